@@ -1,0 +1,1 @@
+"""Compile Rust for NVIDIA GPUs from Python."""

@@ -1,0 +1,92 @@
+"""The error classes, and the source diagnostics that they carry."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Position:
+    """A place in a source file. Lines and columns count from 1; line 0 means the whole file."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One message about the user's source, with the notes that explain it."""
+
+    message: str
+    position: Position | None = None
+    notes: tuple[Diagnostic, ...] = ()
+    severity: Literal["error", "warning", "note"] = "error"
+
+    @staticmethod
+    def note(message: str, position: Position | None = None) -> Diagnostic:
+        return Diagnostic(message, position, severity="note")
+
+    @property
+    def headline(self) -> str:
+        where = f"{self.position}: " if self.position else ""
+        return f"{where}{self.severity}: {self.message}"
+
+    def __str__(self) -> str:
+        return "\n".join([self.headline, *map(str, self.notes)])
+
+
+class Error(Exception):
+    """The base of every error that xmir raises."""
+
+
+class CompileError(Error):
+    """The input is invalid, or cannot be compiled right."""
+
+    def __init__(self, *diagnostics: Diagnostic | str) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = tuple(Diagnostic(d) if isinstance(d, str) else d for d in diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class LaunchError(Error):
+    """A launch was refused before anything ran."""
+
+
+class KernelPanic(Error):
+    """A thread panicked. If several did, this is the first."""
+
+    def __init__(
+        self,
+        message: str,
+        position: Position | None,
+        block: tuple[int, int, int],
+        thread: tuple[int, int, int],
+    ) -> None:
+        super().__init__(message, position, block, thread)
+        self.message = message
+        self.position = position
+        self.block = block
+        self.thread = thread
+
+    def __str__(self) -> str:
+        where = f"{self.position}: " if self.position else ""
+        return f"{where}panicked in block {self.block}, thread {self.thread}: {self.message}"
+
+
+class UndefinedBehavior(Error):
+    """The `check` device found undefined behaviour."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+
+class DeviceError(Error):
+    """A device is unusable, or could not finish a launch."""

@@ -1,0 +1,41 @@
+"""The one object that holds every choice that changes compiled code."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from .errors import CompileError
+
+BACKENDS = ("llvm", "libnvvm")
+FP_CONTRACTS = ("off", "fast")
+_ARCH = re.compile(r"sm_([1-9][0-9]{1,2})[af]?")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How to compile. Equal options and equal sources give equal code."""
+
+    opt_level: int = 3
+    arch: str = "sm_90"
+    backend: str = "llvm"
+    fp_contract: str = "off"
+    instantiate: tuple[str, ...] = ()
+    """Instances of generic kernels, such as `f::<f32, 256>`."""
+    cfg: tuple[str, ...] = ()
+    """rustc's `--cfg` values."""
+    extern: tuple[str, ...] = ()
+    """Libraries, each as `name=path`."""
+
+    def __post_init__(self) -> None:
+        for name, allowed in (("opt_level", range(4)), ("backend", BACKENDS), ("fp_contract", FP_CONTRACTS)):
+            if getattr(self, name) not in allowed:
+                choices = ", ".join(map(repr, allowed))
+                raise CompileError(f"expected {name} to be one of {choices}, got {getattr(self, name)!r}")
+        if not _ARCH.fullmatch(self.arch):
+            raise CompileError(f"expected an architecture such as 'sm_90', got {self.arch!r}")
+
+    @property
+    def compute_capability(self) -> int:
+        """90 for `sm_90` and `sm_90a`."""
+        return int(self.arch.removeprefix("sm_").rstrip("af"))

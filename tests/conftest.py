@@ -1,0 +1,34 @@
+"""Fixtures for every test: the devices, and skipping where there is no GPU."""
+
+import ctypes
+import functools
+
+import pytest
+
+GPU = pytest.param("cuda", marks=pytest.mark.gpu)
+
+
+@functools.cache
+def has_gpu():
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not has_gpu():
+        pytest.skip("no GPU")
+
+
+@pytest.fixture(params=["cpu", GPU])
+def native_device(request):
+    """Each device that runs compiled code."""
+    return request.param
+
+
+@pytest.fixture(params=["cpu", "check", GPU])
+def device(request):
+    """Each device."""
+    return request.param

@@ -1,0 +1,6 @@
+"""What several test modules share."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+INPUTS = ROOT / "tests" / "inputs"
