@@ -90,3 +90,11 @@ class UndefinedBehavior(Error):
 
 class DeviceError(Error):
     """A device is unusable, or could not finish a launch."""
+
+
+class CheckIncomplete(DeviceError):
+    """The `check` device gave no verdict: it met something that it does not model, or its step limit."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic

@@ -1,0 +1,20 @@
+"""Why a thread stops early. The scheduler adds the thread and its call stack, and raises an `xmir.Error`."""
+
+from __future__ import annotations
+
+from ..errors import Diagnostic
+
+
+class Fault(Exception):
+    def __init__(self, message: str, *notes: Diagnostic) -> None:
+        super().__init__(message)
+        self.message = message
+        self.notes = notes
+
+
+class Undefined(Fault):
+    """The program has undefined behaviour."""
+
+
+class NotModelled(Fault):
+    """The checker cannot tell what the program does from here on."""
