@@ -1,0 +1,61 @@
+"""Limits on input, far above real use, and the interpreter settings that let us reach them."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import threading
+from collections.abc import Generator
+from contextlib import contextmanager
+
+MAX_INPUT_BYTES = 256 << 20
+MAX_NESTING = 256
+"""Of regions, types, attributes and locations together, with aliases expanded."""
+MAX_ALIAS_CHARACTERS = 1 << 20
+"""How much the aliases in one type or attribute may expand to."""
+MAX_NUMBER_CHARACTERS = 1000
+
+_COLLECTOR_THRESHOLD = 200_000
+# Parsing, hashing and printing each recurse some ten frames per level of nesting.
+_RECURSION_LIMIT = 32 * MAX_NESTING
+
+
+class _Headroom:
+    """The settings belong to the process, so the first thread in raises them and the last one out restores."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.users = 0
+        self.thresholds = gc.get_threshold()
+        self.recursion_limit = sys.getrecursionlimit()
+
+    def enter(self) -> None:
+        with self.lock:
+            self.users += 1
+            if self.users == 1:
+                self.thresholds = gc.get_threshold()
+                self.recursion_limit = sys.getrecursionlimit()
+                # A threshold of zero means that the host has turned collection off.
+                if 0 < self.thresholds[0] < _COLLECTOR_THRESHOLD:
+                    gc.set_threshold(_COLLECTOR_THRESHOLD, *self.thresholds[1:])
+                sys.setrecursionlimit(max(self.recursion_limit, _RECURSION_LIMIT))
+
+    def leave(self) -> None:
+        with self.lock:
+            self.users -= 1
+            if self.users == 0:
+                gc.set_threshold(*self.thresholds)
+                sys.setrecursionlimit(self.recursion_limit)
+
+
+_HEADROOM = _Headroom()
+
+
+@contextmanager
+def headroom() -> Generator[None]:
+    """Collect garbage rarely, since it more than doubles compile time, and allow deeply nested input."""
+    _HEADROOM.enter()
+    try:
+        yield
+    finally:
+        _HEADROOM.leave()

@@ -1,0 +1,288 @@
+"""Text to a module in which every op has a location. Any failure is a located `CompileError`."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import (
+    FileLineColLoc,
+    FusedLoc,
+    IntAttr,
+    LocationAttr,
+    ModuleOp,
+    NoneAttr,
+    StringAttr,
+    UnknownLoc,
+)
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypeAttribute
+from xdsl.parser import Parser, ParserState, UnresolvedOperand
+from xdsl.traits import IsolatedFromAbove
+from xdsl.utils.exceptions import MultipleSpansParseError, ParseError
+from xdsl.utils.lexer import Input, Span
+from xdsl.utils.mlir_lexer import MLIRTokenKind
+
+from ..errors import CompileError, Diagnostic, Error, Position
+from .context import new_context
+from .lexing import Lexer
+from .limits import MAX_ALIAS_CHARACTERS, MAX_NESTING, headroom
+from .sources import normalize
+
+_T = TypeVar("_T")
+_LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$-]+)\s*=\s*(?=loc\b)", re.MULTILINE | re.ASCII)
+
+
+def parse_module(
+    text: str, name: str = "<string>", *, context: Context | None = None, first_line: int = 1
+) -> ModuleOp:
+    """Parse, without verifying. `first_line` is for text cut from a longer file."""
+    with headroom():
+        return _LocatingParser(context or new_context(), normalize(text), name, first_line).read()
+
+
+class _BoundedParser(Parser):
+    """Refuses nesting and alias expansion past the limits, and reads `#loc` aliases defined after their use."""
+
+    def __init__(self, context: Context, text: str, name: str) -> None:
+        super().__init__(context, "", name)
+        self.source = Input(text, name)
+        self.depth = 0
+        self.deepest = 0
+        self.expanded = 0
+        self.alias_costs: dict[str, tuple[int, int]] = {}
+        """The depth and the expanded length of each alias."""
+        self.location_aliases = {match[1]: match.end() for match in _LOCATION_ALIAS.finditer(text)}
+        self.read_early: dict[str, int] = {}
+        """Where the definition ends, for each alias that was used before it."""
+
+    def start(self) -> None:
+        self._parser_state = ParserState(Lexer(self.source))
+
+    def _reach(self, depth: int) -> None:
+        self.deepest = max(self.deepest, depth)
+        if depth > MAX_NESTING:
+            self.raise_error(f"expected at most {MAX_NESTING} levels of nesting")
+
+    def _nested(self, parse: Callable[[], _T]) -> _T:
+        self.depth += 1
+        if self.depth > self.deepest:
+            self._reach(self.depth)
+        parsed = parse()
+        self.depth -= 1
+        return parsed
+
+    def _charge_for_alias(self) -> None:
+        token = self._current_token
+        if token.kind is not MLIRTokenKind.HASH_IDENT and token.kind is not MLIRTokenKind.EXCLAMATION_IDENT:
+            return
+        name = token.text
+        if name not in self.attribute_aliases and name in self.location_aliases:
+            self._resume_from(self.location_aliases.pop(name))
+            self._define_alias(name)
+            self.read_early[name] = self.pos
+            self._resume_from(token.span.start)
+        if cost := self.alias_costs.get(name):
+            self._reach(self.depth + cost[0])
+            self.expanded += cost[1]
+            if self.expanded > MAX_ALIAS_CHARACTERS:
+                self.raise_error(f"expected aliases to expand to at most {MAX_ALIAS_CHARACTERS} characters")
+
+    def _define_alias(self, name: str) -> None:
+        outer_deepest, outer_expanded = self.deepest, self.expanded
+        self.deepest, self.expanded, start = self.depth, 0, self.pos
+        value = self.parse_type() if name.startswith("!") else self.parse_attribute()
+        self.attribute_aliases[name] = value
+        # Long text is paid for where it is written. Only repeating it multiplies the cost.
+        length = min(self.pos - start, MAX_ALIAS_CHARACTERS // MAX_NESTING) + self.expanded
+        self.alias_costs[name] = (self.deepest - self.depth - 1, length)
+        self.deepest, self.expanded = outer_deepest, outer_expanded
+
+    def _parse_alias_def(self) -> None:
+        token = self._consume_token()
+        if (end := self.read_early.pop(token.text, None)) is not None:
+            self._resume_from(end)
+            return
+        if token.text in self.attribute_aliases:
+            self.raise_error(f"redefinition of alias '{token.text}'", token.span)
+        self.location_aliases.pop(token.text, None)
+        self.parse_punctuation("=", " after the alias's name")
+        self._define_alias(token.text)
+
+    def parse_optional_type(self) -> TypeAttribute | None:
+        self._charge_for_alias()
+        return self._nested(super().parse_optional_type)
+
+    def parse_optional_attribute(self) -> Attribute | None:
+        if self._current_token.kind is MLIRTokenKind.EXCLAMATION_IDENT:
+            return self.parse_optional_type()
+        self._charge_for_alias()
+        return self._nested(super().parse_optional_attribute)
+
+    def parse_optional_region(self, arguments: Sequence[Parser.Argument] | None = None) -> Region | None:
+        parse = super().parse_optional_region
+        return self._nested(lambda: parse(arguments))
+
+    def _parse_tensor_literal(self):  # pyright: ignore[reportIncompatibleMethodOverride]
+        return self._nested(super()._parse_tensor_literal)
+
+    def _parse_location(self) -> LocationAttr:
+        if self._current_token.kind is MLIRTokenKind.HASH_IDENT:
+            return super()._parse_location()
+        if self.parse_optional_keyword("fused"):
+            metadata: Attribute = NoneAttr()
+            if self.parse_optional_punctuation("<"):
+                metadata = self.parse_attribute()
+                self.parse_punctuation(">")
+            parts = self._nested(
+                lambda: self.parse_comma_separated_list(self.Delimiter.SQUARE, self._parse_location)
+            )
+            return FusedLoc(tuple(parts), metadata)
+        location = self._nested(super()._parse_location)
+        if isinstance(location, FileLineColLoc) and self.parse_optional_keyword("to"):
+            self.parse_optional_integer()
+            self.parse_punctuation(":")
+            self.parse_integer()
+        return location
+
+
+class _LocatingParser(_BoundedParser):
+    """Gives each op its position, and each error the position of its cause."""
+
+    def __init__(self, context: Context, text: str, name: str, first_line: int) -> None:
+        super().__init__(context, text, name)
+        self.file = StringAttr(name)
+        self.first_line = first_line
+        self.line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self.op_start = 0
+        self.undefined: dict[str, Span] = {}
+        """The first use of each value that has no definition yet."""
+
+    def position(self, offset: int) -> Position:
+        offset = min(offset, len(self.source.content))
+        line = bisect_right(self.line_starts, offset) - 1
+        return Position(self.file.data, line + self.first_line, offset - self.line_starts[line] + 1)
+
+    def read(self) -> ModuleOp:
+        try:
+            self.start()
+            return self._parse_top_level()
+        except ParseError as error:
+            raise CompileError(self._explain(error)) from None
+        except Error:
+            raise
+        except RecursionError:
+            message = f"expected at most {MAX_NESTING} levels of nesting"
+            raise CompileError(Diagnostic(message, self.position(self.pos))) from None
+        except Exception as error:
+            # Constructors of ops and attributes, xDSL's and other packages', raise what they like on bad values.
+            message = str(error.args[0]) if error.args else "invalid syntax"
+            raise CompileError(Diagnostic(_sentence(message), self.position(self.op_start))) from None
+
+    def _explain(self, error: ParseError) -> Diagnostic:
+        if not isinstance(error, MultipleSpansParseError):
+            return Diagnostic(_sentence(error.msg), self.position(error.span.start))
+        reference = error.refs[0][0]
+        return Diagnostic(
+            f"reference to an undefined block '{reference.text}'", self.position(reference.start)
+        )
+
+    def _parse_top_level(self) -> ModuleOp:
+        ops: list[Operation] = []
+        while (kind := self._current_token.kind) is not MLIRTokenKind.EOF:
+            self.op_start = self.pos
+            if kind is MLIRTokenKind.HASH_IDENT or kind is MLIRTokenKind.EXCLAMATION_IDENT:
+                self._parse_alias_def()
+            elif kind is MLIRTokenKind.FILE_METADATA_BEGIN:
+                self._parse_file_metadata_dictionary()
+            else:
+                ops.append(self.expect(self.parse_optional_operation, "expected an operation"))
+        self._refuse_undefined(0)
+        if len(ops) == 1 and isinstance(ops[0], ModuleOp):
+            return ops[0]
+        module = ModuleOp(ops)
+        module.location = FileLineColLoc(self.file, IntAttr(0), IntAttr(0))
+        return module
+
+    def parse_operation(self) -> Operation:
+        start = self.op_start = self.pos
+        self.expanded = 0
+        results = self._parse_op_result_list()
+        name_token = self._current_token
+        generic = self.parse_optional_identifier() is None
+        name = (
+            self.expect(self.parse_optional_str_literal, "expected an operation name")
+            if generic
+            else name_token.text
+        )
+        stack = self._parser_state.dialect_stack
+        op_type = self.ctx.get_optional_op(name, dialect_stack=() if generic else stack)
+        if op_type is None or (not generic and op_type.name == "builtin.unregistered"):
+            self.raise_error(f"unknown op '{name}'", name_token.span)
+        stack.append(op_type.dialect_name())
+        op = self._parse_generic_operation(op_type) if generic else op_type.parse(self)
+        stack.pop()
+        self.op_start = start
+        if (written := self.parse_optional_location()) is not None:
+            op.location = written
+        if isinstance(op.location, UnknownLoc):
+            at = self.position(name_token.span.start)
+            op.location = FileLineColLoc(self.file, IntAttr(at.line), IntAttr(at.column))
+        if op.regions and op.has_trait(IsolatedFromAbove, value_if_unregistered=False):
+            self._refuse_undefined(start)
+        self._bind(op, results, start)
+        return op
+
+    def _bind(self, op: Operation, names: list[tuple[Span, int]], start: int) -> None:
+        bound = sum(count for _, count in names)
+        if names and bound != len(op.results):
+            self.raise_error(
+                f"operation defines {len(op.results)} results but was provided {bound} to bind", start
+            )
+        first = 0
+        for span, count in names:
+            self._register_ssa_definition(span.text[1:], op.results[first : first + count], span)
+            first += count
+
+    def resolve_operand(self, operand: UnresolvedOperand, type: Attribute) -> SSAValue:  # pyright: ignore[reportIncompatibleMethodOverride]
+        if (name := operand.operand_name) not in self.ssa_values:
+            self.undefined.setdefault(name, operand.span)
+        return super().resolve_operand(operand, type)
+
+    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+        self.undefined.pop(name, None)
+        super()._register_ssa_definition(name, values, span)
+
+    def _refuse_undefined(self, since: int) -> None:
+        for span in self.undefined.values():
+            if span.start >= since:
+                self.raise_error(f"use of undeclared SSA value name '{span.text}'", span)
+
+    def parse_optional_successor(self) -> Block | None:
+        token = self._parse_optional_token(MLIRTokenKind.CARET_IDENT)
+        return token and self._get_block_from_name(token.span)
+
+    def _parse_block(self) -> Block:
+        label = self._parse_token(MLIRTokenKind.CARET_IDENT, "expected an operation, a block or '}'").span
+        name = label.text[1:]
+        block = self._get_block_from_name(label)
+        if (earlier := self.blocks[name][1]) is not None:
+            note = Diagnostic.note("previously defined here", self.position(earlier.start))
+            message = f"redefinition of block '{label.text}'"
+            raise CompileError(Diagnostic(message, self.position(label.start), (note,)))
+        self.blocks[name] = (block, label)
+        del self.forward_block_references[name]
+        self._parse_optional_block_arg_list(block)
+        self.parse_punctuation(":")
+        self._parse_block_body(block)
+        return block
+
+
+def _sentence(message: str) -> str:
+    """xDSL's message in our style: one line, in lower case, without a last stop."""
+    line = message.strip().partition("\n")[0].rstrip(".!")
+    if len(line) > 500:
+        line = line[:500] + "..."
+    return line if line[1:2].isupper() else line[:1].lower() + line[1:]

@@ -1,0 +1,261 @@
+"""The road from a source to a device's code, as a list of stages.
+
+xDSL, llvmlite and each stage are imported when first needed, so that a cached kernel launches without them.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+from .dialects.limits import headroom
+from .errors import CompileError, Diagnostic
+from .options import Options
+from .passes.registry import PASSES
+
+if TYPE_CHECKING:
+    from xdsl.context import Context
+    from xdsl.dialects.builtin import ModuleOp
+    from xdsl.passes import ModulePass
+
+    from .backends.host import HostProgram
+    from .checker import Machine
+    from .importer import RustSource
+    from .intrinsics.table import Intrinsic
+    from .signature import ModuleInterface
+
+TARGETS = ("mlir", "llvm", "nvvm", "ptx", "cubin", "ltoir")
+CODEGEN = "codegen"
+"""Names the place after the last stage, for users' passes."""
+
+
+class MlirSource(NamedTuple):
+    text: str
+    name: str = "<string>"
+    first_line: int = 1
+
+
+Source: TypeAlias = "str | os.PathLike[str] | RustSource | MlirSource | ModuleOp"
+UserPasses: TypeAlias = "Sequence[ModulePass] | Mapping[str, Sequence[ModulePass]]"
+"""Passes to run first, or passes to run before each named stage."""
+
+
+class Loaded(NamedTuple):
+    module: ModuleOp
+    files: tuple[Path, ...]
+    """Every file that was read."""
+
+
+def is_rust(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix in (".rs", ".toml")
+
+
+def load(source: Source, options: Options, *, context: Context | None = None) -> Loaded:
+    """A verified module that the caller may change: a `ModuleOp` is copied."""
+    from xdsl.dialects.builtin import ModuleOp
+
+    from .dialects.parsing import parse_module
+    from .dialects.printing import mark_source
+    from .dialects.sources import read_source
+    from .dialects.verify import verify_module
+
+    files: tuple[Path, ...] = ()
+    with headroom():
+        if isinstance(source, str | os.PathLike):
+            source = Path(source)
+            if not is_rust(source):
+                source, files = MlirSource(read_source(source), str(source)), (source,)
+        if isinstance(source, MlirSource):
+            module = parse_module(source.text, source.name, context=context, first_line=source.first_line)
+        elif isinstance(source, ModuleOp):
+            module = source.clone()
+        else:
+            from .importer import import_rust
+
+            imported = import_rust(source, options)
+            module, files = imported.module, tuple(map(Path, imported.files))
+            mark_source(module, Path(source.name).name)
+        verify_module(module)
+    return Loaded(module, files)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One step from module to module. It may change its input, or return a new module."""
+
+    name: str
+    description: str
+    apply: Callable[[ModuleOp, Compilation], ModuleOp]
+    ours: bool = True
+
+    @staticmethod
+    def of(module_pass: ModulePass, *, ours: bool = False) -> Stage:
+        def apply(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+            from xdsl.utils.exceptions import DiagnosticException
+
+            try:
+                module_pass.apply(compilation.context, module)
+            except DiagnosticException as error:
+                raise CompileError(f"pass '{module_pass.name}' failed: {error}") from error
+            return module
+
+        return Stage(module_pass.name, module_pass.__doc__ or "", apply, ours)
+
+    def verify_result(self, module: ModuleOp) -> None:
+        from .dialects.verify import verify_module
+
+        try:
+            verify_module(module)
+        except CompileError as error:
+            if self.ours:
+                raise AssertionError(f"the pass left an invalid module:\n{error}") from None
+            raise CompileError(*error.diagnostics, Diagnostic.note(f"after pass '{self.name}'")) from None
+
+
+class Compilation:
+    """What the stages of one module share. `device` is None for code that other hosts launch."""
+
+    def __init__(
+        self,
+        options: Options | None = None,
+        *,
+        device: Literal["cuda", "cpu"] | None = None,
+        intrinsics: Sequence[Intrinsic] = (),
+        context: Context | None = None,
+    ) -> None:
+        from .dialects.context import new_context
+
+        self.options = options or Options()
+        self.device = device
+        self.context = context or new_context()
+        self.interface: ModuleInterface | None = None
+        """Set by `lower-to-llvm`."""
+        self._user_intrinsics = intrinsics
+        self._last = ""
+
+    @cached_property
+    def intrinsics(self) -> Any:
+        from .intrinsics.table import intrinsic_table
+
+        return intrinsic_table(self._user_intrinsics)
+
+    def run(self, step: Stage | str, module: ModuleOp) -> ModuleOp:
+        step = stage(step) if isinstance(step, str) else step
+        with headroom():
+            if step is _LOWER and self._last != _REFUSE.name:
+                _REFUSE.apply(module, self)
+            self._last = step.name
+            return step.apply(module, self)
+
+    def remaining(self, module: ModuleOp) -> tuple[Stage, ...]:
+        """The stages that `module` still needs before code can be generated."""
+        if not any(op.dialect_name() == "llvm" for op in module.ops):
+            return STAGES
+        return () if self._last == STAGES[-1].name else STAGES[STAGES.index(_LOWER) + 1 :]
+
+    def finish(self, module: ModuleOp, passes: UserPasses = (), *, stop_at: str | None = None) -> ModuleOp:
+        """Run the remaining stages on a copy of `module`, with the user's passes between them."""
+        stages = self.remaining(module)
+        places = [*(step.name for step in stages), CODEGEN]
+        before = passes if isinstance(passes, Mapping) else {places[0]: passes}
+        if unknown := before.keys() - {*(step.name for step in STAGES), CODEGEN}:
+            raise CompileError(
+                f"expected passes to go before one of {', '.join(places)}, got {min(unknown)!r}"
+            )
+        with headroom():
+            # The stages up to the lowering only read the module, and the lowering builds a new one.
+            if any(before.values()) or _LOWER not in stages:
+                module = module.clone()
+            for place in places:
+                for step in map(Stage.of, before.get(place, ())):
+                    module = self.run(step, module)
+                    step.verify_result(module)
+                if place in (stop_at, CODEGEN):
+                    break
+                module = self.run(place, module)
+        return module
+
+
+def _refuse(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .passes.refusals import check_supported
+
+    check_supported(module, compilation.intrinsics, compilation.options)
+    return module
+
+
+def _lower(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .lowering import Target, lower_to_llvm
+
+    target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[compilation.device]
+    lowered = lower_to_llvm(module, compilation.intrinsics, compilation.options, target)
+    compilation.interface = lowered.interface
+    return lowered.module
+
+
+_REFUSE = Stage(
+    "mir-check-supported", "Report all that entry points reach and that cannot be compiled.", _refuse
+)
+_LOWER = Stage("lower-to-llvm", "Convert `mir` to the `llvm` and `nvvm` dialects.", _lower)
+STAGES = (_REFUSE, _LOWER)
+
+
+def stage_names() -> list[str]:
+    """Of our stages and passes."""
+    return sorted({*(step.name for step in STAGES), *PASSES})
+
+
+def has_stage(name: str) -> bool:
+    from .dialects.context import plugins
+
+    return name in stage_names() or name in plugins().all_passes
+
+
+def stage(spec: str) -> Stage:
+    """A stage, a pass of ours or a pass of any installed package, from `name` or `name{option=value}`."""
+    name = spec.partition("{")[0].strip()
+    for step in STAGES:
+        if step.name == name:
+            if spec.removeprefix(name).strip("{ }"):
+                raise CompileError(f"pass '{name}' takes no options")
+            return step
+    if not has_stage(name):
+        raise CompileError(f"'{name}' does not refer to a registered pass")
+
+    from xdsl.utils.arg_spec import parse_pipeline
+    from xdsl.utils.exceptions import ArgSpecParseError
+
+    from .dialects.context import plugins
+
+    pass_class = (PASSES.get(name) or plugins().all_passes[name])()
+    try:
+        return Stage.of(pass_class.from_spec(next(parse_pipeline(spec))), ours=name in PASSES)
+    except (ArgSpecParseError, ValueError) as error:
+        raise CompileError(f"invalid options for pass '{name}': {error}") from None
+
+
+def generate(module: ModuleOp, target: str, options: Options) -> str | bytes:
+    """Code for the GPU, from a module that has been through every stage."""
+    raise NotImplementedError
+
+
+def emit(
+    module: ModuleOp,
+    target: str,
+    options: Options,
+    *,
+    passes: UserPasses = (),
+    intrinsics: Sequence[Intrinsic] = (),
+) -> str | bytes:
+    """What `mir-opt -t` writes: bytes for `cubin` and `ltoir`, and text otherwise."""
+    from .dialects.printing import print_module
+
+    if target not in TARGETS:
+        raise CompileError(f"expected a target among {', '.join(TARGETS)}, got {target!r}")
+    compilation = Compilation(options, intrinsics=intrinsics)
+    if target == "mlir":
+        return print_module(compilation.finish(module, passes, stop_at=STAGES[0].name))
+    return generate(compilation.finish(module, passes), target, options)

@@ -1,0 +1,47 @@
+"""Runs each folder of `lit/`, under the `filecheck` package and, where it is installed, LLVM's own."""
+
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+LIT = Path(__file__).parent.parent / "lit"
+FOLDERS = sorted(path.name for path in LIT.iterdir() if path.is_dir() and path.name != "__pycache__")
+UPSTREAM = shutil.which("FileCheck-22") or shutil.which("FileCheck")
+
+# Both checkers read one run's output, so that the tools under test start only once.
+BOTH = """#!/bin/sh
+case " $* " in
+*" --input-file"*) input=/dev/null ;;
+*) input=$(mktemp) && trap 'rm -f "$input"' EXIT && cat > "$input" ;;
+esac
+{package} "$@" < "$input"
+first=$?
+{upstream} "$@" < "$input"
+second=$?
+if [ $((first == 0)) != $((second == 0)) ]; then
+    echo "filecheck exits $first and FileCheck exits $second on $*" >> {disagreements}
+fi
+exit $first
+"""
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_lit(folder, tmp_path):
+    command = [sys.executable, "-c", "from lit.main import main; main()", "-v", str(LIT / folder)]
+    command.append(f"--param=output={tmp_path}")
+    disagreements = tmp_path / "disagreements"
+    if UPSTREAM:
+        package = Path(sys.executable).with_name("filecheck")
+        paths = {"package": package, "upstream": UPSTREAM, "disagreements": disagreements}
+        both = tmp_path / "both"
+        both.write_text(BOTH.format(**{name: shlex.quote(str(path)) for name, path in paths.items()}))
+        both.chmod(0o755)
+        command.append(f"--param=filecheck={shlex.quote(str(both))}")
+    # In the root, the folder `lit` would hide the package of that name.
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert not disagreements.exists(), disagreements.read_text()

@@ -1,0 +1,129 @@
+"""What the command lines share: the compiler's flags, and how a run ends."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from ..errors import CompileError, Error, KernelPanic, UndefinedBehavior
+from ..options import BACKENDS, FP_CONTRACTS, Options
+from .reporting import render
+
+INVALID_INPUT = 1
+UNDEFINED_BEHAVIOR = 3
+PANIC = 101
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version
+
+        print(
+            f"{parser.prog} (xmir) {version('xmir')}, xDSL {version('xdsl')}, llvmlite {version('llvmlite')}"
+        )
+        parser.exit()
+
+
+def new_parser(program: str, description: str) -> argparse.ArgumentParser:
+    # Abbreviations would stop working whenever a release adds a flag.
+    parser = argparse.ArgumentParser(prog=program, description=description, allow_abbrev=False)
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
+    return parser
+
+
+def add_compile_options(parser: argparse.ArgumentParser) -> None:
+    defaults = Options()
+    group = parser.add_argument_group("compiling")
+    add = group.add_argument
+    add("-O", dest="opt_level", type=int, choices=range(4), default=defaults.opt_level, help="default: 3")
+    add("--arch", default=defaults.arch, help="the GPU architecture (default: %(default)s)")
+    add("--backend", choices=BACKENDS, default=defaults.backend, help="what makes PTX (default: %(default)s)")
+    add(
+        "--fp-contract",
+        choices=FP_CONTRACTS,
+        default=defaults.fp_contract,
+        help="fast: fuse multiply and add",
+    )
+    add(
+        "--instantiate",
+        action="append",
+        default=[],
+        metavar="'f::<f32, 256>'",
+        help="a generic kernel to compile",
+    )
+    add("--cfg", action="append", default=[], metavar="SPEC", help="as rustc's --cfg")
+    add(
+        "--extern",
+        action="append",
+        default=[],
+        metavar="NAME=PATH",
+        help="a Rust library that the source uses",
+    )
+
+
+def options_from(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> Options:
+    try:
+        return Options(
+            opt_level=arguments.opt_level,
+            arch=arguments.arch,
+            backend=arguments.backend,
+            fp_contract=arguments.fp_contract,
+            instantiate=tuple(arguments.instantiate),
+            cfg=tuple(arguments.cfg),
+            extern=tuple(arguments.extern),
+        )
+    except CompileError as error:
+        parser.error(error.diagnostics[0].message)
+
+
+def run_command(body: Callable[[], int]) -> int:
+    """Run `body` and return its exit status, or print its error and return the status for that."""
+    try:
+        status = body()
+        sys.stdout.flush()
+    except CompileError as error:
+        sys.stderr.write("".join(map(render, error.diagnostics)))
+        return INVALID_INPUT
+    except UndefinedBehavior as error:
+        sys.stderr.write(render(error.diagnostic))
+        return UNDEFINED_BEHAVIOR
+    except KernelPanic as error:
+        print(error, file=sys.stderr)
+        return PANIC
+    except Error as error:
+        print(f"error: {error}", file=sys.stderr)
+        return INVALID_INPUT
+    except BrokenPipeError:
+        _die_of(signal.SIGPIPE)
+    except KeyboardInterrupt:
+        _die_of(signal.SIGINT)
+    except (OSError, MemoryError) as error:
+        print(f"error: {_cause(error)}", file=sys.stderr)
+        _discard_output()
+        return INVALID_INPUT
+    return status
+
+
+def _cause(error: OSError | MemoryError) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+
+
+def _discard_output() -> None:
+    """Python flushes again at exit, and would print the same failure with a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _die_of(number: signal.Signals) -> NoReturn:
+    """End as a C program would, so that a shell's loop or pipeline sees the cause."""
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+    os._exit(128 + number)

@@ -1,0 +1,83 @@
+"""`mir-opt`: read MLIR or Rust, run passes, and write a module or GPU code."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import pipeline
+from ..dialects.limits import headroom
+from ..dialects.sources import read_source, read_stream
+from ..errors import CompileError
+from .command import INVALID_INPUT, run_command
+from .expectations import mismatches
+from .opt_arguments import Request, parse_request
+from .opt_session import Session
+from .output import write_output
+from .reporting import render
+
+
+class _Piece(NamedTuple):
+    """The input, or a part of it between two markers."""
+
+    text: str
+    first_line: int
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(lambda: _run(parse_request(sys.argv[1:] if argv is None else argv)))
+
+
+def _run(request: Request) -> int:
+    flags = request.flags
+    name = "<stdin>" if flags.file == "-" else flags.file
+    if pipeline.is_rust(name):
+        needs_text = flags.verify_diagnostics or flags.split_input_file
+        text = read_source(Path(name)) if needs_text else ""
+    else:
+        text = read_stream(sys.stdin.buffer, name) if flags.file == "-" else read_source(Path(name))
+    session = Session(request)
+    outputs: list[bytes] = []
+    failed = False
+    with headroom():
+        for piece in _split(text, flags.split_input_file):
+            try:
+                outputs.append(session.compile(_source(name, piece, flags)))
+                errors = []
+            except CompileError as error:
+                outputs.append(b"")
+                errors = list(error.diagnostics)
+            if flags.verify_diagnostics:
+                only_expected = flags.verify_diagnostics == "only-expected"
+                errors = mismatches(errors, piece.text, name, piece.first_line, only_expected=only_expected)
+            sys.stderr.write("".join(render(error, {name: text} if text else None) for error in errors))
+            failed = failed or bool(errors)
+    session.report_timing()
+    if not failed or (flags.output == "-" and any(outputs)):
+        write_output(flags.output, f"{flags.split_input_file}\n".encode().join(outputs))
+    return INVALID_INPUT if failed else 0
+
+
+def _split(text: str, marker: str | None) -> Iterator[_Piece]:
+    first_line = 1
+    for piece in re.split(rf"(?m)^[ \t]*{re.escape(marker)}[ \t]*$", text) if marker else [text]:
+        yield _Piece(piece, first_line)
+        first_line += piece.count("\n")
+
+
+def _source(name: str, piece: _Piece, flags: argparse.Namespace) -> pipeline.Source:
+    if not pipeline.is_rust(name):
+        return pipeline.MlirSource(piece.text, name, piece.first_line)
+    if flags.split_input_file:
+        from ..importer import RustSource
+
+        return RustSource("\n" * (piece.first_line - 1) + piece.text, name)
+    return Path(name)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
