@@ -1,0 +1,146 @@
+"""What threads have done to memory that they share, and the two rules between them.
+
+Two accesses conflict if they touch the same byte and one writes.
+
+1. Conflicting accesses race unless one happens before the other, or both are atomic, of the same bytes,
+   and within each other's scope.
+2. Each thread grows its own borrow tree from an allocation's root. A load or store is foreign to all the
+   other trees; a retag is not. The other trees learn of it when they next touch those bytes, so an access
+   costs the same however many threads there are. A protector forbids conflicts with the bytes really
+   accessed under it, ordered or not, and a kernel parameter's lasts for the whole launch.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from ..errors import Diagnostic, Position
+from .borrows import BorrowTree, Event, Node
+from .faults import Undefined
+from .ordering import Domain, Identity, Released, View
+
+
+class Access(NamedTuple):
+    write: bool
+    atomic: tuple[Domain, int, int] | None
+    """An atomic's scope, offset and size."""
+    thread: Identity
+    time: int
+    site: Position | None
+    tree: BorrowTree | None
+    protector: Node | None
+
+    def __str__(self) -> str:
+        return ("atomic " if self.atomic else "") + ("write" if self.write else "read")
+
+
+_Kind: TypeAlias = tuple[bool, tuple[Domain, int, int] | None, bool]
+_History: TypeAlias = Access | dict[_Kind, dict[Identity, Access]]
+"""The last plain write and, since then, each thread's last access of each kind. Often there is just one."""
+
+
+class AccessLog:
+    """The history of one allocation, kept for the largest granule that no access has split."""
+
+    __slots__ = ("_granule", "_histories", "released")
+
+    def __init__(self) -> None:
+        self._granule = 16
+        self._histories: dict[int, _History] = {}
+        self.released: dict[int, Released] = {}
+        """The release sequence of the atomic at each offset."""
+
+    def check(self, access: Access, start: int, end: int, view: View, name: str) -> None:
+        """Apply both rules to an access that is about to happen."""
+        while (start | end) % self._granule:
+            self._split()
+        write, atomic = access.write, access.atomic
+        for offset in range(start, end, self._granule):
+            history = self._histories.get(offset)
+            if history is None:
+                continue
+            if isinstance(history, Access):
+                if write or history.write:
+                    self._meet(history, access, offset, view, name)
+                continue
+            for (wrote, was_atomic, was_protected), accesses in history.items():
+                if not (write or wrote):
+                    continue
+                if atomic and atomic == was_atomic and not was_protected:
+                    # These cannot race with it, and the latest stands for all in a borrow tree.
+                    self._meet(next(reversed(accesses.values())), access, offset, view, name)
+                else:
+                    for earlier in accesses.values():
+                        self._meet(earlier, access, offset, view, name)
+
+    def record(self, access: Access, start: int, end: int) -> None:
+        histories = self._histories
+        overwrites = access.write and not access.atomic
+        for offset in range(start, end, self._granule):
+            history = histories.get(offset)
+            if overwrites or history is None:
+                histories[offset] = access
+                if self.released and overwrites:
+                    self.released.pop(offset, None)
+                continue
+            if isinstance(history, Access):
+                history = histories[offset] = {_kind(history): {history.thread: history}}
+            accesses = history.setdefault(_kind(access), {})
+            accesses.pop(access.thread, None)
+            accesses[access.thread] = access
+
+    def _split(self) -> None:
+        self._granule //= 2
+        for offset, history in list(self._histories.items()):
+            self._histories[offset + self._granule] = (
+                history if isinstance(history, Access) else {k: dict(v) for k, v in history.items()}
+            )
+
+    def _meet(self, earlier: Access, access: Access, offset: int, view: View, name: str) -> None:
+        other = earlier.thread
+        if other is not access.thread and not view.follows(other, earlier.time):
+            reason = _why_not_atomic(earlier, access)
+            if reason is not None:
+                raise Undefined(
+                    f"data race on {name} at offset {offset}: this {access} is not ordered after "
+                    f"another thread's {earlier}{reason}",
+                    *_sides(earlier),
+                )
+        if earlier.tree is access.tree:
+            return
+        if (protector := earlier.protector) and protector.protected and earlier.time > view.timeline.launched:
+            raise Undefined(
+                f"aliasing violation on {name} at offset {offset}: this {access} meets another thread's "
+                f"{earlier} through a reference that is still protected",
+                *_sides(earlier),
+            )
+        if access.tree:
+            event = Event(f"{earlier} in {other}", earlier.site)
+            access.tree.catch_up(offset, offset + self._granule, earlier.write, earlier.time, event)
+
+
+def _kind(access: Access) -> _Kind:
+    return access.write, access.atomic, access.protector is not None
+
+
+def _why_not_atomic(a: Access, b: Access) -> str | None:
+    """None if the two are atomic with respect to each other."""
+    if not (a.atomic and b.atomic):
+        return ""
+    if a.atomic[1:] != b.atomic[1:]:
+        return ", which has a different size"
+    if a.atomic[0] not in b.thread.domains or b.atomic[0] not in a.thread.domains:
+        return ", and the scope of one leaves out the other's thread"
+    return None
+
+
+def _sides(earlier: Access) -> list[Diagnostic]:
+    notes = [Diagnostic.note(f"the other {earlier} was here, in {earlier.thread}", earlier.site)]
+    protector = earlier.protector
+    if protector and protector.born < 0:
+        kind = "`&mut`" if protector.mutable else "shared reference"
+        rule = "no byte that one thread writes may be touched by another, barriers or not"
+        notes.append(Diagnostic.note(f"it went through a {kind} kernel parameter: {rule}", protector.site))
+    elif protector and protector.protected:
+        notes.append(protector.origin("it went through"))
+    return notes
