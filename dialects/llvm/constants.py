@@ -1,0 +1,139 @@
+"""Ops that name a value and compute nothing."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Self, cast
+
+from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, FloatAttr, IntegerAttr, StringAttr, i8
+from xdsl.ir import Attribute
+from xdsl.irdl import irdl_op_definition, prop_def, result_def, traits_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import Pure
+from xdsl.utils.exceptions import VerifyException
+
+from .floats import bits_of, float_attr
+from .syntax import LLVMOperation, Reader, write
+from .types import ArrayType, bit_width, is_float, is_integer, vector_parts
+
+_HEX_LITERAL = re.compile(r"0x[0-9a-fA-F]+")
+
+
+def string_bytes(value: Attribute) -> bytes | None:
+    """The bytes of a string literal, which xDSL reads as one of two attributes."""
+    if isinstance(value, StringAttr):
+        return value.data.encode(errors="surrogateescape")
+    return value.data if isinstance(value, BytesAttr) else None
+
+
+def flatten(type_: Attribute) -> tuple[int, Attribute]:
+    """How many scalars nested arrays and vectors hold, and their type."""
+    count = 1
+    while parts := type_.data if isinstance(type_, ArrayType) else vector_parts(type_):
+        count, type_ = count * parts[0], parts[1]
+    return count, type_
+
+
+def check_literal(value: Attribute, type_: Attribute) -> None:
+    if (data := string_bytes(value)) is not None:
+        fits = type_ == ArrayType.of(len(data), i8)
+    elif isinstance(value, IntegerAttr):
+        fits = is_integer(type_) and -(1 << bit_width(type_) - 1) <= value.value.data < 1 << bit_width(type_)
+    elif isinstance(value, FloatAttr):
+        fits = cast(FloatAttr, value).type == type_
+    elif isinstance(value, DenseIntOrFPElementsAttr):
+        dense = cast(DenseIntOrFPElementsAttr, value)
+        fits = flatten(type_) == (len(dense), dense.get_element_type()) and flatten(type_)[1] is not type_
+    else:
+        fits = False
+    if not fits:
+        raise VerifyException(f"expected a literal of type {type_}, got {str(value)[:80]}")
+
+
+def parse_literal(parser: Parser) -> Attribute:
+    digits = _HEX_LITERAL.match(parser.lexer.input.content, parser.pos)
+    value = parser.parse_attribute()
+    if digits and isinstance(value, FloatAttr) and is_float(type_ := cast(FloatAttr, value).type):
+        return float_attr(int(digits[0], 16), type_)
+    return cast(Attribute, value)
+
+
+def print_literal(printer: Printer, value: Attribute) -> None:
+    number = cast(FloatAttr, value)
+    if type(value) is FloatAttr and is_float(number.type) and math.isnan(number.value.data):
+        write(printer, f"0x{bits_of(number):X} : ", number.type)
+    else:
+        write(printer, value)
+
+
+@irdl_op_definition
+class ConstantOp(LLVMOperation):
+    """An integer, a float, a string, or a dense array or vector. A NaN keeps its payload.
+
+    %one = llvm.mlir.constant(1 : i32) : i32
+    """
+
+    name = "llvm.mlir.constant"
+    value = prop_def(Attribute)
+    result = result_def()
+    traits = traits_def(Pure())
+
+    def check(self) -> None:
+        check_literal(self.value, self.result.type)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        read = Reader(parser)
+        with parser.in_parens():
+            read.properties["value"] = parse_literal(parser)
+        return read.finish(cls, (), read.types(1))
+
+    def print(self, printer: Printer) -> None:
+        with printer.in_parens():
+            print_literal(printer, self.value)
+        write(printer, self.others("value"), " : ", self.result.type)
+
+
+class _Filler(LLVMOperation):
+    result = result_def()
+    traits = traits_def(Pure())
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        read = Reader(parser)
+        return read.finish(cls, (), read.types(1))
+
+    def print(self, printer: Printer) -> None:
+        write(printer, self.others(), " : ", self.result.type)
+
+
+@irdl_op_definition
+class UndefOp(_Filler):
+    """Unspecified bits, which may differ at each use.
+
+    %x = llvm.mlir.undef : i32
+    """
+
+    name = "llvm.mlir.undef"
+
+
+@irdl_op_definition
+class PoisonOp(_Filler):
+    """A value that spreads through arithmetic, and that it is UB to branch on or dereference.
+
+    %x = llvm.mlir.poison : i32
+    """
+
+    name = "llvm.mlir.poison"
+
+
+@irdl_op_definition
+class ZeroOp(_Filler):
+    """All bits zero; for a pointer, null.
+
+    %null = llvm.mlir.zero : !llvm.ptr
+    """
+
+    name = "llvm.mlir.zero"
