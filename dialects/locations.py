@@ -1,0 +1,57 @@
+"""From MLIR locations to source positions and located errors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    CallSiteLoc,
+    FileLineColLoc,
+    FusedLoc,
+    IntAttr,
+    NameLoc,
+    StringAttr,
+)
+from xdsl.ir import Attribute, Operation
+from xdsl.utils.hints import isa
+
+from ..errors import CompileError, Diagnostic, Position
+
+LIBRARY_PREFIX = "/rustc/"
+"""How the paths of `core` and `cuda_device` begin."""
+
+
+def location_at(position: Position) -> FileLineColLoc:
+    return FileLineColLoc(StringAttr(position.file), IntAttr(position.line), IntAttr(position.column))
+
+
+def positions_in(location: Attribute) -> Iterator[Position]:
+    """Every position that a location names, an inlined callee's before its caller's."""
+    if isinstance(location, FileLineColLoc):
+        yield Position(location.filename.data, location.line.data, location.column.data)
+    elif isinstance(location, CallSiteLoc):
+        yield from positions_in(location.callee)
+        yield from positions_in(location.caller)
+    elif isinstance(location, NameLoc):
+        yield from positions_in(location.location)
+    elif isinstance(location, FusedLoc) and isa(location.locations, ArrayAttr):
+        for part in location.locations.data:
+            yield from positions_in(part)
+
+
+def is_users(position: Position) -> bool:
+    return not position.file.startswith(LIBRARY_PREFIX)
+
+
+def position_of(op: Operation) -> Position | None:
+    """Where `op` comes from, in the user's own files if it says; else where its parent does."""
+    positions = list(positions_in(op.location))
+    if positions:
+        return next(filter(is_users, positions), positions[0])
+    parent = op.parent_op()
+    return position_of(parent) if parent else None
+
+
+def error_at(op: Operation, message: str, *notes: Diagnostic) -> CompileError:
+    return CompileError(Diagnostic(message, position_of(op), notes))

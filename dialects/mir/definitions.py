@@ -1,0 +1,120 @@
+"""The ops that define nominal types."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Self
+
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.irdl import IRDLOperation, irdl_op_definition, prop_def, traits_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import HasParent, SymbolOpInterface
+
+from ..scope import Scope, VerifiedInScope
+from ..verify import verify_for_xdsl
+from .layouts import Layouts
+from .shapes import FieldsAttr, Shape, VariantsAttr, parse_shape, print_shape
+from .types import AdtType
+
+
+class ItemOp(IRDLOperation, VerifiedInScope):
+    """A named op directly inside a module."""
+
+    sym_name = prop_def(StringAttr)
+    traits = traits_def(SymbolOpInterface(), HasParent(ModuleOp))
+
+    @property
+    def symbol(self) -> str:
+        return self.sym_name.data
+
+    def verify(self, verify_nested_ops: bool = True) -> None:
+        super().verify(verify_nested_ops)
+        # The last item speaks for the module, so that it is walked once.
+        following = self.next_op
+        while following is not None and not isinstance(following, ItemOp):
+            following = following.next_op
+        if following is None and (module := self.parent_op()):
+            verify_for_xdsl(module)
+
+    def parse_trailing_attributes(self, parser: Parser) -> None:
+        if attributes := parser.parse_optional_attr_dict_with_keyword():
+            self.attributes.update(attributes.data)
+
+
+class DefinitionOp(ItemOp):
+    """A struct, enum or union."""
+
+    SHAPE: ClassVar[type[FieldsAttr | VariantsAttr]] = FieldsAttr
+
+    @classmethod
+    def define(cls, name: str, shape: Shape) -> Self:
+        return cls.create(properties={"sym_name": StringAttr(name), "shape": cls.SHAPE(shape)})
+
+    @property
+    def type(self) -> AdtType:
+        return AdtType(self.symbol)
+
+    def verify_in(self, scope: Scope) -> None:
+        layouts = scope.analysis(Layouts)
+        for variant in layouts.of(self.type).variants:
+            for field in variant.fields:
+                layouts.check(field.type)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        op = cls.define(parser.parse_symbol_name().data, parse_shape(parser, cls is EnumOp))
+        op.parse_trailing_attributes(parser)
+        return op
+
+    def print(self, printer: Printer) -> None:
+        shape = self.properties["shape"]
+        assert isinstance(shape, FieldsAttr | VariantsAttr)
+        printer.print_string(" ")
+        printer.print_symbol_name(self.symbol)
+        print_shape(printer, shape.data, isinstance(self, EnumOp))
+        printer.print_op_attributes(self.attributes, print_keyword=True)
+
+
+@irdl_op_definition
+class StructOp(DefinitionOp):
+    """Defines a struct. Only its last field may be unsized.
+
+    Without `size`, it gets C's layout. `packed N` caps its fields' alignment. `valid A to B` limits the scalar at
+    offset 0. `unsafe_cell` lets every byte change behind a shared reference, `pinned` says that the type is not
+    `Unpin`, and `maybe_dangling` that references inside it are not retagged.
+
+    mir.struct @Pair size 16 align 8 (flag: ui8 at 8, count: ui64 at 0)
+    """
+
+    name = "mir.struct"
+    shape = prop_def(FieldsAttr)
+
+
+@irdl_op_definition
+class UnionOp(DefinitionOp):
+    """Defines a union: fields that may overlap. Without `size`, all lie at offset 0.
+
+    mir.union @Word (bits: ui32, real: f32)
+    """
+
+    name = "mir.union"
+    shape = prop_def(FieldsAttr)
+
+
+@irdl_op_definition
+class EnumOp(DefinitionOp):
+    """Defines an enum. Ops name a variant by its index, never by its discriminant.
+
+    The tag holds a variant's discriminant, or the value after `tag`. One variant may be `untagged`: it owns the tag's
+    bytes, and any other value there selects it. That is a niche. An `uninhabited` variant takes no room. Without
+    `size`, the layout is that of `#[repr(i32)]`.
+
+    mir.enum @Maybe size 8 align 8 tag ui64 at 0 [None = 0, Some(!mir.ref<f32> at 0) = 1 untagged]
+    """
+
+    name = "mir.enum"
+    SHAPE: ClassVar[type[FieldsAttr | VariantsAttr]] = VariantsAttr
+    shape = prop_def(VariantsAttr)
+
+
+OPS = [StructOp, UnionOp, EnumOp]

@@ -1,0 +1,148 @@
+"""Verifies a module in linear time, with the checks that xDSL leaves out, and located errors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextvars import ContextVar
+from functools import cache
+
+from xdsl.dialects.builtin import UnregisteredOp
+from xdsl.ir import Block, ErasedSSAValue, Operation, Region, SSAValue
+from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator, SymbolTable
+from xdsl.utils.exceptions import DiagnosticException, VerifyException
+
+from ..errors import CompileError, Diagnostic
+from .dominance import DominatorTree
+from .locations import error_at, position_of
+from .scope import Scope, VerifiedInScope, symbol_name
+
+_running = ContextVar("verifying", default=False)
+
+
+def verify_module(module: Operation) -> None:
+    """Raise `CompileError` at the first op that breaks a rule."""
+    token = _running.set(True)
+    try:
+        _Verifier().run(module)
+    finally:
+        _running.reset(token)
+
+
+def verify_for_xdsl(module: Operation) -> None:
+    """Bring our checks to `Operation.verify`, which is all that other xDSL drivers call."""
+    if not _running.get():
+        try:
+            verify_module(module)
+        except CompileError as error:
+            raise VerifyException(str(error)) from None
+
+
+@cache
+def _has(kind: type[Operation], trait: type) -> bool:
+    return kind.has_trait(trait, value_if_unregistered=False)
+
+
+def _failure(op: Operation, message: object, *notes: Diagnostic) -> CompileError:
+    return error_at(op, f"'{op.name}' op {' '.join(str(message).split())}", *notes)
+
+
+class _Verifier:
+    def __init__(self) -> None:
+        self._scoped: list[tuple[Operation, Scope]] = []
+        self._trees: dict[Region, DominatorTree] = {}
+        self._seen: set[Operation] = set()
+
+    def run(self, module: Operation) -> None:
+        # A stack of iterators, since regions may nest deeper than Python recurses.
+        stack: list[tuple[Iterator[Operation], Scope | None]] = [(iter([module]), None)]
+        while stack:
+            ops, scope = stack[-1]
+            for op in ops:
+                self._check_op(op, scope)
+                if op.regions:
+                    stack.append((self._inside(op), self._scope_of(op) or scope))
+                    break
+            else:
+                stack.pop()
+        # Definitions come first, so that a fault in one is reported there and not at a use.
+        self._scoped.sort(
+            key=lambda entry: (entry[0].parent_op() is not entry[1].module, bool(entry[0].regions))
+        )
+        for op, scope in self._scoped:
+            assert isinstance(op, VerifiedInScope)
+            try:
+                op.verify_in(scope)
+            except VerifyException as error:
+                raise _failure(op, error) from None
+
+    def _scope_of(self, op: Operation) -> Scope | None:
+        if not _has(type(op), SymbolTable):
+            return None
+        scope = Scope(op)
+        for block in op.regions[0].blocks:
+            for child in block.ops:
+                if (name := symbol_name(child)) is not None and scope.symbols[name] is not child:
+                    first = Diagnostic.note("see the first definition here", position_of(scope.symbols[name]))
+                    raise error_at(child, f"redefinition of symbol named '{name}'", first)
+        return scope
+
+    def _inside(self, op: Operation) -> Iterator[Operation]:
+        for region in op.regions:
+            single = region.first_block is region.last_block
+            optional = single and (_has(type(op), NoTerminator) or isinstance(op, UnregisteredOp))
+            for block in region.blocks:
+                last = block.last_op
+                if not optional and not isinstance(last, UnregisteredOp):
+                    if last is None:
+                        raise _failure(op, "expected a terminator, got an empty block")
+                    if not _has(type(last), IsTerminator):
+                        raise _failure(last, "ends a block, but is not a terminator")
+                yield from block.ops
+
+    def _check_op(self, op: Operation, scope: Scope | None) -> None:
+        if op.next_op is not None and (op.successors or _has(type(op), IsTerminator)):
+            raise _failure(op, "must be the last operation in its block")
+        region = op.parent_region()
+        for successor in op.successors:
+            if region is None or successor.parent is not region:
+                raise _failure(op, "branches to a block of another region")
+            if successor is region.first_block:
+                raise _failure(op, "branches to the entry block")
+        for index, operand in enumerate(op.operands):
+            if not self._dominates(operand, op):
+                owner = operand.owner
+                definition = owner if isinstance(owner, Operation) else owner.first_op
+                notes = (
+                    [Diagnostic.note("operand defined here", position_of(definition))] if definition else []
+                )
+                raise error_at(op, f"operand #{index} does not dominate this use", *notes)
+        try:
+            op.verify_()
+        except DiagnosticException as error:
+            raise _failure(op, error) from None
+        self._seen.add(op)
+        if isinstance(op, VerifiedInScope):
+            if scope is None:
+                raise _failure(op, "expected to be inside a module")
+            self._scoped.append((op, scope))
+
+    def _dominates(self, value: SSAValue, user: Operation) -> bool:
+        if isinstance(value, ErasedSSAValue):
+            return False
+        owner = value.owner
+        home = owner if isinstance(owner, Block) else owner.parent
+        if home is None or home.parent is None:
+            return False
+        while user.parent is not home and user.parent_region() is not home.parent:
+            outer = user.parent_op()
+            if outer is None or _has(type(outer), IsolatedFromAbove):
+                return False
+            user = outer
+        assert user.parent is not None
+        if user.parent is home:
+            return owner is home or (owner is not user and owner in self._seen)
+        if home is home.parent.first_block:
+            return True
+        if home.parent not in self._trees:
+            self._trees[home.parent] = DominatorTree(home.parent)
+        return self._trees[home.parent].dominates(home, user.parent)
