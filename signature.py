@@ -79,7 +79,7 @@ class Layout:
     valid_range: tuple[int, int] | None = None
     """The unsigned values that a scalar wrapper such as `NonZero` may hold: inclusive, and may wrap."""
     has_cell: bool = False
-    """Whether any of its own bytes are in an `UnsafeCell`."""
+    """Whether any of its own bytes, or of its elements', are in an `UnsafeCell`."""
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,8 @@ class Parameter:
     name: str
     type: TypeId
     slots: tuple[Slot, ...]
-    writable: bool = False
-    """Whether the kernel may write through it: `&mut`, `*mut`, `DisjointSlice`, a cell, an atomic write."""
+    reaches_atomic_write: bool = False
+    """If so, what it points to is writable whatever its type says."""
 
 
 @dataclass(frozen=True)
