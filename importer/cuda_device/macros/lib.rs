@@ -1,10 +1,14 @@
 //! The attributes and macros of `cuda_device`. They keep the user's tokens, and so the user's lines.
 
+#![feature(proc_macro_expand, proc_macro_value)]
+
 extern crate proc_macro;
 
 mod function;
 mod kernel;
 mod launch;
+mod printf;
+mod ptx;
 mod tokens;
 mod unroll;
 
@@ -48,6 +52,24 @@ pub fn cluster_launch(arguments: TokenStream, item: TokenStream) -> TokenStream 
 #[proc_macro_attribute]
 pub fn cooperative_launch(arguments: TokenStream, item: TokenStream) -> TokenStream {
     or_report(launch::apply("cooperative_launch", launch::cooperative, arguments, item.clone()), item)
+}
+
+/// Prints numbers from a kernel, with Rust's placeholders. Gives the number of arguments.
+#[proc_macro]
+pub fn gpu_printf(input: TokenStream) -> TokenStream {
+    or_report(printf::expand(input), TokenStream::new())
+}
+
+/// Inline PTX: `ptx_asm!("add.u32 %0, %1, 1;", out("=r") sum, in("r") x, options(register_only))`.
+#[proc_macro]
+pub fn ptx_asm(input: TokenStream) -> TokenStream {
+    or_report(ptx::expand(input), TokenStream::new())
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __opcode(name: TokenStream) -> TokenStream {
+    ptx::opcode(name)
 }
 
 macro_rules! inert_attributes {

@@ -132,3 +132,11 @@ pub fn integer(tokens: &[TokenTree]) -> Option<u64> {
     let (digits, radix) = radix.iter().find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, *radix)))?;
     u64::from_str_radix(digits, radix).ok()
 }
+
+/// The value of a string literal, or of a macro call such as `concat!` that gives one.
+pub fn string(tokens: &[TokenTree]) -> Option<String> {
+    match &list(stream(tokens).expand_expr().ok()?)[..] {
+        [TokenTree::Literal(literal)] => literal.str_value().ok(),
+        _ => None,
+    }
+}

@@ -1,6 +1,6 @@
 //! Atomics that are atomic among the threads of a block, of a GPU or of the whole system.
 
-use crate::__intrinsics::{atomic_cmpxchg, atomic_load, atomic_rmw, atomic_store};
+use crate::__intrinsics::{atomic_add_pair, atomic_cmpxchg, atomic_load, atomic_rmw, atomic_store};
 use AtomicOrdering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use core::cell::UnsafeCell;
 
@@ -138,3 +138,10 @@ integer_atomics!("system": SystemAtomicU32(u32) SystemAtomicI32(i32) SystemAtomi
 atomics!("block": BlockAtomicF16(f16) BlockAtomicF32(f32) BlockAtomicF64(f64));
 atomics!("device": DeviceAtomicF16(f16) DeviceAtomicF32(f32) DeviceAtomicF64(f64));
 atomics!("system": SystemAtomicF16(f16) SystemAtomicF32(f32) SystemAtomicF64(f64));
+
+functions! {
+    /// Adds two `f16`s, each atomically and relaxed, and returns the old pair. `addr` must be in global memory.
+    unsafe fn atom_add_f16x2(addr: *mut u32, val: u32) -> u32 = atomic_add_pair::<"f16x2">(addr, val);
+    /// The same for two `bf16`s.
+    unsafe fn atom_add_bf16x2(addr: *mut u32, val: u32) -> u32 = atomic_add_pair::<"bf16x2">(addr, val);
+}

@@ -71,7 +71,7 @@ impl<T, IndexSpace: SpaceLayout> DisjointSlice<'_, T, IndexSpace> {
 
     /// The element at an offset that is this thread's alone.
     #[inline(always)]
-    fn owned(&mut self, offset: usize) -> Option<&mut T> {
+    pub(crate) fn owned(&mut self, offset: usize) -> Option<&mut T> {
         // Elements of no size all have one address, so no thread has one to itself.
         if size_of::<T>() != 0 && offset < self.len { Some(unsafe { &mut *self.ptr.add(offset) }) } else { None }
     }

@@ -35,15 +35,48 @@ declare! {
 
 // Rows of the intrinsic table.
 declare! {
-    [] special_register[const NAME: Name]() -> u32;
+    [] special_register[T, const NAME: Name]() -> T;
     [] dynamic_shared[const ALIGN: usize]() -> *mut u8;
+    [unsafe] shared_address[](place: *const u8) -> u32;
+    [unsafe] map_shared[](place: *const u8, block_rank: u32) -> *mut u8;
+
     [] sync_threads[]();
     [] sync_warp[](mask: u32);
+    [] sync_grid[]();
+    [] cluster_barrier[const STEP: Name]();
+    [] async_fence[const KIND: Name]();
+    [] nanosleep[](nanoseconds: u32);
+
     [] active_mask[]() -> u32;
     /// `bounds` is PTX's packed segment mask and clamp.
     [] shuffle[const MODE: Name](mask: u32, value: u32, lane: u32, bounds: u32) -> u32;
     [] ballot[](mask: u32, predicate: bool) -> u32;
     [] vote[const KIND: Name](mask: u32, predicate: bool) -> bool;
     [] match_any[T](mask: u32, value: T) -> u32;
+    [] match_all[T](mask: u32, value: T) -> u32;
     [] warp_reduce[const OP: Name](mask: u32, value: u32) -> u32;
+    [] elect[](mask: u32) -> (u32, bool);
+
+    /// An arithmetic instruction of PTX, on a tuple of operands.
+    [] instruction[Operands, T, const OPCODE: Name](operands: Operands) -> T;
+    [unsafe] atomic_add_pair[const FORMAT: Name](place: *mut u32, pair: u32) -> u32;
+    [unsafe] inline_ptx[Inputs, Outputs, const TEXT: Name, const CONSTRAINTS: Name, const VOLATILE: bool, const NEEDS: Name](
+        inputs: Inputs
+    ) -> Outputs;
+    [unsafe] vprintf[](format: *const u8, arguments: *const u64) -> i32;
+
+    [unsafe] cp_async[const CACHE: Name, const BYTES: u32](target: *mut u8, source: *const u8);
+    [unsafe] cp_async_zfill[const CACHE: Name, const BYTES: u32](target: *mut u8, source: *const u8, present: u32);
+    [] cp_async_commit[]();
+    [] cp_async_wait[const PENDING: u32]();
+
+    [unsafe] mbarrier_init[](barrier: *const u64, count: u32);
+    [unsafe] mbarrier_inval[](barrier: *const u64);
+    [unsafe] mbarrier_arrive[const KIND: Name](barrier: *const u64, bytes: u32) -> u64;
+    [unsafe] mbarrier_test[const KIND: Name](barrier: *const u64, phase: u64) -> bool;
+
+    [unsafe] ldmatrix[Fragment, const TRANSPOSED: bool](row: *const u8) -> Fragment;
+    [unsafe] stmatrix[Fragment, const TRANSPOSED: bool](row: *mut u8, fragment: Fragment);
+    [unsafe] movmatrix[](fragment: u32) -> u32;
+    [unsafe] mma[A, B, C, const OPCODE: Name](a: A, b: B, c: C) -> C;
 }

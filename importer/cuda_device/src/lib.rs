@@ -4,30 +4,71 @@
 #![feature(adt_const_params, f16, specialization, unsized_const_params)]
 #![allow(incomplete_features, non_snake_case)]
 
+// The macros name this crate, and it uses them too.
+extern crate self as cuda_device;
+
 pub use cuda_macros::{
-    cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, kernel, launch_bounds,
-    launch_contract, pure, readonly,
+    cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, gpu_printf, kernel, launch_bounds,
+    launch_contract, ptx_asm, pure, readonly,
 };
+
+#[macro_use]
+mod define;
+mod bytes;
+mod half;
+mod index;
+mod placement;
 
 #[doc(hidden)]
 #[path = "intrinsics.rs"]
 pub mod __intrinsics;
-pub mod atomic;
-pub mod constant;
-pub mod disjoint;
-pub mod fence;
-mod index;
 #[doc(hidden)]
 pub mod launch;
-mod placement;
-pub mod shared;
-pub mod thread;
-pub mod uniform;
-pub mod warp;
+#[doc(hidden)]
+pub mod printf;
+#[doc(hidden)]
+pub mod ptx;
 
+pub mod access;
+pub mod async_copy;
+pub mod atomic;
+pub mod barrier;
+pub mod cluster;
+pub mod config;
+pub mod constant;
+pub mod convert;
+pub mod cooperative_groups;
+pub mod cusimd;
+pub mod debug;
+pub mod disjoint;
+pub mod fence;
+pub mod float;
+pub mod grid;
+pub mod mma_frag;
+pub mod shared;
+pub mod swizzle;
+pub mod tcgen05;
+pub mod thread;
+pub mod tma;
+pub mod uniform;
+pub mod vector;
+pub mod view;
+pub mod warp;
+pub mod wgmma;
+pub mod wmma;
+
+pub use barrier::{
+    Barrier, BarrierToken, GeneralBarrier, Invalidated, ManagedBarrier, MmaBarrier, MmaBarrierHandle, Ready, TmaBarrier,
+    TmaBarrier0, TmaBarrier1, TmaBarrierHandle, Uninit,
+};
+pub use bytes::{dotprod, prmt};
 pub use constant::{ConstantMemory, ConstantMemoryValue};
+pub use cusimd::{CuSimd, Float2, Float4};
 pub use disjoint::{DisjointSlice, SpaceLayout};
 pub use fence::*;
+pub use half::{bf16, bf16x2, f16, f16x2};
 pub use shared::{DynamicSharedArray, SharedArray};
 pub use thread::*;
+pub use tma::TmaDescriptor;
 pub use uniform::Uniform;
+pub use view::*;

@@ -2,7 +2,6 @@
 
 use crate::__intrinsics;
 use crate::placement::{Align, Aligned, InShared, check_alignment};
-use crate::thread::special_registers;
 use core::cell::UnsafeCell;
 use core::marker::{PhantomData, PhantomPinned};
 use core::mem::MaybeUninit;
@@ -103,4 +102,14 @@ impl<T, const ALIGN: usize> DynamicSharedArray<T, ALIGN> {
 special_registers! {
     /// The bytes of dynamic shared memory in this launch.
     dynamic_smem_size = "dynamic_smem_size";
+    total_smem_size = "total_smem_size";
+}
+
+/// The address that PTX's `.shared` instructions take.
+///
+/// # Safety
+/// `ptr` must point into this block's shared memory.
+#[inline(always)]
+pub unsafe fn cvta_generic_to_shared_offset(ptr: *const u8) -> u64 {
+    unsafe { __intrinsics::shared_address(ptr) as u64 }
 }

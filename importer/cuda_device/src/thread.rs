@@ -6,18 +6,6 @@ pub use crate::launch::{LaunchContext, LaunchContextRef};
 #[doc(hidden)]
 pub use crate::launch as __internal;
 
-macro_rules! special_registers {
-    ($($(#[$doc:meta])* $name:ident = $register:literal;)*) => {$(
-        $(#[$doc])*
-        #[doc = concat!("PTX's `%", $register, "`.")]
-        #[inline(always)]
-        pub fn $name() -> u32 {
-            $crate::__intrinsics::special_register::<$register>()
-        }
-    )*};
-}
-pub(crate) use special_registers;
-
 special_registers! {
     threadIdx_x = "tid.x";
     threadIdx_y = "tid.y";
@@ -31,6 +19,14 @@ special_registers! {
     gridDim_x = "nctaid.x";
     gridDim_y = "nctaid.y";
     gridDim_z = "nctaid.z";
+    smid = "smid";
+    nsmid = "nsmid";
+}
+
+/// A number that differs between launches.
+#[inline(always)]
+pub fn gridid() -> u64 {
+    crate::__intrinsics::special_register::<_, "gridid">()
 }
 
 /// Waits for every thread of the block, and makes their writes visible.

@@ -3,7 +3,7 @@
 //! A `_sync` function takes the mask of the lanes that call it. The others need the whole warp.
 
 use crate::__intrinsics as intrinsics;
-use crate::thread::{self, special_registers};
+use crate::thread;
 
 pub(crate) const ALL: u32 = u32::MAX;
 
@@ -14,6 +14,9 @@ special_registers! {
     lanemask_le = "lanemask.le";
     lanemask_gt = "lanemask.gt";
     lanemask_ge = "lanemask.ge";
+    /// Where the warp runs on its multiprocessor, which may change. `warp_id` is stable.
+    warpid = "warpid";
+    nwarpid = "nwarpid";
 }
 
 /// The warp's number in a one-dimensional block.
@@ -100,44 +103,36 @@ shuffles! {
         u64: shuffle_up_u64 shuffle_up_u64_sync, f64: shuffle_up_f64 shuffle_up_f64_sync;
 }
 
-macro_rules! functions {
-    ($($(#[$doc:meta])* $name:ident $parameters:tt -> $result:ty = $body:expr;)*) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        pub fn $name $parameters -> $result {
-            $body
-        }
-    )*};
-}
-pub(crate) use functions;
-
 functions! {
     /// The lanes whose predicate holds.
-    ballot_sync(mask: u32, predicate: bool) -> u32 = intrinsics::ballot(mask, predicate);
-    all_sync(mask: u32, predicate: bool) -> bool = intrinsics::vote::<"all">(mask, predicate);
-    any_sync(mask: u32, predicate: bool) -> bool = intrinsics::vote::<"any">(mask, predicate);
-    ballot(predicate: bool) -> u32 = ballot_sync(ALL, predicate);
-    all(predicate: bool) -> bool = all_sync(ALL, predicate);
-    any(predicate: bool) -> bool = any_sync(ALL, predicate);
+    fn ballot_sync(mask: u32, predicate: bool) -> u32 = intrinsics::ballot(mask, predicate);
+    fn all_sync(mask: u32, predicate: bool) -> bool = intrinsics::vote::<"all">(mask, predicate);
+    fn any_sync(mask: u32, predicate: bool) -> bool = intrinsics::vote::<"any">(mask, predicate);
+    fn ballot(predicate: bool) -> u32 = ballot_sync(ALL, predicate);
+    fn all(predicate: bool) -> bool = all_sync(ALL, predicate);
+    fn any(predicate: bool) -> bool = any_sync(ALL, predicate);
     /// How many lanes' predicates hold.
-    popc(predicate: bool) -> u32 = ballot(predicate).count_ones();
+    fn popc(predicate: bool) -> u32 = ballot(predicate).count_ones();
 
     /// The lanes that hold the same value as this one.
-    match_any_sync(mask: u32, value: u32) -> u32 = intrinsics::match_any(mask, value);
-    match_any_i64_sync(mask: u32, value: u64) -> u32 = intrinsics::match_any(mask, value);
+    fn match_any_sync(mask: u32, value: u32) -> u32 = intrinsics::match_any(mask, value);
+    fn match_any_i64_sync(mask: u32, value: u64) -> u32 = intrinsics::match_any(mask, value);
     /// `mask` if all its lanes hold one value, and otherwise 0.
-    match_all_sync(mask: u32, value: u32) -> u32 = if match_any_sync(mask, value) == ballot_sync(mask, true) { mask } else { 0 };
-    match_all_i64_sync(mask: u32, value: u64) -> u32 =
-        if match_any_i64_sync(mask, value) == ballot_sync(mask, true) { mask } else { 0 };
+    fn match_all_sync(mask: u32, value: u32) -> u32 = intrinsics::match_all(mask, value);
+    fn match_all_i64_sync(mask: u32, value: u64) -> u32 = intrinsics::match_all(mask, value);
 
-    redux_sync_add(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"add">(mask, value);
-    redux_sync_and(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"and">(mask, value);
-    redux_sync_or(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"or">(mask, value);
-    redux_sync_xor(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"xor">(mask, value);
-    redux_sync_min_u32(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"umin">(mask, value);
-    redux_sync_max_u32(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"umax">(mask, value);
-    redux_sync_min_i32(mask: u32, value: i32) -> i32 = intrinsics::warp_reduce::<"min">(mask, value as u32) as i32;
-    redux_sync_max_i32(mask: u32, value: i32) -> i32 = intrinsics::warp_reduce::<"max">(mask, value as u32) as i32;
+    /// One lane of `mask`, and whether it is this one.
+    fn elect_sync(mask: u32) -> (u32, bool) = intrinsics::elect(mask);
+    fn is_elected_sync(mask: u32) -> bool = elect_sync(mask).1;
+
+    fn redux_sync_add(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"add">(mask, value);
+    fn redux_sync_and(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"and">(mask, value);
+    fn redux_sync_or(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"or">(mask, value);
+    fn redux_sync_xor(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"xor">(mask, value);
+    fn redux_sync_min_u32(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"umin">(mask, value);
+    fn redux_sync_max_u32(mask: u32, value: u32) -> u32 = intrinsics::warp_reduce::<"umax">(mask, value);
+    fn redux_sync_min_i32(mask: u32, value: i32) -> i32 = intrinsics::warp_reduce::<"min">(mask, value as u32) as i32;
+    fn redux_sync_max_i32(mask: u32, value: i32) -> i32 = intrinsics::warp_reduce::<"max">(mask, value as u32) as i32;
 }
 
 /// Combines the values of the first `live` lanes, and gives each of them the result.
