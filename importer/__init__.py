@@ -1,0 +1,46 @@
+"""Rust source to `mir`: rustc exports the program as JSON, and `translate` builds the module from that."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..options import Options
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+
+@dataclass(frozen=True)
+class RustSource:
+    """Source text. Errors call it `name`, and its `mod` files are found as if it lay there."""
+
+    text: str
+    name: str = "source.rs"
+
+
+@dataclass(frozen=True)
+class Imported:
+    module: ModuleOp
+    files: tuple[Path, ...]
+    """Every file that was read, but for those that `toolchain_key` covers."""
+    environment: Mapping[str, str | None] = field(default_factory=dict[str, str | None])
+    """The variables that `env!` and build scripts read, with the values they saw."""
+
+
+def import_rust(source: Path | RustSource, options: Options) -> Imported:
+    """Imports a `.rs` file, the package of a `Cargo.toml`, or source text."""
+    from .export import export_program
+    from .translate import translate
+
+    exported = export_program(source, options)
+    return Imported(translate(exported.program, options), exported.inputs.files, exported.inputs.environment)
+
+
+def toolchain_key() -> str:
+    """Changes when rustc or any of our own Rust does. It builds nothing."""
+    from .support import support_key
+
+    return support_key()

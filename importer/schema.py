@@ -119,7 +119,10 @@ class Bytes(TypedDict):
 
 
 class Allocation(TypedDict):
-    """`memory` is anonymous. A `vtable` holds drop (or null), size, align, then methods and supertraits."""
+    """`memory` is anonymous. A `vtable` holds drop (or null), size, align, then methods and supertraits.
+
+    A method that no code calls through a vtable is null.
+    """
 
     kind: Literal["memory", "vtable", "static", "function", "foreign"]
     function: NotRequired[FunctionId]  # function
@@ -237,7 +240,7 @@ Block: TypeAlias = tuple[list[Statement], Terminator]
 
 class Body(TypedDict):
     locals: list[TypeId]
-    """The result, then the arguments, then the rest."""
+    """The result, then the arguments, then the rest. One that nothing mentions is a `bool`."""
     argument_count: int
     spread_argument: Local | None
     """This argument is a tuple, which arrives as one parameter per field."""
@@ -281,6 +284,10 @@ class Function(TypedDict):
     the MIR is missing."""
     missing: NotRequired[str]
     """Why the MIR is missing, and what to do about it, as a message for the user."""
+    crate: NotRequired[str]
+    """The crate that does not ship this function's MIR."""
+    replacement: NotRequired[FunctionId | None]
+    """Our own version of it. `missing_mir.py` turns these two keys into `body` or `missing`."""
 
 
 class Root(TypedDict):
@@ -296,6 +303,11 @@ class Root(TypedDict):
 class Program(TypedDict):
     version: int
     roots: list[Root]
+    device_functions: list[FunctionId]
+    """In a crate with no roots, the `#[device]` functions that are not generic."""
+    requested: list[Root | None]
+    """For each instance asked for, its root, or `None` if it is no kernel. They are moved to `roots`."""
+    generic_kernels: list[tuple[str, SpanId]]
     functions: list[Function]
     types: list[Type]
     allocations: list[Allocation]

@@ -1,0 +1,186 @@
+//! Constants, statics and vtables, as bytes with relocations.
+
+use crate::functions::attributes;
+use crate::json::Json;
+use crate::program::Exporter;
+use crate::rustc_public::*;
+use std::collections::HashSet;
+
+const POINTER_SIZE: usize = 8;
+/// Drop glue, size and alignment come before the methods.
+const FIRST_METHOD_SLOT: usize = 3;
+
+/// What a relocation points at. Unlike an `AllocId`, there is only one for each static, function and vtable.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Memory {
+    Anonymous(AllocId),
+    Vtable(AllocId, Ty),
+    Static(StaticDef),
+    Function(Instance),
+}
+
+pub fn read_integer(bytes: &[Option<u8>]) -> Option<u128> {
+    bytes.iter().rev().try_fold(0u128, |value, byte| Some(value.checked_shl(8)? | u128::from((*byte)?)))
+}
+
+/// The bytes from where the pointer at `offset` points to the end of its constant.
+pub fn pointee_bytes(value: &Allocation, offset: usize) -> Option<Vec<u8>> {
+    let (_, Prov(target)) = value.provenance.ptrs.iter().find(|(at, _)| *at == offset)?;
+    let GlobalAlloc::Memory(memory) = GlobalAlloc::from(*target) else { return None };
+    let start = read_integer(value.bytes.get(offset..offset + POINTER_SIZE)?)? as usize;
+    memory.bytes.get(start..)?.iter().copied().collect()
+}
+
+pub fn constant_str(value: &Allocation) -> Option<String> {
+    let length = read_integer(value.bytes.get(POINTER_SIZE..)?)? as usize;
+    let bytes = if length == 0 { vec![] } else { pointee_bytes(value, 0)? };
+    String::from_utf8(bytes.get(..length)?.to_vec()).ok()
+}
+
+fn method_name(method: Instance) -> String {
+    method.def.def_id().name().rsplit("::").next().unwrap().to_owned()
+}
+
+/// Vtables wait until the end, so that the methods which nothing calls can be left out. Otherwise
+/// `trait Shape: Debug` would bring in all of formatting.
+#[derive(Default)]
+pub struct Vtables {
+    keep_all: bool,
+    calls: HashSet<(usize, String)>,
+    waiting: Vec<(usize, Ty, Allocation)>,
+}
+
+impl Vtables {
+    pub fn new(keep_all: bool) -> Vtables {
+        Vtables { keep_all, ..Vtables::default() }
+    }
+
+    pub fn note_call(&mut self, slot: usize, method: Instance) {
+        let name = method_name(method);
+        // Behind `Fn` and its kin stand closures and shims, which have other names.
+        let name = if matches!(&name[..], "call" | "call_mut" | "call_once") { String::new() } else { name };
+        self.calls.insert((slot, name));
+    }
+
+    /// An upcast only ever takes the start of a vtable, or another one, so a method keeps its slot.
+    fn keeps(&self, (offset, Prov(target)): &(usize, Prov)) -> bool {
+        let slot = offset / POINTER_SIZE;
+        match GlobalAlloc::from(*target) {
+            GlobalAlloc::Function(method) if slot >= FIRST_METHOD_SLOT && !self.keep_all => {
+                [String::new(), method_name(method)]
+                    .into_iter()
+                    .any(|name| self.calls.contains(&(slot, name)))
+            }
+            _ => true,
+        }
+    }
+
+    fn pruned(&self) -> Vec<(usize, Ty, Allocation)> {
+        let mut vtables = self.waiting.clone();
+        for (_, _, vtable) in &mut vtables {
+            vtable.provenance.ptrs.retain(|entry| self.keeps(entry));
+        }
+        vtables
+    }
+}
+
+impl Exporter {
+    pub fn vtable(&mut self, vtable: GlobalAlloc) -> usize {
+        let GlobalAlloc::VTable(ty, _) = vtable else { unreachable!() };
+        self.allocations.index(Memory::Vtable(vtable.vtable_allocation().unwrap(), ty))
+    }
+
+    fn relocation_target(&mut self, id: AllocId) -> Option<usize> {
+        let memory = match GlobalAlloc::from(id) {
+            GlobalAlloc::Memory(_) => Memory::Anonymous(id),
+            GlobalAlloc::Static(def) => Memory::Static(def),
+            GlobalAlloc::Function(instance) => Memory::Function(instance),
+            vtable @ GlobalAlloc::VTable(..) => return Some(self.vtable(vtable)),
+            // The bytes hold the hash, and the base is zero.
+            GlobalAlloc::TypeId { .. } => return None,
+        };
+        Some(self.allocations.index(memory))
+    }
+
+    /// Returns whether there is more to export.
+    pub fn add_called_methods(&mut self) -> bool {
+        let before = self.allocations.rows.len();
+        for (_, _, vtable) in self.vtables.pruned() {
+            for (_, Prov(target)) in vtable.provenance.ptrs {
+                self.relocation_target(target);
+            }
+        }
+        self.allocations.rows.len() > before
+    }
+
+    pub fn finish_vtables(&mut self) {
+        for (index, ty, vtable) in self.vtables.pruned() {
+            let row = object! { "kind": "vtable", "type": self.types.index(ty) };
+            self.allocations.rows[index] = row.and(self.contents(&vtable));
+        }
+    }
+
+    pub fn bytes(&mut self, value: &Allocation) -> Json {
+        let mut data = String::with_capacity(2 * value.bytes.len());
+        let mut uninitialized: Vec<(usize, usize)> = vec![];
+        for (offset, byte) in value.bytes.iter().enumerate() {
+            let digits = [byte.unwrap_or(0) >> 4, byte.unwrap_or(0) & 15];
+            data.extend(digits.map(|digit| b"0123456789abcdef"[digit as usize] as char));
+            match (byte, uninitialized.last_mut()) {
+                (Some(_), _) => {}
+                (None, Some((_, end))) if *end == offset => *end += 1,
+                (None, _) => uninitialized.push((offset, offset + 1)),
+            }
+        }
+        // When a constant is part of a larger one, `rustc_public` also lists a pointer just past its end.
+        let pointers = value.provenance.ptrs.iter().filter(|(offset, _)| *offset < value.bytes.len());
+        let relocations: Vec<_> = pointers
+            .filter_map(|(offset, Prov(target))| Some((*offset, self.relocation_target(*target)?)))
+            .collect();
+        object! { "data": data, "relocations": relocations, "uninitialized": uninitialized }
+    }
+
+    fn contents(&mut self, value: &Allocation) -> Json {
+        object! { "bytes": self.bytes(value), "align": value.align, "mutable": value.mutability == Mutability::Mut }
+    }
+
+    fn static_item(&mut self, def: StaticDef) -> Json {
+        let name = def.0.name();
+        let is_foreign = CrateItem(def.0).is_foreign_item();
+        let value = if is_foreign { None } else { def.eval_initializer().ok() };
+        // `static mut S: &mut [u8] = &mut [0]` makes a second static, which has no type.
+        if let (Some(value), true) = (&value, name.contains("{nested#")) {
+            return object! { "kind": "memory" }.and(self.contents(value));
+        }
+        let row = object! {
+            "kind": if is_foreign { "foreign" } else { "static" },
+            "name": name,
+            "symbol": Instance::from_static(def).mangled_name(),
+            "type": self.types.index(def.0.ty_with_args(&GenericArgs(vec![]))),
+            "span": self.spans.of(def.0.span()),
+            "attributes": attributes(def.0),
+        };
+        match value {
+            Some(value) => row.and(self.contents(&value)),
+            None => row,
+        }
+    }
+
+    pub fn allocation(&mut self, index: usize, memory: Memory) -> Json {
+        let read = |id| match GlobalAlloc::from(id) {
+            GlobalAlloc::Memory(value) => value,
+            other => panic!("not memory: {other:?}"),
+        };
+        match memory {
+            Memory::Anonymous(id) => object! { "kind": "memory" }.and(self.contents(&read(id))),
+            Memory::Static(def) => self.static_item(def),
+            Memory::Function(instance) => {
+                object! { "kind": "function", "function": self.function_index(instance, None) }
+            }
+            Memory::Vtable(id, ty) => {
+                self.vtables.waiting.push((index, ty, read(id)));
+                Json::default()
+            }
+        }
+    }
+}

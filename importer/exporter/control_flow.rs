@@ -1,0 +1,97 @@
+//! Which blocks of a monomorphized body can run. Code behind `if false` or `if size_of::<T>() == 0` need not
+//! compile for the device, just as rustc generates none for it.
+
+use crate::allocations::read_integer;
+use crate::rustc_public::*;
+
+pub fn constant_value(operand: &Operand) -> Option<&Allocation> {
+    let Operand::Constant(constant) = operand else { return None };
+    match &constant.const_.kind {
+        ConstantKind::Allocated(value)
+        | ConstantKind::Ty(TyConst { kind: TyConstKind::Value(_, value), .. }) => Some(value),
+        _ => None,
+    }
+}
+
+/// The operand's bits, if it is a constant, or a local that the last of `statements` sets to one.
+fn known_bits(operand: &Operand, statements: &[Statement]) -> Option<u128> {
+    let place = match operand {
+        Operand::Copy(place) | Operand::Move(place) => place,
+        Operand::RuntimeChecks(_) => return Some(0),
+        Operand::Constant(_) => {
+            return read_integer(
+                &constant_value(operand).filter(|value| value.provenance.ptrs.is_empty())?.bytes,
+            );
+        }
+    };
+    let is_marker =
+        |kind: &StatementKind| matches!(kind, StatementKind::StorageLive(_) | StatementKind::StorageDead(_));
+    let last = statements.iter().rposition(|statement| !is_marker(&statement.kind))?;
+    match &statements[last].kind {
+        StatementKind::Assign(assigned, Rvalue::Use(value))
+            if assigned == place && place.projection.is_empty() =>
+        {
+            known_bits(value, &statements[..last])
+        }
+        _ => None,
+    }
+}
+
+/// `core` keeps these for callers that check overflow, and we never do.
+fn is_optional_overflow_check(message: &AssertMessage) -> bool {
+    matches!(
+        message,
+        AssertMessage::OverflowNeg(_)
+            | AssertMessage::Overflow(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl | BinOp::Shr, ..)
+    )
+}
+
+fn only_successor(block: &BasicBlock, locals: &[LocalDecl]) -> Option<usize> {
+    match &block.terminator.kind {
+        TerminatorKind::SwitchInt { discr, targets } => {
+            let bits = known_bits(discr, &block.statements)?;
+            let taken = targets.branches.iter().find(|(value, _)| *value == bits);
+            Some(taken.map_or(targets.otherwise, |(_, target)| *target))
+        }
+        TerminatorKind::Assert { msg, target, .. } => is_optional_overflow_check(msg).then_some(*target),
+        TerminatorKind::Drop { place, target, .. } => {
+            Instance::resolve_drop_in_place(place.ty(locals).unwrap()).is_empty_shim().then_some(*target)
+        }
+        _ => None,
+    }
+}
+
+/// Panics never unwind, so cleanup blocks are no successors.
+fn successors(terminator: &TerminatorKind) -> Vec<usize> {
+    match terminator {
+        TerminatorKind::Goto { target }
+        | TerminatorKind::Drop { target, .. }
+        | TerminatorKind::Assert { target, .. } => {
+            vec![*target]
+        }
+        TerminatorKind::SwitchInt { targets, .. } => {
+            targets.branches.iter().map(|(_, target)| *target).chain([targets.otherwise]).collect()
+        }
+        TerminatorKind::Call { target, .. } | TerminatorKind::InlineAsm { destination: target, .. } => {
+            target.iter().copied().collect()
+        }
+        _ => vec![],
+    }
+}
+
+/// Turns each terminator that can only go one way into a jump, and returns the reachable blocks in order.
+pub fn prune(body: &mut Body) -> Vec<usize> {
+    let mut reached = vec![false; body.blocks.len()];
+    let mut pending = vec![0];
+    while let Some(index) = pending.pop() {
+        if std::mem::replace(&mut reached[index], true) {
+            continue;
+        }
+        let block = &mut body.blocks[index];
+        if let Some(target) = only_successor(block, &body.locals) {
+            block.terminator.kind = TerminatorKind::Goto { target };
+        }
+        pending.extend(successors(&block.terminator.kind));
+    }
+    (0..reached.len()).filter(|&index| reached[index]).collect()
+}

@@ -1,0 +1,36 @@
+//! What `self_test.py` exports after each build. It touches every layout of rustc's that we rely on.
+#![no_std]
+use core::{cell::Cell, marker::PhantomPinned, num::NonZeroU8};
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+compile_error!("the host's architecture is visible");
+
+enum Never {}
+struct Fields(u8, u64, Option<NonZeroU8>, Option<Never>);
+
+#[inline]
+fn hinted() {}
+#[inline(always)]
+fn always() {}
+#[inline(never)]
+fn never() {}
+fn plain() {}
+
+struct Receiver;
+impl Receiver {
+    #[inline(never)]
+    #[track_caller]
+    fn tracked(self) {}
+}
+
+#[inline(always)]
+fn inlined(value: i8) -> i8 {
+    !value
+}
+
+#[xmir::kernel]
+fn kernel(shared: &u32, cell: &Cell<u8>, _: &mut PhantomPinned, _: Fields, out: &mut ([fn(); 4], i8)) {
+    *out = ([hinted, always, never, plain], inlined(*shared as i8));
+    Receiver.tracked();
+    assert!(cell.get() == 0, "set to {}", cell.get());
+}

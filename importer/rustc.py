@@ -1,0 +1,156 @@
+"""Runs rustc, or the exporter in its place, on one crate."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import CompileError, Diagnostic, Position
+from .diagnostics import read_errors
+from .toolchain import Toolchain
+
+DEVICE_FLAGS = (
+    "--crate-type=lib",
+    "--emit=metadata",
+    # Without it, `fn_abi` has no reference facts, and `debug_assertions` is on.
+    "-O",
+    "-Cpanic=abort",
+    "-Zalways-encode-mir",
+    # Jump threading copies barriers into both arms of a branch.
+    "-Zmir-enable-passes=-JumpThreading",
+    "-Zcrate-attr=feature(register_tool)",
+    "-Zcrate-attr=register_tool(xmir)",
+    "--cfg=xmir",
+)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a result depends on, besides the toolchain and the options."""
+
+    files: tuple[Path, ...] = ()
+    environment: Mapping[str, str | None] = field(default_factory=dict[str, str | None])
+
+    def __or__(self, other: Inputs) -> Inputs:
+        return sum_of([self, other])
+
+
+@dataclass(frozen=True)
+class Library:
+    """A compiled crate."""
+
+    path: Path
+    search: tuple[Path, ...] = ()
+    """The folders of the crates that it needs in turn."""
+    inputs: Inputs = Inputs()
+    kernel_crates: tuple[str, ...] = ()
+    """The names of those, among it and its dependencies, that may define kernels."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crate:
+    name: str
+    root: Path
+    edition: str = "2024"
+    flags: tuple[str, ...] = ()
+    externs: Mapping[str, Library] = field(default_factory=dict[str, Library])
+    environment: Mapping[str, str] = field(default_factory=dict[str, str])
+    overlays: Mapping[Path, str] = field(default_factory=dict[Path, str])
+    """Text that the exporter reads instead of these files."""
+
+    @property
+    def search(self) -> tuple[Path, ...]:
+        folders = (folder for it in self.externs.values() for folder in (it.path.parent, *it.search))
+        return tuple(dict.fromkeys(folders))
+
+    @property
+    def kernel_dependencies(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for it in self.externs.values() for name in it.kernel_crates))
+
+    @property
+    def inputs_of_externs(self) -> Inputs:
+        return sum_of([library.inputs for library in self.externs.values()])
+
+
+def sum_of(parts: Sequence[Inputs]) -> Inputs:
+    files = dict.fromkeys(file for part in parts for file in part.files)
+    return Inputs(tuple(files), {name: value for part in parts for name, value in part.environment.items()})
+
+
+def _arguments(toolchain: Toolchain, crate: Crate, folder: Path) -> list[str]:
+    root = str(crate.root)
+    return [
+        # rustc takes `-x` for a flag, and `@x` for a file of flags.
+        f"./{root}" if root.startswith(("-", "@")) else root,
+        f"--crate-name={crate.name}",
+        f"--edition={crate.edition}",
+        f"--sysroot={toolchain.sysroot}",
+        f"--out-dir={folder}",
+        "--emit=dep-info",
+        "--error-format=json",
+        "-Awarnings",
+        "-Zunstable-options",
+        "-Ztranslate-remapped-path-to-local-path=no",
+        *toolchain.linker_arguments,
+        *(f"--extern={name}={library.path}" for name, library in crate.externs.items()),
+        *(f"-Ldependency={dependencies}" for dependencies in crate.search),
+        *crate.flags,
+    ]
+
+
+def _run(command: Sequence[str | Path], crate: Crate) -> None:
+    where = Position(str(crate.root))
+    for argument in map(str, command):
+        if re.search("[\0\ud800-\udfff]", argument):
+            raise CompileError(Diagnostic(f"rustc takes only valid Unicode, got {argument!r}", where))
+    environment = {**os.environ, **crate.environment, "RUSTC_BOOTSTRAP": "1", "RUSTC_ICE": "0"}
+    try:
+        done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise CompileError(f"cannot run {command[0]}: {error.strerror}") from None
+    errors, other_lines = read_errors(done.stderr.decode(errors="replace"), where)
+    if errors:
+        raise CompileError(*errors)
+    if done.returncode:
+        notes = tuple(Diagnostic.note(line) for line in other_lines[:3])
+        raise CompileError(Diagnostic(f"rustc crashed with status {done.returncode}", where, notes))
+
+
+def _read_dependency_file(crate: Crate, folder: Path) -> Inputs:
+    lines = [line for file in folder.glob("*.d") for line in file.read_text().split("\n")]
+    files = [
+        line[:-1].replace("\\ ", " ") for line in lines if line.endswith(":") and not line.startswith("# ")
+    ]
+    names = [
+        line.removeprefix("# env-dep:").partition("=")[0] for line in lines if line.startswith("# env-dep:")
+    ]
+    return Inputs(
+        tuple(Path(file).absolute() for file in files if os.path.exists(file)),
+        {name: os.environ.get(name) for name in names if name not in crate.environment},
+    )
+
+
+def run_rustc(toolchain: Toolchain, crate: Crate, folder: Path) -> Inputs:
+    """Compiles `crate` into `folder`."""
+    _run([toolchain.rustc, *_arguments(toolchain, crate, folder)], crate)
+    return _read_dependency_file(crate, folder)
+
+
+def run_exporter(toolchain: Toolchain, exporter: Path, crate: Crate, folder: Path, *request: str) -> Inputs:
+    """Compiles `crate` for the device. `request` is as `exporter/main.rs` describes."""
+    with tempfile.TemporaryDirectory(prefix="xmir-") as scratch:
+        log = Path(scratch, "inputs")
+        command = [exporter, *request, "--inputs", log]
+        for index, (path, text) in enumerate(crate.overlays.items()):
+            overlay = Path(scratch, str(index))
+            overlay.write_bytes(text.encode(errors="surrogatepass"))
+            command += ["--overlay", path, overlay]
+        _run([*command, "--", *_arguments(toolchain, crate, folder), *DEVICE_FLAGS], crate)
+        # Unlike rustc's own list, which is written for Make, this one is exact for any name.
+        read = tuple(Path(os.fsdecode(name)).absolute() for name in log.read_bytes().split(b"\0")[:-1])
+    return Inputs(read) | _read_dependency_file(crate, folder)

@@ -1,0 +1,134 @@
+"""Builds our own Rust for the user's toolchain, once: the exporter, `cuda_device` and `xmir_core`."""
+
+from __future__ import annotations
+
+import functools
+import json
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..errors import CompileError
+from . import store
+from .diagnostics import LIBRARY_PREFIX
+from .rustc import DEVICE_FLAGS, Crate, Inputs, Library, run_exporter, run_rustc
+from .schema import VERSION, Program
+from .toolchain import Toolchain, find_toolchain
+
+_HERE = Path(__file__).parent
+_EXPORTER = _HERE / "exporter"
+_MACROS = _HERE / "cuda_device" / "macros"
+_CUDA_DEVICE = _HERE / "cuda_device" / "src"
+_XMIR_CORE = _HERE / "xmir_core"
+
+
+@dataclass(frozen=True)
+class Support:
+    toolchain: Toolchain
+    exporter: Path
+    libraries: Mapping[str, Library]
+    """What every crate may use, by its `--extern` name."""
+
+    def export(self, crate: Crate, *request: str) -> tuple[Program, Inputs]:
+        with tempfile.TemporaryDirectory(prefix="xmir-") as scratch:
+            output = Path(scratch, "program.json")
+            inputs = run_exporter(
+                self.toolchain, self.exporter, crate, output.parent, "--output", str(output), *request
+            )
+            program: Program = json.loads(output.read_bytes())
+        if program["version"] != VERSION:
+            raise CompileError(f"expected version {VERSION} from {self.exporter}, got {program['version']}")
+        return program, inputs
+
+
+@functools.cache
+def _source_key(folder: Path) -> str:
+    files = sorted(folder.rglob("*.rs"))
+    return store.digest(*(part for file in files for part in (file.name, file.read_bytes())))
+
+
+def _key(toolchain: Toolchain, *folders: Path) -> str:
+    return store.digest(str(toolchain.driver), toolchain.release, DEVICE_FLAGS, *map(_source_key, folders))
+
+
+def support_key() -> str:
+    toolchain = find_toolchain()
+    sources = _key(toolchain, _EXPORTER, _MACROS, _CUDA_DEVICE, _XMIR_CORE)
+    return store.digest(sources, toolchain.core_source.exists())
+
+
+def _library_flags(folder: Path, name: str) -> tuple[str, ...]:
+    return (f"--remap-path-prefix={folder}={LIBRARY_PREFIX}{name}", "--cap-lints=allow")
+
+
+def _build_exporter(toolchain: Toolchain, folder: Path) -> None:
+    from .self_test import self_test
+    from .symbols import resolve_symbols
+
+    flags = (
+        f'--cfg=release="{toolchain.release}"',
+        "--emit=link",
+        "-Copt-level=1",
+        "-Cstrip=debuginfo",
+        f"-L{toolchain.driver.parent}",
+        f"-Clink-arg={toolchain.driver}",
+        *(f"-Clink-arg={part}" for part in ("-Xlinker", "-rpath", "-Xlinker", toolchain.driver.parent)),
+    )
+    symbols = resolve_symbols((_EXPORTER / "rustc_public").glob("*.rs"), toolchain.driver)
+    run_rustc(
+        toolchain,
+        Crate(name="exporter", root=_EXPORTER / "main.rs", flags=flags, environment=symbols),
+        folder,
+    )
+    self_test(Support(toolchain, folder / "exporter", {}))
+
+
+def _build_macros(toolchain: Toolchain, folder: Path) -> None:
+    flags = ("--crate-type=proc-macro", "--emit=link", "--extern=proc_macro", "-Cstrip=symbols")
+    crate = Crate(
+        name="cuda_macros", root=_MACROS / "lib.rs", flags=flags + _library_flags(_MACROS, "cuda_macros")
+    )
+    run_rustc(toolchain, crate, folder)
+
+
+def _build_library(toolchain: Toolchain, crate: Crate, folder: Path) -> None:
+    flags = DEVICE_FLAGS + _library_flags(crate.root.parent, crate.name)
+    run_rustc(toolchain, replace(crate, flags=flags), folder)
+
+
+def _build_xmir_core(toolchain: Toolchain, folder: Path) -> None:
+    _build_library(toolchain, Crate(name="xmir_core", root=_XMIR_CORE / "lib.rs"), folder)
+
+
+def load_support() -> Support:
+    toolchain = find_toolchain()
+    announced = False
+
+    def entry(name: str, sources: tuple[Path, ...], build: Callable[[Path], None]) -> Path:
+        def announce_and_build(folder: Path) -> None:
+            nonlocal announced
+            if not announced:
+                what = "the MIR exporter and cuda_device" if name == "exporter" else name
+                print(
+                    f"xmir: building {what} for rustc {toolchain.release}, once, in {folder.parent}",
+                    file=sys.stderr,
+                )
+            announced = True
+            build(folder)
+
+        return store.built(f"{name}-{_key(toolchain, *sources)}", announce_and_build)
+
+    exporter = entry("exporter", (_EXPORTER,), functools.partial(_build_exporter, toolchain))
+    macros = entry("cuda_macros", (_MACROS,), functools.partial(_build_macros, toolchain))
+    libraries = {"cuda_macros": Library(macros / "libcuda_macros.so")}
+    crate = Crate(name="cuda_device", root=_CUDA_DEVICE / "lib.rs", externs=dict(libraries))
+    device = entry(
+        "cuda_device", (_MACROS, _CUDA_DEVICE), functools.partial(_build_library, toolchain, crate)
+    )
+    libraries["cuda_device"] = Library(device / "libcuda_device.rmeta", crate.search)
+    core = entry("xmir_core", (_XMIR_CORE,), functools.partial(_build_xmir_core, toolchain))
+    # No source names it, so rustc must be told to load it.
+    libraries["force,noprelude:xmir_core"] = Library(core / "libxmir_core.rmeta")
+    return Support(toolchain, exporter / "exporter", libraries)

@@ -1,0 +1,2 @@
+//! Our own versions of the functions whose MIR the shipped `core` lacks.
+#![no_std]
