@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, TypeAlias
 
 from ..errors import Position
@@ -17,7 +17,7 @@ Space: TypeAlias = Literal["global", "shared", "constant", "local"]
 class Contents:
     """Bytes that can be changed in place."""
 
-    __slots__ = ("data", "initialised", "pointers", "size")
+    __slots__ = ("data", "initialised", "pointers", "resolve", "size")
 
     def __init__(self, size: int, data: memoryview | None = None) -> None:
         self.size = size
@@ -25,12 +25,8 @@ class Contents:
         self.initialised = bytearray(size) if data is None else None
         """None while every byte is, so that a large host array costs nothing."""
         self.pointers: dict[int, tuple[Pointer, int]] = {}
-
-    @staticmethod
-    def of(raw: Bytes) -> Contents:
-        contents = Contents(len(raw.data))
-        contents.put(0, raw)
-        return contents
+        self.resolve: Callable[[int], Pointer] = Pointer
+        """The provenance of an address that was not stored as a pointer: none, unless the host wrote it."""
 
     def first_uninitialised(self, start: int, end: int) -> int:
         """-1 if there is none."""
@@ -76,7 +72,7 @@ class Contents:
             _is_part(parts.get(start + index), first[0], index) for index in range(POINTER_SIZE)
         ):
             return first[0].at(address)
-        return Pointer(address)
+        return self.resolve(address)
 
     def put_pointer(self, start: int, pointer: Pointer) -> None:
         self.put_data(start, pointer.address.to_bytes(POINTER_SIZE, "little"))
@@ -105,7 +101,7 @@ class Allocation(Contents):
         "address",
         "ended_at",
         "exposed_in",
-        "from_host",
+        "is_function",
         "live",
         "log",
         "name",
@@ -129,7 +125,7 @@ class Allocation(Contents):
         writable: bool = True,
         host: memoryview | None = None,
     ) -> None:
-        super().__init__(size, host)
+        Contents.__init__(self, size, host)
         self.name = name
         self.space: Space = space
         self.address = address
@@ -137,7 +133,7 @@ class Allocation(Contents):
         """The thread whose stack, or the cluster whose shared memory, this is."""
         self.site = site
         self.writable = writable
-        self.from_host = host is not None
+        self.is_function = False
         self.live = True
         self.ended_at: Position | None = None
         self.tree: BorrowTree | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import Diagnostic
+from ..errors import Diagnostic, Position
 
 
 class Fault(Exception):
@@ -18,3 +18,11 @@ class Undefined(Fault):
 
 class NotModelled(Fault):
     """The checker cannot tell what the program does from here on."""
+
+
+class Panicked(Fault):
+    """The thread panicked, which ends the launch."""
+
+    def __init__(self, message: str, position: Position | None = None) -> None:
+        super().__init__(message)
+        self.position = position

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import struct
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -97,6 +98,23 @@ BF16 = FloatFormat(8, 7)
 F32 = FloatFormat(8, 23)
 F64 = FloatFormat(11, 52)
 FORMATS = {16: F16, 32: F32, 64: F64}
+
+
+def _narrower(code: str) -> Callable[[float], float]:
+    packing = struct.Struct(code)
+    pack, unpack = packing.pack, packing.unpack
+
+    def narrow(value: float) -> float:
+        try:
+            return unpack(pack(value))[0]
+        except OverflowError:
+            return math.copysign(math.inf, value)
+
+    return narrow
+
+
+NARROW: dict[int, Callable[[float], float]] = {16: _narrower("<e"), 32: _narrower("<f"), 64: float}
+"""By width, a fast way to round a double to nearest."""
 
 
 def divide(a: float, b: float) -> float:

@@ -9,20 +9,25 @@ A row that waits for other threads is a generator:
 
     def shuffle_xor(call: Call, mask: int, value: int, distance: int) -> Waiting[int]:
         values = yield from call.exchange(mask, value)
-        return values[call.lane ^ distance]
+        return values.get(call.lane ^ distance, UNDEF)
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Hashable
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypeVar
+import sys
+from collections.abc import Callable, Hashable
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from .faults import NotModelled, Undefined
+from xdsl.ir import Attribute
+
+from . import atomic_access, memory, shared_memory, synchronisation
+from .allocation import Space
+from .faults import NotModelled, Panicked, Undefined
 from .floats import BF16, F16, F32, F64, FORMATS, FloatFormat
-from .values import Bytes, Dim3, Pointer, Value, Variant, wrap
-
-if TYPE_CHECKING:
-    from xdsl.ir import Attribute
+from .ordering import SCOPE_LEVELS
+from .representation import Representation
+from .threads import WARP_SIZE, Thread, Waiting
+from .values import UNDEF, Bytes, Dim3, Pointer, Value, Variant, wrap
 
 __all__ = [
     "BF16",
@@ -30,11 +35,13 @@ __all__ = [
     "F32",
     "F64",
     "FORMATS",
+    "UNDEF",
     "Bytes",
     "Call",
     "FloatFormat",
     "Interpret",
     "NotModelled",
+    "Panicked",
     "Pointer",
     "Undefined",
     "Value",
@@ -43,67 +50,96 @@ __all__ = [
     "wrap",
 ]
 
-_T = TypeVar("_T")
-Waiting: TypeAlias = Generator[None, None, _T]
 Interpret: TypeAlias = Callable[..., Value]
 ScopeName: TypeAlias = Literal["block", "cluster", "device", "system"]
 OrderingName: TypeAlias = Literal["relaxed", "acquire", "release", "acq_rel", "seq_cst"]
 
 
-class Call(Protocol):
-    """One thread's call of an intrinsic. Every memory access is checked as a load or store would be."""
-
+class CallSite(NamedTuple):
     name: str
     params: tuple[Any, ...]
-    """The op's parameters: an `int`, `bool` or `str` for each such attribute, else the attribute."""
     argument_types: tuple[Attribute, ...]
     result_types: tuple[Attribute, ...]
     width: int
-    """The bits in the first argument."""
+    representation: Callable[[Attribute], Representation]
 
-    thread_index: Dim3
-    block_index: Dim3
-    block_shape: Dim3
-    grid_shape: Dim3
-    cluster_shape: Dim3
-    thread_rank: int
-    """The thread's number in its block; the warp is `thread_rank // 32`."""
-    lane: int
-    block_rank: int
-    """The block's number in its cluster."""
-    dynamic_shared_bytes: int
-    thread_state: dict[Hashable, Any]
-    """For a family's own bookkeeping, such as copies in flight. It lasts as long as the thread."""
-    cluster_state: dict[Hashable, Any]
-    """The same for a cluster, or a lone block. Shared addresses are distinct within one, so are good keys."""
+
+class Call:
+    """One thread's call of an intrinsic. Every memory access is checked as a load or store would be."""
+
+    def __init__(self, thread: Thread, site: CallSite) -> None:
+        block, launch = thread.block, thread.launch
+        self._thread = thread
+        self._representation = site.representation
+        self.name = site.name
+        self.params = site.params
+        """The op's constants: integers, booleans, strings and types."""
+        self.argument_types = site.argument_types
+        self.result_types = site.result_types
+        self.width = site.width
+        """The bits in the first argument."""
+        self.thread_index: Dim3 = thread.identity.index
+        self.block_index: Dim3 = block.index
+        self.block_shape: Dim3 = launch.block_shape
+        self.grid_shape: Dim3 = launch.grid_shape
+        self.cluster_shape: Dim3 = launch.cluster_shape
+        self.thread_rank = thread.rank
+        """The thread's number in its block; the warp is `thread_rank // 32`."""
+        self.lane = thread.rank % WARP_SIZE
+        self.block_rank = block.rank
+        """The block's number in its cluster."""
+        self.dynamic_shared_bytes = launch.dynamic_shared_bytes
+        self.thread_state = thread.state
+        """For a family's own bookkeeping, such as copies in flight. It lasts as long as the thread."""
+        self.cluster_state = block.cluster.state
+        """The same for a cluster, or a lone block. Shared addresses are distinct within one."""
 
     def clock(self) -> int:
         """A repeatable count that only grows."""
-        ...
+        world = self._thread.launch.world
+        world.ticks += 100
+        return world.ticks
 
-    def print(self, text: str) -> None: ...
+    def print(self, text: str) -> None:
+        sys.stdout.write(text)
 
-    def size_of(self, type: Attribute) -> int: ...
+    def size_of(self, type: Attribute) -> int:
+        return self._representation(type).size
 
-    def align_of(self, type: Attribute) -> int: ...
+    def align_of(self, type: Attribute) -> int:
+        return self._representation(type).align
 
-    def load(self, pointer: Pointer, type: Attribute, align: int | None = None) -> Value: ...
+    def load(self, pointer: Pointer, type: Attribute, align: int | None = None) -> Value:
+        held = self._representation(type)
+        return held.decode(*memory.access(self._thread, pointer, held.size, align or held.align, False))
 
-    def store(self, pointer: Pointer, type: Attribute, value: Value, align: int | None = None) -> None: ...
+    def store(self, pointer: Pointer, type: Attribute, value: Value, align: int | None = None) -> None:
+        held = self._representation(type)
+        held.store(*memory.access(self._thread, pointer, held.size, align or held.align, True), value)
 
     def read(self, pointer: Pointer, size: int, align: int = 1) -> bytes:
         """Bytes that must be initialised. To compare memory, read both sides."""
-        ...
+        return memory.read(self._thread, pointer, size, align)
 
     def read_raw(self, pointer: Pointer, size: int, align: int = 1) -> Bytes:
         """Bytes as they are, with their provenance, initialised or not."""
-        ...
+        return memory.read_raw(self._thread, pointer, size, align)
 
-    def write(self, pointer: Pointer, data: bytes | Bytes, align: int = 1) -> None: ...
+    def write(self, pointer: Pointer, data: bytes | Bytes, align: int = 1) -> None:
+        memory.write(self._thread, pointer, data if isinstance(data, Bytes) else Bytes.of(data), align)
+
+    def fill(self, pointer: Pointer, byte: int, size: int, align: int = 1) -> None:
+        allocation, start = memory.access(self._thread, pointer, size, align, True)
+        allocation.put_data(start, bytes([byte]) * size)
 
     def copy(
         self, target: Pointer, source: Pointer, size: int, align: int = 1, *, may_overlap: bool = False
-    ) -> None: ...
+    ) -> None:
+        memory.copy(self._thread, target, source, size, align, may_overlap)
+
+    def offset(self, pointer: Pointer, distance: int) -> Pointer:
+        """Move by bytes. UB unless both ends are in one live allocation."""
+        return memory.offset_in_bounds(self._thread, pointer, distance)
 
     def atomic_update(
         self,
@@ -114,63 +150,80 @@ class Call(Protocol):
         scope: ScopeName = "device",
     ) -> Value:
         """Replace the value by `update(old)`, and return the old one."""
-        ...
+        return atomic_access.update(
+            self._thread, pointer, self._representation(type), update, ordering, scope
+        )
 
-    def fence(self, ordering: OrderingName, scope: ScopeName) -> None: ...
+    def fence(self, ordering: OrderingName, scope: ScopeName) -> None:
+        self._thread.view.fence(ordering, SCOPE_LEVELS[scope])
 
-    def space_of(self, pointer: Pointer) -> Literal["global", "shared", "constant", "local"] | None: ...
+    def space_of(self, pointer: Pointer) -> Space | None:
+        return memory.space_of(self._thread, pointer)
 
-    def dynamic_shared(self) -> Pointer: ...
+    def dynamic_shared(self) -> Pointer:
+        return shared_memory.dynamic(self._thread)
 
     def shared_address(self, pointer: Pointer) -> int:
         """The 32-bit address of a pointer to shared memory, which this exposes."""
-        ...
+        return shared_memory.to_address(self._thread, pointer)
 
     def shared_pointer(self, address: int) -> Pointer:
         """The inverse of `shared_address`. Addresses below 2**24 are in the thread's own block."""
-        ...
+        return shared_memory.from_address(self._thread, address)
 
     def map_shared(self, pointer: Pointer, block_rank: int) -> Pointer:
         """The same place in the shared memory of another block of the cluster."""
-        ...
+        return shared_memory.in_block(self._thread, pointer, block_rank)
 
     def release(self, key: Hashable) -> None:
         """What this thread has done so far happens before any later `acquire(key)` in the cluster."""
-        ...
+        synchronisation.release(self._thread, key)
 
-    def acquire(self, key: Hashable) -> None: ...
+    def acquire(self, key: Hashable) -> None:
+        self._thread.view.acquire(self._thread.block.cluster.released.get(key))
 
     def barrier(self, number: int = 0, count: int | None = None, value: Value = None) -> Waiting[list[Value]]:
-        """Wait for `count` threads, or the whole block at this same call. Gives every thread's `value`."""
-        ...
+        """Wait for `count` threads, or the whole block at this same call. Gives each `value` but None."""
+        meeting = synchronisation.arrive_at_barrier(self._thread, number, count, value)
+        yield from meeting.wait(self._thread)
+        return meeting.contributions
 
     def barrier_arrive(self, number: int, count: int) -> None:
         """Count towards a barrier without waiting."""
-        ...
+        synchronisation.arrive_at_barrier(self._thread, number, count, None)
 
     def exchange(self, mask: int, value: Value = None, *, orders: bool = False) -> Waiting[dict[int, Value]]:
         """Meet the live lanes in `mask`, and get each one's `value` by lane. `orders` makes it a barrier.
 
         All get the same dictionary. The mask must name this lane, and the others must pass the same one.
         """
-        ...
+        meeting = synchronisation.arrive_in_warp(self._thread, (self.name, self.params), mask, value, orders)
+        yield from meeting.wait(self._thread)
+        return meeting.values
 
     def exchange_warpgroup(self, value: Value = None, *, orders: bool = False) -> Waiting[dict[int, Value]]:
         """The same for four whole warps, by `thread_rank % 128`."""
-        ...
+        meeting = synchronisation.arrive_in_warpgroup(self._thread, value, orders)
+        yield from meeting.wait(self._thread)
+        return meeting.values
 
     def active_mask(self) -> Waiting[int]:
         """The lanes that reach this call together."""
-        ...
+        meeting = synchronisation.converge(self._thread)
+        yield from meeting.wait(self._thread)
+        return meeting.mask
 
-    def cluster_arrive(self, *, orders: bool = True) -> None: ...
+    def cluster_arrive(self, *, orders: bool = True) -> None:
+        synchronisation.arrive_in_cluster(self._thread, orders)
 
     def cluster_wait(self) -> Waiting[None]:
         """Wait until every thread of the cluster has called `cluster_arrive`."""
-        ...
+        yield from synchronisation.wait_in_cluster(self._thread)
 
-    def grid_barrier(self) -> Waiting[None]: ...
+    def grid_barrier(self) -> Waiting[None]:
+        yield from synchronisation.arrive_in_grid(self._thread).wait(self._thread)
 
     def pause(self) -> Waiting[None]:
         """Let other threads run. Call it on each failed try of a spin wait."""
-        ...
+        self._thread.spinning = True
+        yield

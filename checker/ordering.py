@@ -13,7 +13,7 @@ from typing import TypeAlias
 from .clocks import Clock, advance, join, time_of, top_shift
 from .values import Dim3
 
-SCOPE_LEVELS = {"block": 0, "cluster": 1, "device": 2, "system": 2}
+SCOPE_LEVELS = {"thread": -1, "block": 0, "cluster": 1, "device": 2, "system": 2}
 ACQUIRES = frozenset(("acquire", "acq_rel", "seq_cst"))
 RELEASES = frozenset(("release", "acq_rel", "seq_cst"))
 

@@ -14,7 +14,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
+
+from .faults import Undefined
 
 if TYPE_CHECKING:
     from .allocation import Allocation
@@ -71,6 +73,34 @@ class Bytes(NamedTuple):
     @staticmethod
     def uninitialised(size: int) -> Bytes:
         return Bytes(bytes(size), bytes(size), {})
+
+    def repeated(self, count: int) -> Bytes:
+        size = len(self.data)
+        pointers = {at + size * n: part for at, part in self.pointers.items() for n in range(count)}
+        return Bytes(self.data * count, self.initialised * count, pointers)
+
+
+class _Undef:
+    """The value of `mir.undef`. It can be moved, stored and taken apart; computing with it is UB."""
+
+    def __getitem__(self, _: int) -> _Undef:
+        return self
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        self.refuse()
+
+    def refuse(self, *_: object) -> NoReturn:
+        raise Undefined("use of an uninitialised value")
+
+
+_BINARY = "add sub mul truediv floordiv mod divmod and or xor lshift rshift"
+_OTHERS = "eq ne lt le gt ge neg pos abs invert bool index int float hash iter"
+for _name in [*_OTHERS.split(), *(side + name for name in _BINARY.split() for side in ("", "r"))]:
+    setattr(_Undef, f"__{_name}__", _Undef.refuse)
+
+UNDEF: Value = _Undef()
 
 
 def wrap(value: int, width: int, signed: bool = False) -> int:

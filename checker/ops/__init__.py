@@ -1,0 +1,5 @@
+"""The meaning of each op of the `mir` dialect, a file for each family. Importing one registers its ops."""
+
+from . import aggregates, arithmetic, atomics, calls, casts, control, loads, places
+
+__all__ = ["aggregates", "arithmetic", "atomics", "calls", "casts", "control", "loads", "places"]

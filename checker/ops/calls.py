@@ -1,0 +1,149 @@
+"""Calls: direct, through a pointer, and of intrinsics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from types import GeneratorType
+from typing import cast
+
+from xdsl.ir import Attribute
+
+from ...dialects import mir
+from ..allocation import Contents
+from ..code import Function, Preparation, Registers, Segment, Transfer, refuse, transfer
+from ..faults import Undefined
+from ..floats import NARROW
+from ..intrinsic_api import Call, CallSite
+from ..threads import Frame, Waiting
+from ..types import Types
+from ..values import UNDEF, Pointer, Value
+from .arithmetic import wrapping
+from .casts import transmuter
+
+_Convert = Callable[[Sequence[Value]], Sequence[Value]]
+
+
+@transfer(mir.CallOp)
+def call(code: Preparation, op: mir.CallOp) -> Transfer:
+    callee, gather, following = code.program.functions[op.symbol], code.gather(op.arguments), code.following
+    results, site = tuple(map(code.register, op.outputs)), code.site(op)
+
+    def run(r: Registers) -> None:
+        frame: Frame = r[0]
+        frame.resume = following
+        callee.enter(frame.thread, frame, gather(r), site or frame.site, results)
+
+    return run
+
+
+def _converter(types: Types, given: Sequence[Attribute], taken: Sequence[Attribute], what: str) -> _Convert:
+    """Zero-sized values are not passed. The rest must match in ABI, and are transmuted."""
+    if tuple(given) == tuple(taken):
+        return lambda values: values
+    sources, targets = (
+        [i for i, t in enumerate(side) if types.layouts.of(t).size] for side in (given, taken)
+    )
+    problem = "call through a function pointer with the wrong signature"
+    if len(sources) != len(targets):
+        raise Undefined(f"{problem}: {len(sources)} {what}s are given, and {len(targets)} expected")
+    moves: dict[int, tuple[int, Callable[[Value], Value]]] = {}
+    for source, target in zip(sources, targets, strict=True):
+        have, want = given[source], taken[target]
+        if types.abi_class(have) != types.abi_class(want):
+            names = types.representation(want).name, types.representation(have).name
+            raise Undefined(f"{problem}: expected {names[0]} as the {what}, got {names[1]}")
+        moves[target] = source, transmuter(types, have, want)
+    return lambda values: [
+        moves[i][1](values[moves[i][0]]) if i in moves else types.representation(t).decode(Contents(0), 0)
+        for i, t in enumerate(taken)
+    ]
+
+
+@transfer(mir.CallIndirectOp)
+def call_indirect(code: Preparation, op: mir.CallIndirectOp) -> Transfer:
+    program, target, gather = code.program, code.register(op.callee), code.gather(op.arguments)
+    outputs, site, following = [code.register(value) for value in op.outputs], code.site(op), code.following
+    returned = code.scratch()
+
+    @cache
+    def link(callee: Function) -> tuple[_Convert, Segment]:
+        """How to convert the arguments, and a segment that converts the result."""
+        arguments = _converter(code.types, op.signature.inputs, callee.op.inputs, "argument")
+        results = _converter(code.types, callee.op.outputs, op.signature.outputs, "result")
+
+        def finish(r: Registers) -> Segment:
+            for output, value in zip(outputs, results([r[returned]]), strict=False):
+                r[output] = value
+            return following
+
+        landing = Segment(after=op)
+        landing.ops, landing.transfer = [op], finish
+        return arguments, landing
+
+    def run(r: Registers) -> None:
+        frame: Frame = r[0]
+        pointer: Pointer = r[target]
+        callee = program.function_at.get(pointer.address)
+        if not (callee and (pointer.wildcard or (pointer.allocation and pointer.allocation.is_function))):
+            raise Undefined(f"call through a pointer that is not to a function: {pointer.address:#x}")
+        convert, frame.resume = link(callee)
+        callee.enter(frame.thread, frame, convert(gather(r)), site or frame.site, (returned,))
+
+    return run
+
+
+def _fitter(types: Types, type_: Attribute) -> Callable[[Value], Value]:
+    """Wraps the integers and rounds the floats in what a row returns."""
+    if mir.is_float(type_):
+        narrow = NARROW[type_.bitwidth]
+        return lambda value: value if value is UNDEF or value != value else narrow(float(value))
+    if mir.is_scalar(type_):
+        low, mask = wrapping(type_)
+        return lambda value: value if value is UNDEF else (value - low & mask) + low
+    if isinstance(type_, mir.ArrayType):
+        element = _fitter(types, type_.element)
+        return lambda value: tuple(map(element, value))
+    if isinstance(type_, mir.TupleType):
+        fields = [_fitter(types, field) for field in type_.types]
+        return lambda value: tuple([fit(value[index]) for index, fit in enumerate(fields)])
+    return lambda value: value
+
+
+@transfer(mir.IntrinsicOp)
+def intrinsic(code: Preparation, op: mir.IntrinsicOp) -> Transfer:
+    row = code.program.intrinsics.get(op.intrinsic)
+    interpret = row and row.interpret
+    if interpret is None:
+        return refuse(f"the intrinsic `{op.intrinsic}`")
+    here, gather, following = code.locator(op), code.gather(op.arguments), code.following
+    outputs = [(code.register(value), _fitter(code.types, value.type)) for value in op.outputs]
+    first = op.arguments[0].type if op.arguments else mir.UNIT
+    width = mir.bit_width(first) if mir.is_scalar(first) else 8 * code.types.layouts.of(first).size
+    site = CallSite(
+        op.intrinsic,
+        op.params,
+        tuple(op.operand_types),
+        tuple(op.result_types),
+        width,
+        code.types.representation,
+    )
+
+    def deliver(r: Registers, result: Value) -> None:
+        for index, (output, fit) in enumerate(outputs):
+            r[output] = fit(result if len(outputs) == 1 else result[index])
+
+    def wait(r: Registers, rest: Waiting[Value]) -> Waiting[None]:
+        deliver(r, (yield from rest))
+
+    def run(r: Registers) -> Segment | None:
+        thread = here(r)
+        thread.frame.resume = following
+        result = interpret(Call(thread, site), *gather(r))
+        if type(result) is GeneratorType:
+            thread.waiting = wait(r, cast("Waiting[Value]", result))
+            return None
+        deliver(r, result)
+        return following
+
+    return run

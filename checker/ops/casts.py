@@ -1,0 +1,73 @@
+"""Conversions between types."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from xdsl.ir import Attribute
+
+from ...dialects import mir
+from .. import floats, memory
+from ..code import Preparation, Registers, Step, step
+from ..types import Types
+from ..values import Pointer, Value
+from .arithmetic import unary, wrapping
+
+
+@step(mir.IntCastOp)
+def int_cast(code: Preparation, op: mir.IntCastOp) -> Step:
+    low, mask = wrapping(op.result.type)
+    return unary(code, op, lambda x: (x - low & mask) + low)
+
+
+@step(mir.FloatCastOp)
+def float_cast(code: Preparation, op: mir.FloatCastOp) -> Step:
+    narrow = floats.NARROW[mir.bit_width(op.result.type)]
+    return unary(code, op, lambda x: narrow(x * 1.0))
+
+
+@step(mir.IntToFloatOp)
+def int_to_float(code: Preparation, op: mir.IntToFloatOp) -> Step:
+    width = mir.bit_width(op.result.type)
+    narrow, exactly = floats.NARROW[width], floats.FORMATS[width].round
+    # A double holds a small integer exactly; a larger one must not be rounded twice.
+    return unary(code, op, lambda x: narrow(float(x)) if abs(x) < 1 << 53 else exactly(x))
+
+
+@step(mir.FloatToIntOp)
+def float_to_int(code: Preparation, op: mir.FloatToIntOp) -> Step:
+    low, mask = wrapping(op.result.type)
+    return unary(code, op, lambda x: 0 if math.isnan(x) else int(min(max(x, low), low + mask)))
+
+
+@step(mir.PtrCastOp)
+def ptr_cast(code: Preparation, op: mir.PtrCastOp) -> Step:
+    layouts = code.types.layouts
+    drops_metadata = layouts.is_wide(op.source.type) and not layouts.is_wide(op.result.type)
+    return unary(code, op, (lambda pointer: pointer[0]) if drops_metadata else (lambda pointer: pointer))
+
+
+@step(mir.ExposeAddressOp)
+def expose_address(code: Preparation, op: mir.ExposeAddressOp) -> Step:
+    source, result = code.registers(op)
+
+    def run(r: Registers) -> None:
+        r[result] = memory.expose(r[0].thread, r[source])
+
+    return run
+
+
+@step(mir.FromExposedOp)
+def from_exposed(code: Preparation, op: mir.FromExposedOp) -> Step:
+    return unary(code, op, lambda address: Pointer(+address, wildcard=True))
+
+
+def transmuter(types: Types, source: Attribute, result: Attribute) -> Callable[[Value], Value]:
+    spill, decode = types.representation(source).spill, types.representation(result).decode
+    return lambda value: decode(spill(value), 0)
+
+
+@step(mir.TransmuteOp)
+def transmute(code: Preparation, op: mir.TransmuteOp) -> Step:
+    return unary(code, op, transmuter(code.types, op.source.type, op.result.type))
