@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
     from xdsl.passes import ModulePass
 
-    from .backends.host import HostProgram
-    from .checker import Machine
     from .importer import RustSource
     from .intrinsics.table import Intrinsic
     from .signature import ModuleInterface
@@ -48,6 +46,8 @@ class Loaded(NamedTuple):
     module: ModuleOp
     files: tuple[Path, ...]
     """Every file that was read."""
+    environment: Mapping[str, str | None]
+    """Every environment variable that the source read, with its value."""
 
 
 def is_rust(path: str | os.PathLike[str]) -> bool:
@@ -64,6 +64,7 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
     from .dialects.verify import verify_module
 
     files: tuple[Path, ...] = ()
+    environment: Mapping[str, str | None] = {}
     with headroom():
         if isinstance(source, str | os.PathLike):
             source = Path(source)
@@ -77,10 +78,10 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
             from .importer import import_rust
 
             imported = import_rust(source, options)
-            module, files = imported.module, tuple(map(Path, imported.files))
+            module, files, environment = imported.module, tuple(imported.files), imported.environment
             mark_source(module, Path(source.name).name)
         verify_module(module)
-    return Loaded(module, files)
+    return Loaded(module, files, environment)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ _RECURSION_LIMIT = 32 * MAX_NESTING
 
 
 class _Headroom:
-    """The settings belong to the process, so the first thread in raises them and the last one out restores."""
+    """The settings belong to the process, so the first thread in raises them and the last restores."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()

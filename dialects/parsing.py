@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -10,8 +11,10 @@ from typing import TypeVar
 from xdsl.context import Context
 from xdsl.dialects.builtin import (
     FileLineColLoc,
+    FloatAttr,
     FusedLoc,
     IntAttr,
+    IntegerAttr,
     LocationAttr,
     ModuleOp,
     NoneAttr,
@@ -44,7 +47,7 @@ def parse_module(
 
 
 class _BoundedParser(Parser):
-    """Refuses nesting and alias expansion past the limits, and reads `#loc` aliases defined after their use."""
+    """Refuses nesting and alias expansion past the limits, and reads `#loc` aliases defined later."""
 
     def __init__(self, context: Context, text: str, name: str) -> None:
         super().__init__(context, "", name)
@@ -85,7 +88,7 @@ class _BoundedParser(Parser):
             self.read_early[name] = self.pos
             self._resume_from(token.span.start)
         if cost := self.alias_costs.get(name):
-            self._reach(self.depth + cost[0])
+            self._reach(self.depth + 1 + cost[0])
             self.expanded += cost[1]
             if self.expanded > MAX_ALIAS_CHARACTERS:
                 self.raise_error(f"expected aliases to expand to at most {MAX_ALIAS_CHARACTERS} characters")
@@ -177,7 +180,7 @@ class _LocatingParser(_BoundedParser):
             message = f"expected at most {MAX_NESTING} levels of nesting"
             raise CompileError(Diagnostic(message, self.position(self.pos))) from None
         except Exception as error:
-            # Constructors of ops and attributes, xDSL's and other packages', raise what they like on bad values.
+            # Other packages' ops and attributes raise what they like when built from bad values.
             message = str(error.args[0]) if error.args else "invalid syntax"
             raise CompileError(Diagnostic(_sentence(message), self.position(self.op_start))) from None
 
@@ -203,7 +206,7 @@ class _LocatingParser(_BoundedParser):
         if len(ops) == 1 and isinstance(ops[0], ModuleOp):
             return ops[0]
         module = ModuleOp(ops)
-        module.location = FileLineColLoc(self.file, IntAttr(0), IntAttr(0))
+        module.location = FileLineColLoc(self.file, IntAttr(self.first_line), IntAttr(1))
         return module
 
     def parse_operation(self) -> Operation:
@@ -245,6 +248,19 @@ class _LocatingParser(_BoundedParser):
         for span, count in names:
             self._register_ssa_definition(span.text[1:], op.results[first : first + count], span)
             first += count
+
+    def parse_optional_builtin_int_or_float_attr(self) -> IntegerAttr | FloatAttr | None:
+        literal = self._current_token
+        number = super().parse_optional_builtin_int_or_float_attr()
+        if (
+            isinstance(number, FloatAttr)
+            and math.isnan(number.value.data)
+            and number.type.bitwidth in (16, 32)
+        ):
+            from .llvm.floats import float_attr
+
+            return float_attr(int(literal.text, 16), number.type)
+        return number
 
     def resolve_operand(self, operand: UnresolvedOperand, type: Attribute) -> SSAValue:  # pyright: ignore[reportIncompatibleMethodOverride]
         if (name := operand.operand_name) not in self.ssa_values:

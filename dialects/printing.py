@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 
 from xdsl.dialects.builtin import (
+    AnyFloat,
     CallSiteLoc,
     FileLineColLoc,
+    FloatAttr,
+    FloatData,
     ModuleOp,
     StringAttr,
     UnknownLoc,
@@ -18,7 +22,7 @@ from xdsl.printer import Printer
 from .limits import headroom
 
 SOURCE_ATTRIBUTE = "mir.source"
-"""Marks a module that was made from another language's file. Its text alone can say where each op came from."""
+"""Marks a module made from another language's file, whose text must say where each op came from."""
 
 _NEEDS_ESCAPE = re.compile(r"[^ !#-\[\]-~]")
 
@@ -66,7 +70,7 @@ class _Printer(Printer):
             self.print_string(f" loc({self._location(op.location)})")
 
     def _location(self, location: Attribute) -> str:
-        """A line of the user's is spelled out. Library lines and chains of inlined calls are long, and get aliases."""
+        """The user's lines are spelled out. Library lines and chains of calls are long, and get aliases."""
         if (text := self.location_texts.get(id(location))) is not None:
             return text
         if isinstance(location, FileLineColLoc):
@@ -94,6 +98,14 @@ class _Printer(Printer):
 
     def print_string_literal(self, string: str) -> None:
         self.print_string(_quote(string))
+
+    def print_float(self, value: float, type: AnyFloat) -> None:
+        if math.isnan(value) and type.bitwidth in (16, 32):
+            from .llvm.floats import bits_of
+
+            self.print_string(f"0x{bits_of(FloatAttr.new((FloatData(value), type))):X}")
+        else:
+            super().print_float(value, type)
 
     def print_ssa_value(self, value: SSAValue) -> str:
         if value not in self._ssa_values and value.name_hint:

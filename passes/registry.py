@@ -14,4 +14,11 @@ def _loader(module: str, name: str) -> Callable[[], type[ModulePass]]:
     return lambda: getattr(import_module(f".{module}", __package__), name)
 
 
-PASSES: dict[str, Callable[[], type[ModulePass]]] = {}
+PASSES: dict[str, Callable[[], type[ModulePass]]] = {
+    "canonicalize": _loader("canonicalize", "CanonicalizePass"),
+    "cse": _loader("cse", "CsePass"),
+    "mir-check-escapes": _loader("escapes", "CheckEscapesPass"),
+    "mir-inline": _loader("inline", "InlinePass"),
+    "mir-mem2reg": _loader("mem2reg", "Mem2RegPass"),
+    "symbol-dce": _loader("symbol_dce", "SymbolDcePass"),
+}
