@@ -34,7 +34,7 @@ def reverse_postorder(region: Region) -> list[Block]:
     return _depth_first(region.first_block)[1][::-1] if region.first_block else []
 
 
-def _immediate_dominators(parent: list[int], predecessors: list[list[int]]) -> list[int]:
+def immediate_dominators(parent: list[int], predecessors: list[list[int]]) -> list[int]:
     """Lengauer and Tarjan's algorithm, over blocks numbered in preorder."""
     count = len(parent)
     semi, best = list(range(count)), list(range(count))
@@ -79,7 +79,7 @@ class DominatorTree:
         for block in blocks:
             for successor in successors_of(block):
                 predecessors[number[successor]].append(number[block])
-        dominators = _immediate_dominators([number[p] if p else 0 for p in parents.values()], predecessors)
+        dominators = immediate_dominators([number[p] if p else 0 for p in parents.values()], predecessors)
 
         self.order: list[Block] = postorder[::-1]
         """The reachable blocks in reverse postorder."""

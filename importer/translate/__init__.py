@@ -1,0 +1,60 @@
+"""Translates the exporter's program into the `mir` dialect.
+
+What cannot be compiled becomes `mir.unsupported`, so that a later pass can report all of it at once.
+"""
+
+from __future__ import annotations
+
+from xdsl.dialects.builtin import ModuleOp
+
+from ...dialects import mir
+from ...dialects.limits import headroom
+from ...errors import CompileError, Diagnostic
+from ...options import Options
+from ..schema import Program, Root
+from .functions import build_function, build_kernel
+from .names import entry_symbol
+from .unit import Declaration, Unit
+
+__all__ = ["translate"]
+
+
+def translate(program: Program, options: Options) -> ModuleOp:
+    with headroom():
+        unit = Unit(program, checked=options.opt_level == 0)
+        functions: list[mir.FuncOp] = []
+        for symbol, root in _name_roots(unit).items():
+            if unit.program["roots"]:
+                functions.append(build_kernel(unit, root, symbol))
+            else:
+                function = program["functions"][root["function"]]
+                declared = Declaration(symbol, unit.signature(function))
+                functions.append(build_function(unit, function, declared, private=False))
+        while unit.pending:
+            function_id, declared = unit.pending.popleft()
+            functions.append(build_function(unit, program["functions"][function_id], declared))
+        return ModuleOp([*unit.types.definitions, *unit.statics.ops, *functions])
+
+
+def _name_roots(unit: Unit) -> dict[str, Root]:
+    roots: dict[str, Root] = {}
+    clashes: list[Diagnostic] = []
+    exported = [
+        Root(function=function, name=unit.program["functions"][function]["name"], facts=[])
+        for function in unit.program["device_functions"]
+    ]
+    for root in unit.program["roots"] or exported:
+        symbol = entry_symbol(root["name"])
+        unit.names.reserve(symbol)
+        first = roots.setdefault(symbol, root)
+        if first["function"] != root["function"]:
+            here, there = (
+                unit.spans.position(unit.program["functions"][r["function"]]["span"]) for r in (root, first)
+            )
+            message = (
+                f"`{root['name']}` and `{first['name']}` would both have the symbol `{symbol}`; rename one"
+            )
+            clashes.append(Diagnostic(message, here, (Diagnostic.note(f"`{first['name']}` is here", there),)))
+    if clashes:
+        raise CompileError(*clashes)
+    return roots

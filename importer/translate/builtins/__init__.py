@@ -1,0 +1,32 @@
+"""The callees that are expanded in place: Rust's intrinsics, `cuda_device`'s, libm's and the user's own."""
+
+from __future__ import annotations
+
+from ..libm import libm_name
+from ..unit import DEVICE_INTRINSICS, USERS_INTRINSICS
+from . import atomics, core, launch, simd
+from .site import Expansion, Site
+
+__all__ = ["Site", "expansion_of"]
+
+_RUST = core.EXPANSIONS | atomics.RUST_EXPANSIONS | simd.EXPANSIONS
+_DEVICE = atomics.DEVICE_EXPANSIONS | launch.EXPANSIONS
+_HOST_HINTS = ("llvm.x86.sse2.pause", "llvm.aarch64.isb", "llvm.aarch64.hint")
+"""What `spin_loop` calls in the shipped `core`."""
+
+
+def expansion_of(site: Site) -> Expansion | None:
+    callee = site.callee
+    path, symbol = callee["path"], callee["symbol"]
+    if callee["kind"] == "intrinsic":
+        return core.expansion_for_type(site) or _RUST.get(path)
+    if path.startswith(DEVICE_INTRINSICS):
+        name = path.removeprefix(DEVICE_INTRINSICS)
+        return _DEVICE.get(name) or (lambda site: site.row(name, site.constants()))
+    if callee["kind"] != "foreign":
+        return None
+    if symbol.startswith(USERS_INTRINSICS):
+        return lambda site: site.row(symbol.removeprefix(USERS_INTRINSICS))
+    if row := libm_name(callee):
+        return lambda site: site.row(row)
+    return core.nothing if symbol in _HOST_HINTS else None

@@ -1,0 +1,107 @@
+"""Calls: direct, through pointers and vtables, and of drop glue."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl.ir import SSAValue
+
+from ...dialects import mir
+from ..schema import Call, FunctionId, TypeId
+from .builtins import Site, expansion_of
+from .frame import Frame
+from .places import Place
+from .refusals import Unsupported, why_unavailable
+from .types import fields_of, is_empty
+
+
+def call(frame: Frame, call: Call) -> None:
+    arguments = [frame.operand(operand) for operand in call["arguments"]]
+    if call["spread"]:
+        packed = arguments.pop()
+        arguments += [frame.field(packed, i) for i in range(len(fields_of(frame.table[packed.type])))]
+    result_type = frame.type_of(call["destination"])
+    match call["callee"]:
+        case ("direct", function_id):
+            function = frame.unit.program["functions"][function_id]
+            site = Site(frame, function, arguments, result_type, call["caller"], call["arguments"])
+            if expand := expansion_of(site):
+                if result := expand(site):
+                    frame.assign(call["destination"], result)
+                return
+            values = _passed(frame, arguments)
+            if function["track_caller"]:
+                exact = not frame.unit.spans.in_library(function["span"])
+                values.append(frame.caller_location(call["caller"], exact=exact))
+            results = call_function(frame, function_id, values)
+        case ("pointer", operand):
+            results = _call_pointer(frame, frame.value(operand), _passed(frame, arguments))
+        case ("virtual", slot, takes_location):
+            values = _passed(frame, arguments[1:])
+            if takes_location:
+                values.append(frame.caller_location(call["caller"]))
+            results = _call_method(frame, arguments[0], slot, values, result_type)
+    for result in results:
+        frame.assign(call["destination"], frame.retagged(result, result_type))
+
+
+def _passed(frame: Frame, arguments: Sequence[Place]) -> list[SSAValue]:
+    return [frame.read(argument) for argument in arguments if not is_empty(frame.table[argument.type])]
+
+
+def _converted(frame: Frame, values: Sequence[SSAValue], signature: mir.FnType) -> list[SSAValue]:
+    """Types may differ in their lifetimes, and an external function may be declared twice."""
+    sizes = frame.emit.layouts.of
+    if len(values) != len(signature.inputs) or any(
+        value.type is not type_ and sizes(value.type).size != sizes(type_).size
+        for value, type_ in zip(values, signature.inputs, strict=True)
+    ):
+        raise Unsupported("a call whose arguments do not match the function's parameters is not supported")
+    return list(map(frame.emit.reinterpret, values, signature.inputs))
+
+
+def call_function(frame: Frame, function_id: FunctionId, values: Sequence[SSAValue]) -> Sequence[SSAValue]:
+    function = frame.unit.program["functions"][function_id]
+    if function["body"] is None and not frame.unit.is_external(function):
+        raise Unsupported(why_unavailable(function))
+    symbol, signature = frame.unit.declare(function_id)
+    return frame.emit.call(symbol, _converted(frame, values, signature), signature.outputs)
+
+
+def _call_pointer(frame: Frame, callee: SSAValue, values: Sequence[SSAValue]) -> Sequence[SSAValue]:
+    assert isinstance(callee.type, mir.FnType)
+    return frame.emit.call_indirect(callee, _converted(frame, values, callee.type))
+
+
+def _call_method(
+    frame: Frame, receiver: Place, slot: int, values: Sequence[SSAValue], result: TypeId
+) -> Sequence[SSAValue]:
+    emit = frame.emit
+    if frame.table[receiver.type]["sized"]:
+        # A receiver such as `Pin<&mut Self>` is passed as the one pointer that it holds.
+        while "pointee" not in frame.table[receiver.type]:
+            fields = fields_of(frame.table[receiver.type])
+            receiver = frame.field(receiver, [is_empty(frame.table[f["type"]]) for f in fields].index(False))
+        pointer = frame.read(receiver)
+    else:
+        pointer = frame.address(receiver)
+    values = [emit.point_to(pointer, mir.UNIT), *values]
+    signature = mir.FnType(tuple(value.type for value in values), frame.types.passed([result]))
+    return emit.call_indirect(emit.vtable_entry(emit.metadata(pointer), slot, signature), values)
+
+
+def drop(frame: Frame, place: Place, glue: FunctionId | None) -> None:
+    emit, pointer = frame.emit, frame.address(place)
+    if glue is not None:
+        call_function(frame, glue, [pointer])
+        return
+    # The vtable of a type with nothing to drop holds null.
+    entry = emit.vtable_entry(emit.metadata(pointer), 0, mir.VTABLE)
+    present = emit.cmp(mir.Predicate.NE, emit.reinterpret(entry, mir.USIZE), emit.constant(0, mir.USIZE))
+    dropping, rest = emit.new_block(), emit.new_block()
+    emit.cond_br(present, mir.Edge(dropping), mir.Edge(rest))
+    emit.block = dropping
+    data = emit.cast(mir.PtrCastOp, pointer, mir.PtrType(mir.UNIT, True))
+    emit.call_indirect(emit.reinterpret(entry, mir.FnType((data.type,), ())), [data])
+    emit.br(rest)
+    emit.block = rest

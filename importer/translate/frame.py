@@ -1,0 +1,96 @@
+"""The state of one function while it is translated: its operands, assignments and caller."""
+
+from __future__ import annotations
+
+from xdsl.ir import SSAValue
+
+from ...dialects import mir
+from .. import schema
+from ..schema import Caller, Function, Local, Operand, TypeId
+from .constants import bytes_constant, scalar_constant
+from .emitter import Emitter
+from .places import Place, Places
+from .unit import Unit
+
+
+class Frame(Places):
+    def __init__(self, unit: Unit, emit: Emitter, function: Function) -> None:
+        body = function["body"]
+        super().__init__(unit, emit, body["locals"] if body else [])
+        self.function = function
+        self.names = {local: name for local, name in (body["names"] if body else ()) if name.isascii()}
+        self.own_caller: SSAValue | None = None
+        """The hidden argument of a `#[track_caller]` function."""
+        self.launch_facts: dict[str, int] | None = None
+        """None unless this is a kernel."""
+        self.launch_requires: list[str] = []
+        self.unroll: int | None = None
+        """What the last call asked of the loop around it."""
+
+    def type_of(self, place: schema.Place) -> TypeId:
+        local, projections = place
+        return projections[-1][1] if projections else self.local_types[local]
+
+    def operand(self, operand: Operand) -> Place:
+        match operand:
+            case ("copy" | "move", (local, projections)):
+                return self.walk(local, projections) if projections else self.local(local)
+            case ("scalar", type_id, bits):
+                return Place(type_id, None, scalar_constant(self.emit, self.types[type_id], bits))
+            case ("zero_sized", type_id):
+                return Place(type_id)
+            case ("bytes", type_id, content):
+                return bytes_constant(self.unit, self.emit, type_id, content)
+
+    def value(self, operand: Operand) -> SSAValue:
+        return self.read(self.operand(operand))
+
+    def in_memory(self, place: schema.Place) -> bool:
+        return bool(place[1]) or place[0] in self.slots
+
+    def assign(self, place: schema.Place, value: SSAValue) -> None:
+        local, projections = place
+        if projections or local in self.slots:
+            self.store(value, self.walk(local, projections))
+        else:
+            self.bind(local, self.emit.reinterpret(value, self.types[self.local_types[local]]))
+
+    def bind(self, local: Local, value: SSAValue) -> None:
+        self.name(local, value)
+        self.emit.define(local, value)
+
+    def name(self, local: Local, value: SSAValue) -> None:
+        name = self.names.get(local)
+        if name and value.name_hint is None and name.isidentifier():
+            value.name_hint = name
+
+    def retagged(self, value: SSAValue, type_id: TypeId, *, protect: bool = False) -> SSAValue:
+        if self.unit.checked and self.types.holds_reference(type_id):
+            return self.emit.retag(value, protect=protect)
+        return value
+
+    def caller_location(self, caller: Caller, *, exact: bool = True) -> SSAValue:
+        """A `&Location`. Unless it must be `exact`, the user's line stands in for a library's."""
+        if caller is None:
+            assert self.own_caller is not None
+            return self.own_caller
+        reference = self.unit.program["location_type"]
+        assert reference is not None
+        symbol = self.unit.statics.location(self.unit.spans.position(caller, prefer_users=not exact))
+        return self.emit.address_of(symbol, self.types[reference])
+
+    def blame(self, caller: Caller) -> list[SSAValue]:
+        """Locates the next op at the caller, or gives the detail that will do so at run time."""
+        if caller is None:
+            return [self.own_caller] if self.own_caller else []
+        self.emit.location = self.unit.spans.location(caller)
+        return []
+
+    def refuse(self, reason: str) -> None:
+        """Code after a refusal stays reachable, so that one run reports them all."""
+        emit = self.emit
+        refusal, rest = emit.new_block(), emit.new_block()
+        emit.cond_br(emit.undef(mir.BOOL), mir.Edge(refusal), mir.Edge(rest))
+        emit.block = refusal
+        emit.unsupported(reason)
+        emit.block = rest

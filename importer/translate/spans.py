@@ -1,0 +1,44 @@
+"""From the exporter's spans to locations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from xdsl.dialects.builtin import UNKNOWN_LOC, CallSiteLoc, FileLineColLoc, IntAttr, LocationAttr, StringAttr
+
+from ...dialects.locations import LIBRARY_PREFIX, is_users
+from ...errors import Position
+from ..schema import Program, SpanId
+
+
+class Spans:
+    def __init__(self, program: Program) -> None:
+        self._spans = program["spans"]
+        self._files = [StringAttr(file) for file in program["files"]]
+        self._locations: dict[SpanId, LocationAttr] = {}
+
+    def location(self, span: SpanId) -> LocationAttr:
+        """Inlined and macro-made code is located at a chain of call sites."""
+        location = self._locations.get(span)
+        if location is None:
+            file, line, column, outer = self._spans[span]
+            location = UNKNOWN_LOC if outer is None else self.location(outer)
+            if line:
+                here = FileLineColLoc(self._files[file], IntAttr(line), IntAttr(column))
+                location = here if location is UNKNOWN_LOC else CallSiteLoc(here, location)
+            self._locations[span] = location
+        return location
+
+    def position(self, span: SpanId, *, prefer_users: bool = True) -> Position:
+        positions = list(self._positions(span)) or [Position("<unknown>")]
+        return next(filter(is_users, positions), positions[0]) if prefer_users else positions[0]
+
+    def in_library(self, span: SpanId) -> bool:
+        """Whether no part of the span is in the user's files."""
+        return all(position.file.startswith(LIBRARY_PREFIX) for position in self._positions(span))
+
+    def _positions(self, span: SpanId | None) -> Iterator[Position]:
+        while span is not None:
+            file, line, column, span = self._spans[span]
+            if line:
+                yield Position(self._files[file].data, line, column)

@@ -1,0 +1,173 @@
+"""Allocations as `mir.static`: statics, vtables, constants in memory and callers' locations."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Attribute
+
+from ...dialects import mir
+from ...errors import Position
+from ..schema import Allocation, AllocationId, Bytes, FunctionId, Program, TypeId
+from .names import Names
+from .refusals import Unsupported
+from .spans import Spans
+from .types import Types, fields_of, pointee_of
+
+_PLACEMENTS = {
+    "cuda_device::placement::InShared": mir.AddressSpace.SHARED,
+    "cuda_device::placement::InConstant": mir.AddressSpace.CONSTANT,
+}
+
+
+class Statics:
+    def __init__(
+        self,
+        program: Program,
+        types: Types,
+        names: Names,
+        spans: Spans,
+        function_symbol: Callable[[FunctionId], str],
+    ) -> None:
+        self.ops: list[mir.StaticOp] = []
+        self._program = program
+        self._allocations = program["allocations"]
+        self._types = types
+        self._names = names
+        self._spans = spans
+        self._function_symbol = function_symbol
+        self._symbols: dict[AllocationId, str] = {}
+        self._undefined: deque[AllocationId] = deque()
+        self._anonymous: dict[mir.Storage, str] = {}
+        self._refused = self._find_refused()
+
+    def symbol(self, allocation: AllocationId) -> str:
+        if allocation in self._refused:
+            raise Unsupported(self._refused[allocation])
+        symbol = self._name(allocation)
+        self._define_named()
+        return symbol
+
+    def constant(self, type_id: TypeId, content: Bytes) -> str:
+        """A read-only static that holds one value."""
+        for _, target in content["relocations"]:
+            if reason := self._why_not_stored(target):
+                raise Unsupported(reason)
+        symbol = self._intern("constant", self._storage(self._types[type_id], content))
+        self._define_named()
+        return symbol
+
+    def location(self, position: Position) -> str:
+        """A `core::panic::Location`."""
+        table, reference = self._types.table, self._program["location_type"]
+        assert reference is not None
+        location = pointee_of(table[reference])
+        name = position.file.encode()
+        file = self._intern(
+            "file", mir.Storage(mir.ArrayType(mir.U8, len(name) + 1), name + b"\0", private=True)
+        )
+        text, line, column = (field["offset"] for field in fields_of(table[location])[:3])
+        data = bytearray(table[location]["size"])
+        for offset, size, value in (
+            (text + 8, 8, len(name)),
+            (line, 4, position.line),
+            (column, 4, position.column),
+        ):
+            data[offset : offset + size] = value.to_bytes(size, "little")
+        storage = mir.Storage(self._types[location], bytes(data), (mir.Relocation(text, file),), private=True)
+        return self._intern("location", storage)
+
+    def _intern(self, stem: str, storage: mir.Storage) -> str:
+        if storage not in self._anonymous:
+            self._anonymous[storage] = self._names.numbered(stem)
+            self.ops.append(mir.StaticOp.define(self._anonymous[storage], storage))
+        return self._anonymous[storage]
+
+    def _name(self, allocation_id: AllocationId) -> str:
+        """The symbol, whose definition may have to wait, since statics can refer to each other."""
+        if allocation_id not in self._symbols:
+            allocation = self._allocations[allocation_id]
+            if "function" in allocation:
+                return self._function_symbol(allocation["function"])
+            if "name" in allocation:
+                symbol = self._names.item(allocation["name"], allocation.get("symbol", ""))
+            else:
+                symbol = self._names.numbered("vtable" if allocation["kind"] == "vtable" else "constant")
+            self._symbols[allocation_id] = symbol
+            self._undefined.append(allocation_id)
+        return self._symbols[allocation_id]
+
+    def _define_named(self) -> None:
+        while self._undefined:
+            allocation_id = self._undefined.popleft()
+            self.ops.append(self._define(self._symbols[allocation_id], self._allocations[allocation_id]))
+
+    def _define(self, symbol: str, allocation: Allocation) -> mir.StaticOp:
+        assert "bytes" in allocation
+        content, space = allocation["bytes"], self._space(allocation)
+        if allocation["kind"] == "static" and "type" in allocation:
+            type_ = self._types[allocation["type"]]
+        else:
+            type_ = mir.ArrayType(mir.U8, len(content["data"]) // 2)
+        align = allocation.get("align", 1)
+        is_shared = space is mir.AddressSpace.SHARED
+        storage = (mir.Storage(type_) if is_shared else self._storage(type_, content))._replace(
+            align=align if align > self._types.layouts.of(type_).align else None,
+            mutable=is_shared or allocation.get("mutable", False),
+            space=space,
+            # The host writes constant memory, so its initial value must not be folded.
+            private=space is not mir.AddressSpace.CONSTANT,
+        )
+        op = mir.StaticOp.define(symbol, storage)
+        if "name" in allocation:
+            op.attributes["source_name"] = StringAttr(allocation["name"])
+        if "span" in allocation:
+            op.location = self._spans.location(allocation["span"])
+        return op
+
+    def _storage(self, type_: Attribute, content: Bytes) -> mir.Storage:
+        data = bytearray.fromhex(content["data"])
+        relocations: list[mir.Relocation] = []
+        for offset, target in content["relocations"]:
+            addend = int.from_bytes(data[offset : offset + 8], "little", signed=True)
+            data[offset : offset + 8] = bytes(8)
+            relocations.append(mir.Relocation(offset, self._name(target), addend))
+        initial = b"" if data.count(0) == len(data) else bytes(data)
+        uninit = tuple((start, end) for start, end in content["uninitialized"])
+        return mir.Storage(type_, initial, tuple(relocations), uninit, private=True)
+
+    def _space(self, allocation: Allocation) -> mir.AddressSpace:
+        if allocation["kind"] == "static" and "type" in allocation:
+            for marker, space in _PLACEMENTS.items():
+                if self._types.holds(allocation["type"], marker):
+                    return space
+        return mir.AddressSpace.GLOBAL
+
+    def _why_not_stored(self, target: AllocationId) -> str | None:
+        """Why an initial value cannot hold the address of `target`."""
+        allocation = self._allocations[target]
+        if self._space(allocation) is mir.AddressSpace.SHARED:
+            name = allocation.get("name")
+            return (
+                f"a static or constant cannot point to `{name}`, since each block has its own shared memory"
+            )
+        return self._refused.get(target)
+
+    def _find_refused(self) -> dict[AllocationId, str]:
+        """The allocations that cannot exist, with all those that lead to one."""
+        self._refused = refused = {}
+        holders: defaultdict[AllocationId, list[AllocationId]] = defaultdict(list)
+        for index, allocation in enumerate(self._allocations):
+            if allocation["kind"] == "foreign":
+                refused[index] = f"the external static `{allocation.get('name')}` is not supported"
+            for _, target in allocation["bytes"]["relocations"] if "bytes" in allocation else ():
+                holders[target].append(index)
+        pending = [target for target in holders if self._why_not_stored(target)]
+        for target in pending:
+            for holder in holders.get(target, ()):
+                if holder not in refused:
+                    refused[holder] = self._why_not_stored(target) or ""
+                    pending.append(holder)
+        return refused
