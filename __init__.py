@@ -1,1 +1,73 @@
-"""Compile Rust for NVIDIA GPUs from Python."""
+"""Compile Rust for NVIDIA GPUs from Python.
+
+The names in `__all__`, and the module `xmir.embedding`, are public. Each is imported when it is first used.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from .errors import (
+    CheckIncomplete,
+    CompileError,
+    DeviceError,
+    Error,
+    KernelPanic,
+    LaunchError,
+    UndefinedBehavior,
+)
+
+if TYPE_CHECKING:
+    from .runtime.api import compile, emit, load, save
+    from .runtime.buffer import Buffer
+    from .runtime.jobs import synchronize
+    from .runtime.kernels import Kernel, Kernels, Launch, set_constant
+    from .runtime.pending import Pending
+    from .runtime.stream import Stream
+    from .runtime.tensor_map import TensorMap
+
+__all__ = [
+    "Buffer",
+    "CheckIncomplete",
+    "CompileError",
+    "DeviceError",
+    "Error",
+    "Kernel",
+    "KernelPanic",
+    "Kernels",
+    "Launch",
+    "LaunchError",
+    "Pending",
+    "Stream",
+    "TensorMap",
+    "UndefinedBehavior",
+    "compile",
+    "emit",
+    "load",
+    "save",
+    "set_constant",
+    "synchronize",
+]
+
+_HOMES = {
+    "api": ("compile", "emit", "load", "save"),
+    "buffer": ("Buffer",),
+    "jobs": ("synchronize",),
+    "kernels": ("Kernel", "Kernels", "Launch", "set_constant"),
+    "pending": ("Pending",),
+    "stream": ("Stream",),
+    "tensor_map": ("TensorMap",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            value = globals()[name] = getattr(importlib.import_module(f".runtime.{home}", __name__), name)
+            return value
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("xmir")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

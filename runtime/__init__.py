@@ -1,0 +1,1 @@
+"""Launching kernels: checked arguments, the three devices, pending handles and stored code."""

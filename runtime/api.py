@@ -1,0 +1,150 @@
+"""`compile`, `emit`, `save` and `load`."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import pipeline
+from ..errors import CompileError
+from ..options import Options
+from .build import Build, Extensions
+from .cuda.discovery import require_gpu
+from .device import Program
+from .host import CheckProgram, CpuProgram
+from .kernels import Kernels, parts_of
+from .naming import resolve_device
+from .source import Source
+from .storage.saved import read_saved, write_saved
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+    from xdsl.dialects.builtin import ModuleOp
+
+    from ..intrinsics.table import Intrinsic
+
+_DEFAULT = Options()
+Names = str | Sequence[str]
+
+
+def compile(
+    source: str | os.PathLike[str] | ModuleOp,
+    device: str = "auto",
+    *,
+    opt_level: int = _DEFAULT.opt_level,
+    arch: Names | None = None,
+    backend: str = _DEFAULT.backend,
+    fp_contract: str = _DEFAULT.fp_contract,
+    instantiate: Names = (),
+    cfg: Names = (),
+    extern: Names = (),
+    stack_bytes: int | None = None,
+    passes: pipeline.UserPasses = (),
+    intrinsics: Sequence[Intrinsic] = (),
+    cache_key: str | None = None,
+) -> Kernels:
+    """Compile a `.rs`, `Cargo.toml` or `.mlir` file, source text or a module, for a device.
+
+    `device` is `auto`, `cpu`, `check`, `cuda` or `cuda:N`. `arch` is one architecture or a list, and by default
+    the GPU's. `stack_bytes` is each thread's stack. With `passes` or `intrinsics`, the cache is used only if
+    `cache_key` is given, which must change whenever they do.
+    """
+    archs = () if arch is None else _architectures(arch)
+    kind, ordinal = resolve_device(device, require_gpu=not archs)
+    targets = archs or ([f"sm_{one}" for one in require_gpu(ordinal)] if kind == "cuda" else [_DEFAULT.arch])
+    options = _options(opt_level, targets[0], backend, fp_contract, instantiate, cfg, extern)
+    build = Build(Source(source), options, archs, Extensions(passes, intrinsics, cache_key))
+    for target in targets if kind == "cuda" else ():
+        build.gpu_code(target)
+    return Kernels(build, _program(build, kind, ordinal, stack_bytes))
+
+
+def emit(
+    source: str | os.PathLike[str] | ModuleOp,
+    target: str,
+    *,
+    opt_level: int = _DEFAULT.opt_level,
+    arch: str = _DEFAULT.arch,
+    backend: str = _DEFAULT.backend,
+    fp_contract: str = _DEFAULT.fp_contract,
+    instantiate: Names = (),
+    cfg: Names = (),
+    extern: Names = (),
+    passes: pipeline.UserPasses = (),
+    intrinsics: Sequence[Intrinsic] = (),
+) -> Any:
+    """What `mir-opt -t` writes, for other hosts to launch: bytes for `cubin` and `ltoir`, and text otherwise."""
+    archs = _architectures(arch)
+    if len(archs) > 1:
+        raise CompileError(
+            f"expected one architecture to emit for, got {len(archs)}; xmir.save takes several"
+        )
+    options = _options(opt_level, archs[0], backend, fp_contract, instantiate, cfg, extern)
+    module = Source(source).load(options).module
+    return pipeline.emit(module, target, options, passes=passes, intrinsics=intrinsics)
+
+
+def save(kernels: Kernels, path: str | os.PathLike[str], *, arch: Names | None = None) -> None:
+    """Write a file that `load` can run on any device, with no Rust. By default `arch` is what `compile` had."""
+    build = parts_of(kernels)[0]
+    write_saved(build, _architectures(arch or build.archs or build.options.arch), Path(path))
+
+
+def load(
+    path: str | os.PathLike[str] | Traversable,
+    device: str = "auto",
+    *,
+    stack_bytes: int | None = None,
+    intrinsics: Sequence[Intrinsic] = (),
+) -> Kernels:
+    """The kernels that `save` wrote. On `cpu` and `check` they need any `intrinsics` that `compile` was given."""
+    kind, ordinal = resolve_device(device)
+    file = Path(path) if isinstance(path, str | os.PathLike) else path
+    build = read_saved(file, Extensions(intrinsics=intrinsics))
+    return Kernels(build, _program(build, kind, ordinal, stack_bytes))
+
+
+def _program(build: Build, kind: str, ordinal: int | None, stack_bytes: Any) -> Program:
+    if stack_bytes is not None and not (isinstance(stack_bytes, int) and 0 < stack_bytes < 1 << 40):
+        raise CompileError(f"expected stack_bytes to be a positive count of bytes, got {stack_bytes!r}")
+    if kind == "cpu":
+        return CpuProgram(*build.cpu_code(), build.options.compute_capability, stack_bytes)
+    if kind == "check":
+        return CheckProgram(*build.check_code(), build.options.compute_capability)
+    from .cuda.program import CudaProgram
+
+    return CudaProgram(build.image_for, build.first_gpu_code().interface, ordinal, stack_bytes)
+
+
+def _options(
+    opt_level: int, arch: str, backend: str, fp_contract: str, instantiate: Names, cfg: Names, extern: Names
+) -> Options:
+    return Options(
+        opt_level=opt_level,
+        arch=arch,
+        backend=backend,
+        fp_contract=fp_contract,
+        instantiate=_names("instantiate", instantiate),
+        cfg=_names("cfg", cfg),
+        extern=_names("extern", extern),
+    )
+
+
+def _architectures(arch: Names) -> tuple[str, ...]:
+    archs = tuple(dict.fromkeys(_names("arch", arch)))
+    if not archs:
+        raise CompileError("expected at least one architecture, such as 'sm_90'")
+    return tuple(dataclasses.replace(_DEFAULT, arch=one).arch for one in archs)
+
+
+def _names(keyword: str, value: Any) -> tuple[str, ...]:
+    names: tuple[Any, ...] = (
+        (value,) if isinstance(value, str) or not hasattr(value, "__iter__") else tuple(value)
+    )
+    if not all(isinstance(name, str) for name in names):
+        raise CompileError(f"expected {keyword} to be a string or a list of strings, got {value!r}")
+    return names

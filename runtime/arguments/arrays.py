@@ -1,0 +1,162 @@
+"""One description for the arrays of every library: NumPy, PyTorch, DLPack and the CUDA array interface."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+
+from . import dlpack
+from .refusal import Refusal
+
+HOST = -1
+"""In place of a GPU's ordinal."""
+TORCH_STREAM = -1
+"""In place of a stream: whichever is PyTorch's current one when the launch is made."""
+
+
+@dataclass(slots=True)
+class Array:
+    """Contiguous memory that belongs to `owner`."""
+
+    owner: object
+    address: int
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    """For a float that NumPy lacks, such as bfloat16, the unsigned integer of its size."""
+    dtype_name: str
+    gpu: int = HOST
+    stream: int | None = None
+    """Where work that produces it may still be queued."""
+    read_only: str = ""
+    """Why a kernel may not write it, if it may not."""
+    copied: bool = False
+    """Whether a launch works on a copy wherever that is needed, as it does for NumPy's arrays."""
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape) * self.dtype.itemsize
+
+
+class ArrayOwner:
+    """A class of ours whose instances are arrays."""
+
+    _array: Array
+
+    @staticmethod
+    def array_of(owner: ArrayOwner) -> Array:
+        array = owner._array
+        return Array(owner, array.address, array.shape, array.dtype, array.dtype_name, array.gpu)
+
+
+def as_array(value: Any, stream: int | None = None) -> Array | None:
+    """Describe `value`, or give None if it is no array. A DLPack producer orders its work before `stream`."""
+    if isinstance(value, np.ndarray):
+        return _from_numpy(cast("np.ndarray[Any, Any]", value))
+    if isinstance(value, ArrayOwner):
+        return ArrayOwner.array_of(value)
+    torch = sys.modules.get("torch")
+    if torch is not None and isinstance(value, torch.Tensor):
+        return _from_torch(value, torch)
+    if isinstance(value, bytes | bytearray | memoryview):
+        return _from_numpy(np.asarray(memoryview(cast("bytes", value))))
+    try:
+        interface = value.__cuda_array_interface__
+    except (AttributeError, TypeError, RuntimeError):
+        # Some libraries raise the latter two for an array on the host, or of a type that NumPy lacks.
+        return _from_dlpack(value, stream) if hasattr(value, "__dlpack__") else None
+    return _from_cuda_interface(value, interface)
+
+
+def _from_numpy(value: np.ndarray[Any, Any]) -> Array:
+    flags, dtype = value.flags, value.dtype
+    if not flags.c_contiguous:
+        raise _not_contiguous()
+    name = dtype.name if dtype.isbuiltin else str(dtype)
+    if dtype.isbuiltin == 2 and "float" in name:
+        dtype = np.dtype(f"u{dtype.itemsize}")
+    address = value.__array_interface__["data"][0]
+    read_only = "" if flags.writeable else "the array is read-only"
+    return Array(value, address, value.shape, dtype, name, read_only=read_only, copied=True)
+
+
+def _from_torch(value: Any, torch: Any) -> Array:
+    if not (value.is_cuda or value.is_cpu):
+        raise Refusal(f"expected a tensor on the CPU or on an NVIDIA GPU, got one on {value.device}")
+    if value.layout is not torch.strided or not value.is_contiguous():
+        raise _not_contiguous()
+    if value.is_neg() or value.is_conj():
+        raise Refusal("the tensor is a lazily negated or conjugated view; resolve it first")
+    name = str(value.dtype).removeprefix("torch.")
+    read_only = ""
+    if value.requires_grad and torch.is_grad_enabled():
+        read_only = "the tensor requires gradients, and autograd would not see the write; detach it"
+    stream = TORCH_STREAM if value.is_cuda else None
+    shape, dtype = tuple(value.shape), _dtype_named(name, value.element_size())
+    return Array(value, value.data_ptr(), shape, dtype, name, value.get_device(), stream, read_only)
+
+
+def _from_cuda_interface(value: object, interface: dict[str, Any]) -> Array:
+    try:
+        address, frozen = interface["data"]
+        shape, dtype = tuple(interface["shape"]), np.dtype(interface["typestr"])
+        if dtype.kind == "V" and any(field[0] for field in interface.get("descr") or ()):
+            dtype = np.lib.format.descr_to_dtype(interface["descr"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise Refusal(f"its __cuda_array_interface__ is malformed: {error!r}") from None
+    if interface.get("mask") is not None:
+        raise Refusal("expected an array without a mask")
+    _require_contiguous(shape, interface.get("strides"), dtype.itemsize)
+    # The protocol calls the default stream 1, and the driver also calls it 0.
+    stream = 0 if interface.get("stream") == 1 else interface.get("stream")
+    read_only = "the array is read-only" if frozen else ""
+    return Array(value, address or 0, shape, dtype, str(dtype), _gpu_holding(address), stream, read_only)
+
+
+def _gpu_holding(address: int | None) -> int:
+    from ..cuda import discovery
+
+    return discovery.gpu_holding(address or 0)
+
+
+def _from_dlpack(value: object, stream: int | None) -> Array:
+    tensor = dlpack.export(value, stream or 0)
+    _require_contiguous(tensor.shape, tensor.strides, 1)
+    return Array(
+        (value, tensor.capsule),
+        tensor.address,
+        tensor.shape,
+        _dtype_named(tensor.dtype_name, tensor.item_size),
+        tensor.dtype_name,
+        HOST if tensor.gpu is None else tensor.gpu,
+        None if tensor.gpu is None else stream or 0,
+        "the array is read-only" if tensor.read_only else "",
+    )
+
+
+_NUMPY_NAMES = {np.dtype(code).name for code in "?bhiqBHIQefdFD"}
+
+
+def _dtype_named(name: str, size: int) -> np.dtype[Any]:
+    if name in _NUMPY_NAMES:
+        return np.dtype(name)
+    if "float" in name and size <= 2:
+        return np.dtype(f"u{size}")
+    raise Refusal(f"no Rust type matches {name}")
+
+
+def _require_contiguous(shape: Sequence[int], strides: Sequence[int] | None, step: int) -> None:
+    if strides is None or 0 in shape:
+        return
+    for extent, stride in zip(reversed(shape), reversed(strides), strict=True):
+        if extent != 1 and stride != step:
+            raise _not_contiguous()
+        step *= extent
+
+
+def _not_contiguous() -> Refusal:
+    return Refusal("the array is not contiguous in row-major order")

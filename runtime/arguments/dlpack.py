@@ -1,0 +1,107 @@
+"""Reads a DLPack capsule. The capsule is never marked as used, so it frees the tensor when it is dropped."""
+
+from __future__ import annotations
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any
+
+from .refusal import Refusal
+
+_CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
+_READ_ONLY, _IS_COPY = 1, 2
+_TYPE_NAMES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
+_BOOL, _FLOAT8_CODES = 6, range(7, 15)
+_LEGACY_STREAM = 1
+
+
+class _Tensor(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_uint64),
+        ("device_type", ctypes.c_int32),
+        ("device_id", ctypes.c_int32),
+        ("ndim", ctypes.c_int32),
+        ("code", ctypes.c_uint8),
+        ("bits", ctypes.c_uint8),
+        ("lanes", ctypes.c_uint16),
+        ("shape", ctypes.POINTER(ctypes.c_int64)),
+        ("strides", ctypes.POINTER(ctypes.c_int64)),
+        ("byte_offset", ctypes.c_uint64),
+    )
+
+
+class _Versioned(ctypes.Structure):
+    _fields_ = (
+        ("major", ctypes.c_uint32),
+        ("minor", ctypes.c_uint32),
+        ("manager", ctypes.c_void_p),
+        ("deleter", ctypes.c_void_p),
+        ("flags", ctypes.c_uint64),
+        ("tensor", _Tensor),
+    )
+
+
+_CAPSULE_ARGUMENTS = (ctypes.py_object, ctypes.c_char_p)
+_is_named = ctypes.PYFUNCTYPE(ctypes.c_int, *_CAPSULE_ARGUMENTS)(("PyCapsule_IsValid", ctypes.pythonapi))
+_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, *_CAPSULE_ARGUMENTS)(("PyCapsule_GetPointer", ctypes.pythonapi))
+
+
+@dataclass(frozen=True)
+class Exported:
+    capsule: object
+    address: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...] | None
+    """In elements."""
+    dtype_name: str
+    item_size: int
+    gpu: int | None
+    read_only: bool
+
+
+def export(value: Any, stream: int) -> Exported:
+    """Ask `value` for its memory, ready for work on `stream`."""
+    try:
+        kind, ordinal = value.__dlpack_device__()
+        if kind not in (_CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED):
+            raise Refusal(f"expected an array on the CPU or on an NVIDIA GPU, got DLPack device type {kind}")
+        gpu = int(ordinal) if kind in (_CUDA, _CUDA_MANAGED) else None
+        consumer = None if gpu is None else stream or _LEGACY_STREAM
+        try:
+            capsule = value.__dlpack__(stream=consumer, max_version=(1, 0))
+        except TypeError:
+            capsule = value.__dlpack__(stream=consumer)
+    except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as error:
+        raise Refusal(f"its DLPack export failed: {error}") from None
+
+    flags = 0
+    if _is_named(capsule, b"dltensor_versioned"):
+        versioned = _Versioned.from_address(_pointer(capsule, b"dltensor_versioned"))
+        if versioned.major != 1:
+            raise Refusal(f"expected DLPack version 1, got {versioned.major}")
+        tensor, flags = versioned.tensor, versioned.flags
+    elif _is_named(capsule, b"dltensor"):
+        tensor = _Tensor.from_address(_pointer(capsule, b"dltensor"))
+    else:
+        raise Refusal("its __dlpack__ gave no DLPack capsule")
+    return Exported(
+        capsule,
+        tensor.data + tensor.byte_offset,
+        tuple(tensor.shape[: tensor.ndim]),
+        tuple(tensor.strides[: tensor.ndim]) if tensor.strides else None,
+        _dtype_name(tensor),
+        tensor.bits // 8,
+        gpu,
+        bool(flags & (_READ_ONLY | _IS_COPY)),
+    )
+
+
+def _dtype_name(tensor: _Tensor) -> str:
+    if tensor.lanes == 1:
+        if tensor.code == _BOOL:
+            return "bool"
+        if tensor.code in _FLOAT8_CODES:
+            return "float8"
+        if tensor.code in _TYPE_NAMES:
+            return f"{_TYPE_NAMES[tensor.code]}{tensor.bits}"
+    raise Refusal(f"no Rust type matches DLPack type {tensor.code}, {tensor.lanes} x {tensor.bits} bits")

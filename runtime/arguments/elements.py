@@ -1,0 +1,190 @@
+"""Whether an array's dtype and shape describe elements of a Rust type.
+
+Both sides are spelled as one letter a byte: a scalar's code, then dots for its other bytes. So
+`(u32, u8)` is `I...B___`, and the two agree if every pair of letters does.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+from typing import Any
+
+import numpy as np
+
+from ...signature import Layout
+from .arrays import Array
+from .refusal import Refusal
+from .type_table import TypeTable
+
+_PADDING, _ANY, _FOREIGN = "_", "*", "!"
+_UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_FLOATS = {2: "e", 4: "f", 8: "d"}
+_TAGS = {1: "1", 2: "2", 4: "4", 8: "8"}
+_ALSO_TAKES = {"?": "B", "w": "I", "1": "bB", "2": "hH", "4": "iI", "8": "qQ"}
+
+
+def numpy_dtype(types: TypeTable, layout: Layout) -> np.dtype[Any]:
+    """The dtype with `layout`'s bytes."""
+    if layout.kind == "array":
+        return np.dtype((numpy_dtype(types, types[layout.element]), (layout.count,)))
+    if (inner := types.wrapped_field(layout)) and types[inner.type].size == layout.size:
+        return numpy_dtype(types, types[inner.type])
+    if layout.kind in ("struct", "tuple"):
+        fields = types.sized_fields(layout.fields)
+        formats = [numpy_dtype(types, types[field.type]) for field in fields]
+        names, offsets = [field.name for field in fields], [field.offset for field in fields]
+        return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": layout.size})
+    if layout.kind in ("int", "uint") and layout.size == 16:
+        return np.dtype(("u8", (2,)))
+    if layout.kind == "bool":
+        return np.dtype(np.bool_)
+    if layout.size in _UNSIGNED and (
+        layout.kind in ("int", "uint", "float", "char", "ptr") or _is_tag(layout)
+    ):
+        signed = layout.kind == "int" or any(variant.discriminant < 0 for variant in layout.variants)
+        return np.dtype(f"{'f' if layout.kind == 'float' else 'i' if signed else 'u'}{layout.size}")
+    return np.dtype(f"V{layout.size}")
+
+
+class ElementMatcher:
+    """Counts the elements of one Rust type in arrays, and refuses arrays that hold something else."""
+
+    def __init__(self, types: TypeTable, element: Layout) -> None:
+        self._types = types
+        self._element = element
+        self._widths: dict[np.dtype[Any], int] = {}
+
+    def width(self, array: Array) -> int:
+        """How many of the array's items make one element."""
+        if array.dtype not in self._widths:
+            self._require_match(array)
+            self._widths[array.dtype] = self._element.size // array.dtype.itemsize
+        return self._widths[array.dtype]
+
+    def count(self, array: Array) -> int:
+        element, shape = self._element, array.shape
+        if not element.size:
+            if array.size:
+                raise Refusal(f"expected an array of no bytes for `{element.name}`, got {array.size} bytes")
+            return math.prod(shape[: shape.index(0) or 1] if 0 in shape else shape)
+        width = self.width(array)
+        flat = len(shape) == 1 and shape[0] % width == 0
+        if width > 1 and not flat and width not in itertools.accumulate(reversed(shape), operator.mul):
+            raise Refusal(f"expected shape (..., {width}) for `{element.name}`, got {shape}")
+        return math.prod(shape) // width
+
+    def _require_match(self, array: Array) -> None:
+        types, element, dtype = self._types, self._element, array.dtype
+        if types.holds_reference(element):
+            raise Refusal(f"`{element.name}` holds references, which an array's bytes cannot vouch for")
+        width, spare = divmod(element.size, dtype.itemsize) if dtype.itemsize else (0, 1)
+        raw = dtype.kind == "V" and not dtype.names
+        if spare or (raw and width != 1) or dtype.hasobject:
+            raise self._mismatch(array)
+        if not all(map(_agree, set(zip(_spell(types, element), _spell_dtype(dtype) * width, strict=True)))):
+            raise self._mismatch(array)
+        if not raw and not _same_order(types, element, dtype):
+            raise Refusal(
+                f"rustc orders the fields of `{element.name}` differently from this array; "
+                "make it with the kernel's `dtype`, or mark the type #[repr(C)]"
+            )
+
+    def _mismatch(self, array: Array) -> Refusal:
+        wanted = numpy_dtype(self._types, self._element).base
+        return Refusal(f"expected dtype {wanted} for `{self._element.name}`, got {array.dtype_name}")
+
+
+def _agree(letters: tuple[str, str]) -> bool:
+    wanted, given = letters
+    if given == _FOREIGN:
+        return False
+    return given in (wanted, _ANY) or wanted in (_PADDING, _ANY) or given in _ALSO_TAKES.get(wanted, "")
+
+
+def _is_tag(layout: Layout) -> bool:
+    return layout.kind == "enum" and layout.tag_size == layout.size
+
+
+def _spell(types: TypeTable, layout: Layout) -> str:
+    kind, size = layout.kind, layout.size
+    if kind == "array":
+        return _spell(types, types[layout.element]) * layout.count
+    if kind in ("struct", "tuple") or types.wrapped_field(layout):
+        parts = [(field.offset, _spell(types, types[field.type])) for field in layout.fields]
+        return _overlay(size, parts)
+    if kind in ("int", "uint", "ptr") and size == 16:
+        return _scalar("Q", 8) * 2
+    codes = {
+        "int": _UNSIGNED,
+        "uint": _UNSIGNED,
+        "ptr": _TAGS,
+        "float": _FLOATS,
+        "bool": {1: "?"},
+        "char": {4: "w"},
+    }
+    code = (_TAGS if _is_tag(layout) else codes.get(kind, {})).get(size)
+    if code is None:
+        return _ANY * size
+    return _scalar(code.lower() if kind == "int" else code, size)
+
+
+def _spell_dtype(dtype: np.dtype[Any]) -> str:
+    size = dtype.itemsize
+    if dtype.subdtype:
+        return _spell_dtype(dtype.base) * math.prod(dtype.shape)
+    if dtype.fields:
+        return _overlay(size, [(field[1], _spell_dtype(field[0])) for field in dtype.fields.values()])
+    if dtype.isnative:
+        match dtype.kind:
+            case "V":
+                return _ANY * size
+            case "b":
+                return "?"
+            case "S":
+                return "B" * size
+            case "U":
+                return _scalar("w", 4) * (size // 4)
+            case "u" | "i":
+                return _scalar(_UNSIGNED[size] if dtype.kind == "u" else _UNSIGNED[size].lower(), size)
+            case "f" if size in _FLOATS:
+                return _scalar(_FLOATS[size], size)
+            case "c" if size // 2 in _FLOATS:
+                return _scalar(_FLOATS[size // 2], size // 2) * 2
+            case _:
+                pass
+    return _FOREIGN * size
+
+
+def _scalar(code: str, size: int) -> str:
+    return code + "." * (size - 1)
+
+
+def _overlay(size: int, parts: list[tuple[int, str]]) -> str:
+    letters = [_PADDING] * size
+    for offset, part in parts:
+        letters[offset : offset + len(part)] = part
+    return "".join(letters)
+
+
+def _same_order(types: TypeTable, layout: Layout, dtype: np.dtype[Any]) -> bool:
+    """Fields of one type spell alike in any order, so compare their names, or else their positions."""
+    dtype = dtype.base
+    if layout.kind == "array":
+        return _same_order(types, types[layout.element], dtype)
+    if layout.kind not in ("struct", "tuple") or (dtype.kind == "V" and not dtype.names):
+        return True
+    fields, given = types.sized_fields(layout.fields), dtype.fields or {}
+    if any(field.name in given for field in fields):
+        return all(
+            given[field.name][1] == field.offset
+            and _same_order(types, types[field.type], given[field.name][0])
+            for field in fields
+            if field.name in given
+        )
+    if len(fields) > 1 and len(given) == len(fields):
+        pairs = zip(fields, given.values(), strict=True)
+        return all(g[1] == f.offset and _same_order(types, types[f.type], g[0]) for f, g in pairs)
+    ascending = all(a.offset < b.offset for a, b in itertools.pairwise(fields))
+    return ascending and all(_same_order(types, types[field.type], dtype) for field in fields)

@@ -1,0 +1,190 @@
+"""Turns an array into a reference, a slice, a `DisjointSlice` or a raw pointer."""
+
+from __future__ import annotations
+
+import numbers
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import LaunchError
+from ...signature import Layout
+from .arrays import HOST, TORCH_STREAM, Array, ArrayOwner, as_array
+from .elements import ElementMatcher
+from .packet import Region, Role, aligned_bytes
+from .refusal import Refusal, unexpected
+from .type_table import TypeTable
+from .validity import host_bytes, require_valid
+from .values import integer, pack
+
+_USIZE = Layout("uint", "usize", 8, 8)
+_U32 = Layout("uint", "u32", 4, 4)
+_TENSOR_CLASSES = ("torch.Tensor", "torch.nn.parameter.Parameter")
+
+
+def is_writable(types: TypeTable, layout: Layout, reaches_atomic_write: bool) -> bool:
+    if layout.kind not in ("ref", "ptr"):
+        return layout.kind == "disjoint_slice"
+    return reaches_atomic_write or layout.mutable or types[layout.element].has_cell
+
+
+class Descriptor(ArrayOwner):
+    """Bytes that lead a kernel to another array, as a tensor map does."""
+
+    target: Array
+
+
+class Pointer:
+    """One pointer in a kernel's parameters. Its words are an address, then a length and a row width if any."""
+
+    def __init__(self, types: TypeTable, layout: Layout, argument: str, offset: int, written: bool) -> None:
+        pointee, disjoint = types[layout.element], layout.kind == "disjoint_slice"
+        self._types = types
+        self._layout = layout
+        self._is_text = pointee.kind == "str" and not disjoint
+        self._is_slice = disjoint or pointee.kind in ("slice", "str")
+        self._has_rows = disjoint and len(layout.fields) > 2
+        self.element = types[pointee.element] if self._is_slice and not disjoint else pointee
+        self.format = "QQI4x" if self._has_rows else "QQ" if layout.size == 16 else "Q"
+        writable = is_writable(types, layout, written)
+        self._role = Role(argument, writable, layout.kind == "ptr", self.element.align, offset)
+        self._matcher = ElementMatcher(types, self.element)
+        self._is_restricted = not self._role.raw and (self._is_text or types.is_restricted(self.element))
+        self._tensor_class: type | None = None
+        self._tensor_widths: dict[object, int] = {}
+
+    def append(self, value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
+        # Host time matters most with PyTorch. This is `_append_checked` for a plain tensor of a dtype
+        # that has passed it before; anything in doubt falls through, and is explained there.
+        if type(value) is self._tensor_class:
+            width, role = self._tensor_widths.get(value.dtype), self._role
+            if (
+                width
+                and value.is_contiguous()
+                and (value.is_cuda or value.is_cpu)
+                and not (role.writable and value.requires_grad)
+                and not value.is_neg()
+                and (width == 1 or value.shape[-1:] == (width,))
+            ):
+                address, size = value.data_ptr(), value.nbytes
+                if size and address and not address % role.align:
+                    regions.append(
+                        Region(role, value, address, address + size, value.get_device(), TORCH_STREAM)
+                    )
+                    words.append(address)
+                    if self._is_slice:
+                        words.append(size // self.element.size)
+                        if self._has_rows:
+                            words.append(self._row_width(tuple(value.shape), width))
+                    return
+        self._append_checked(value, words, regions, stream)
+
+    def _append_checked(
+        self, value: Any, words: list[Any], regions: list[Region], stream: int | None
+    ) -> None:
+        role, row_width = self._role, None
+        if self._layout.size == 16 and not self._is_slice:
+            raise Refusal(f"a `{self._layout.name}` cannot be made on the host")
+        if self._has_rows and isinstance(value, tuple) and len(cast("tuple[Any, ...]", value)) == 2:
+            value, row_width = cast("tuple[Any, Any]", value)
+        if role.raw and not self._is_slice and (value is None or isinstance(value, numbers.Integral)):
+            return words.append(integer(_USIZE, value or 0))
+        if self._is_slice and not self.element.size and isinstance(value, numbers.Integral):
+            array, address, count = None, role.align, integer(_USIZE, value)
+        else:
+            array = as_array(value, stream) or self._array_holding(value)
+            count = self._count(array, value)
+            regions.append(self._region(array))
+            address = array.address if array.size or (role.raw and not self._is_slice) else role.align
+            if isinstance(value, Descriptor):
+                target, indirect = value.target, Role(role.argument, False, True, 1, None)
+                end = target.address + target.size
+                regions.append(Region(indirect, value, target.address, end, target.gpu, target.stream))
+            self._remember(value, array)
+        words.append(address)
+        if self._is_slice:
+            words.append(count)
+        if self._has_rows and row_width is not None:
+            words.append(integer(_U32, row_width))
+        elif self._has_rows:
+            shape = array.shape if array else ()
+            words.append(
+                self._row_width(shape, self._matcher.width(array) if array and self.element.size else 1)
+            )
+
+    def _array_holding(self, value: Any) -> Array:
+        """Memory for a value that is no array, where the kernel only reads it."""
+        if self._is_text and isinstance(value, str):
+            data = value.encode(errors="surrogatepass")
+        elif self._is_slice or self._role.raw or (self._role.writable and self.element.size):
+            raise unexpected(f"an array for `{self._layout.name}`", value)
+        else:
+            data = pack(self._types, self.element, value)
+        storage = aligned_bytes(len(data), self.element.align)
+        storage[:] = np.frombuffer(data, np.uint8)
+        array = as_array(storage if self._is_text or not data else storage.view(f"V{len(data)}"))
+        assert array is not None
+        return array
+
+    def _count(self, array: Array, value: object) -> int:
+        element = self.element
+        if isinstance(value, Descriptor):
+            if self._is_slice or not element.name.endswith("TmaDescriptor"):
+                raise Refusal(f"expected an array for `{self._layout.name}`, got a tensor map")
+            return 1
+        untyped = not element.size or element.name.endswith("c_void")
+        if self._role.raw and not self._is_slice and untyped and not array.dtype.hasobject:
+            return 1
+        count = self._matcher.count(array)
+        if not self._is_slice and not self._role.raw and element.size and count != 1:
+            raise Refusal(f"expected an array of one element for `{self._layout.name}`, got {count}")
+        return count
+
+    def _region(self, array: Array) -> Region:
+        role, address, size = self._role, array.address, array.size
+        if role.writable and array.read_only:
+            raise Refusal(f"the kernel may write through this `{self._layout.name}`, but {array.read_only}")
+        if size and not address:
+            raise Refusal("the array has no memory")
+        if size and address % role.align:
+            raise Refusal(
+                f"the array is misaligned: `{self.element.name}` needs a multiple of {role.align} bytes"
+            )
+        region = Region(role, array.owner, address, address + size, array.gpu, array.stream, array.copied)
+        if size and self._is_restricted:
+            if array.gpu == HOST:
+                self._validate(host_bytes(address, size))
+            elif array.dtype.kind != "b":
+                region.validate = self._validate_later
+        return region
+
+    def _validate(self, data: NDArray[np.uint8]) -> None:
+        require_valid(self._types, self.element, data)
+        if self._is_text:
+            try:
+                data.tobytes().decode()
+            except UnicodeDecodeError as error:
+                raise Refusal(f"expected UTF-8 for `str`, but byte {error.start} is invalid") from None
+
+    def _validate_later(self, data: NDArray[np.uint8]) -> None:
+        try:
+            self._validate(data)
+        except Refusal as refusal:
+            raise LaunchError(f"argument `{self._role.argument}{refusal.path}`: {refusal.reason}") from None
+
+    def _remember(self, value: object, array: Array) -> None:
+        kind = type(value)
+        any_length = self._is_slice or self._role.raw
+        simple = any_length and self.element.size and not self._is_restricted and array.dtype.kind != "c"
+        if simple and f"{kind.__module__}.{kind.__name__}" in _TENSOR_CLASSES:
+            self._tensor_class = kind
+            untyped = self.element.name.endswith("c_void")
+            self._tensor_widths[cast("Any", value).dtype] = 1 if untyped else self._matcher.width(array)
+
+    def _row_width(self, shape: tuple[int, ...], width: int) -> int:
+        while width > 1 and shape and shape[-1] and width % shape[-1] == 0:
+            shape, width = shape[:-1], width // shape[-1]
+        if len(shape) != 2:
+            raise Refusal("expected a row width: pass a two-dimensional array, or `(array, width)`")
+        return integer(_U32, shape[1])

@@ -1,0 +1,46 @@
+"""Questions about the types of a module's interface."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ...signature import Field, Layout
+
+
+class TypeTable:
+    def __init__(self, layouts: Sequence[Layout]) -> None:
+        self._layouts = layouts
+
+    def __getitem__(self, index: int | None) -> Layout:
+        assert index is not None
+        return self._layouts[index]
+
+    def sized_fields(self, fields: Sequence[Field]) -> list[Field]:
+        return [field for field in fields if self[field.type].size]
+
+    def wrapped_field(self, layout: Layout) -> Field | None:
+        """The only field that has bytes, of a wrapper such as `AtomicU32` or `MaybeUninit<T>`."""
+        fields = self.sized_fields(layout.fields) if layout.kind in ("struct", "tuple", "union") else []
+        return fields[0] if len(fields) == 1 else None
+
+    def is_restricted(self, layout: Layout) -> bool:
+        """Whether some bit pattern is no value of this type."""
+        return self._holds(layout, lambda part: part.kind in _RESTRICTED or part.valid_range is not None)
+
+    def holds_reference(self, layout: Layout) -> bool:
+        """Whether a value's bytes alone cannot show that it is valid."""
+        return self._holds(layout, lambda part: part.kind in ("ref", "disjoint_slice", "opaque"))
+
+    def _holds(self, layout: Layout, test: Callable[[Layout], bool]) -> bool:
+        if not layout.size or layout.kind == "union":
+            return False
+        return test(layout) or any(self._holds(part, test) for part in self._parts(layout))
+
+    def _parts(self, layout: Layout) -> Iterator[Layout]:
+        if layout.kind == "array":
+            yield self[layout.element]
+        for fields in (layout.fields, *(variant.fields for variant in layout.variants)):
+            yield from (self[field.type] for field in fields)
+
+
+_RESTRICTED = ("bool", "char", "enum")

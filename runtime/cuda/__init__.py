@@ -1,0 +1,1 @@
+"""The `cuda` device. Only `discovery` can be imported without cuda-bindings."""

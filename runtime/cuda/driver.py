@@ -1,0 +1,64 @@
+"""Calls into the CUDA driver, with its failures as xmir's errors."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+from ...errors import DeviceError
+from ..arguments.refusal import Refusal
+
+cu: Any = importlib.import_module("cuda.bindings.driver")
+
+# After one of these faults, the driver fails every call in the context until the process ends.
+_FATAL = {214, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721}
+_HINTS = {
+    3: "a process that forks after using CUDA cannot use it in the child",
+    200: "the driver may be older than the ptxas that built this code",
+    222: "the driver is older than the PTX version",
+    700: "device 'check' finds bad accesses; deep recursion needs a larger stack_bytes",
+    714: "compile with a larger stack_bytes",
+}
+
+
+def failure(status: Any, doing: str) -> DeviceError:
+    code = int(status)
+    _, text = cu.cuGetErrorString(status)
+    reason = f"{(text or b'unknown error').decode()} ({getattr(status, 'name', code)})"
+    hint = f"; {_HINTS[code]}" if code in _HINTS else ""
+    if code in _FATAL:
+        return DeviceError(f"the GPU's context is lost until this process ends: {reason}{hint}")
+    return DeviceError(f"{doing} failed: {reason}{hint}")
+
+
+def call(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Gives the function's results after its status: one, a tuple of several, or None."""
+    result = function(*arguments)
+    if result[0]:
+        raise failure(result[0], function.__name__)
+    return result[1] if len(result) == 2 else result[1:] or None
+
+
+@functools.cache
+def initialise() -> None:
+    try:
+        call(cu.cuInit, 0)
+    except RuntimeError as error:
+        raise DeviceError(f"the NVIDIA driver cannot be loaded ({error})") from None
+
+
+def ordinal_holding(address: int) -> int | None:
+    """None for pinned host memory, which every GPU can reach."""
+    initialise()
+    names = cu.CUpointer_attribute
+    wanted = [names.CU_POINTER_ATTRIBUTE_MEMORY_TYPE, names.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL]
+    kind, ordinal = call(cu.cuPointerGetAttributes, len(wanted), wanted, address)
+    if not int(kind):
+        raise Refusal(f"its __cuda_array_interface__ gives {address:#x}, which is no memory of a GPU")
+    return None if int(kind) == int(cu.CUmemorytype.CU_MEMORYTYPE_HOST) else int(ordinal)
+
+
+def is_capturing(stream: int) -> bool:
+    return bool(stream) and bool(int(call(cu.cuStreamIsCapturing, stream)))

@@ -1,0 +1,231 @@
+"""The two devices that work in host memory: `cpu` and `check`."""
+
+from __future__ import annotations
+
+import abc
+import ctypes
+import functools
+import os
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any
+
+from ..signature import PANIC_RECORD_SIZE, ModuleInterface
+from . import jobs
+from .arguments.arrays import HOST
+from .arguments.packet import Region, address_of, aligned_bytes, redirect
+from .arguments.validity import host_bytes
+from .device import Packet, Program, Work, place_of
+from .geometry import max_shared_bytes, require_shared_fits
+from .panics import decode_panic
+
+if TYPE_CHECKING:
+    from ..checker import Coverage, Machine
+
+_NO_CLUSTER = (1, 1, 1)
+
+
+class _HostWork(Work):
+    def __init__(self, run: Callable[[], object]) -> None:
+        self._run: Callable[[], object] | None = run
+        self._result: object = None
+        self._error: Exception | None = None
+        self.ended = threading.Event()
+
+    def execute(self, after: threading.Event | None = None) -> None:
+        run, self._run = self._run, None
+        try:
+            if after:
+                after.wait()
+            self._result = run() if run else None
+        except Exception as error:
+            self._error = error
+        finally:
+            del run
+            self.ended.set()
+
+    def is_ready(self) -> bool:
+        return self.ended.is_set()
+
+    def finish(self) -> object:
+        self.ended.wait()
+        if self._error:
+            raise self._error
+        return self._result
+
+
+class _Queue:
+    """Runs launches one at a time in the order of their starts, as a GPU's stream does."""
+
+    def __init__(self) -> None:
+        self._reset()
+        os.register_at_fork(after_in_child=self._reset)
+
+    def _reset(self) -> None:
+        self._lock = threading.Lock()
+        self._last: threading.Event | None = None
+        self._thread = ThreadPoolExecutor(1, "xmir-host")
+
+    def submit(self, work: _HostWork, *, blocking: bool) -> None:
+        with self._lock:
+            previous = self._last
+            here = blocking and (previous is None or previous.is_set())
+            if not here:
+                self._thread.submit(work.execute, previous)
+            self._last = work.ended
+        # On the caller's thread, Ctrl-C stops the kernel.
+        if here:
+            work.execute()
+
+
+_QUEUE = _Queue()
+
+
+class _HostMemoryProgram(Program):
+    def __init__(self, interface: ModuleInterface, compute_capability: int) -> None:
+        self.interface = interface
+        self._shared_limit = max_shared_bytes(compute_capability)
+
+    def submit(self, packet: Packet, *, blocking: bool) -> Work:
+        signature = packet.entry.signature
+        for region in packet.regions:
+            if region.gpu != HOST:
+                reason = f"the array is on {place_of(region)}, and the kernel runs on device {self.name!r}"
+                raise packet.entry.marshaller.refuse(region.role.argument, reason)
+        static = self._static_shared_bytes(signature.symbol)
+        require_shared_fits(signature.name, packet.settings.shared_bytes, static, self._shared_limit)
+
+        in_use = jobs.order_after_pending(packet.regions, _QUEUE)
+        data = bytearray(packet.data)
+        regions = [
+            _snapshot(region, data) if not blocking and _is_input(region, packet, in_use) else region
+            for region in packet.regions
+        ]
+        work = _HostWork(functools.partial(self._run, packet._replace(data=bytes(data), regions=regions)))
+        work.queue, work.host_regions = _QUEUE, regions
+        _QUEUE.submit(work, blocking=blocking)
+        return work
+
+    def _static_shared_bytes(self, symbol: str) -> int:
+        return 0
+
+    @abc.abstractmethod
+    def _run(self, packet: Packet) -> object: ...
+
+
+def _is_input(region: Region, packet: Packet, in_use: list[Region]) -> bool:
+    """Whether it is a NumPy array whose contents are final: no launch, this one included, may write it."""
+    if not region.copied or region.role.writable or region.role.raw or region.start == region.end:
+        return False
+    return not any(other is region for other in in_use) and not any(
+        map(region.conflicts_with, packet.regions)
+    )
+
+
+def _snapshot(region: Region, data: bytearray) -> Region:
+    """The caller may change an input once `start` has returned, as it may on a GPU."""
+    size = region.end - region.start
+    copy = aligned_bytes(size, max(region.role.align, 256))
+    copy[:] = host_bytes(region.start, size)
+    start = address_of(copy)
+    redirect(data, region, start)
+    return Region(region.role, copy, start, start + size, HOST, None)
+
+
+class CpuProgram(_HostMemoryProgram):
+    name = "cpu"
+
+    def __init__(
+        self, image: bytes, interface: ModuleInterface, capability: int, stack_bytes: int | None
+    ) -> None:
+        from ..backends.host import HostProgram
+
+        super().__init__(interface, capability)
+        self._code = HostProgram(image, stack_bytes=stack_bytes)
+
+    def _static_shared_bytes(self, symbol: str) -> int:
+        return self._code.shared_bytes(symbol)
+
+    def _run(self, packet: Packet) -> None:
+        signature = packet.entry.signature
+        record = (ctypes.c_uint64 * (PANIC_RECORD_SIZE // 8))()
+        frame = packet.entry.marshaller.new_frame()
+        frame.data[:] = packet.data
+        frame.panic_record.value = ctypes.addressof(record)
+        self._code.launch(
+            signature.symbol,
+            packet.grid,
+            packet.block,
+            packet.settings.shared_bytes,
+            frame.table,
+            cluster=signature.contract.cluster or _NO_CLUSTER,
+            cooperative=signature.contract.cooperative,
+            panic_record=ctypes.addressof(record),
+        )
+        if panic := decode_panic(bytes(record), self.interface.panic_sites, ctypes.string_at):
+            raise panic
+
+    def write_static(self, symbol: str, data: bytes) -> None:
+        ctypes.memmove(self._code.address_of(symbol), data, len(data))
+
+
+class CheckProgram(_HostMemoryProgram):
+    name = "check"
+
+    def __init__(
+        self, new_machine: Callable[[], Machine], interface: ModuleInterface, capability: int
+    ) -> None:
+        super().__init__(interface, capability)
+        self._new_machine = new_machine
+
+    @functools.cached_property
+    def _machine(self) -> Machine:
+        return self._new_machine()
+
+    def _run(self, packet: Packet) -> Coverage | None:
+        from ..checker import HostBuffer, Schedule
+
+        signature = packet.entry.signature
+        schedule: dict[str, Any] = {"progress": _PROGRESS.show, **dict(packet.settings.schedule)}
+        buffers = [
+            HostBuffer(region.start, region.end - region.start, region.role.writable, region.role.argument)
+            for region in packet.regions
+            if region.start < region.end
+        ]
+        try:
+            coverage = self._machine.launch(
+                signature.symbol,
+                packet.grid,
+                packet.block,
+                packet.settings.shared_bytes,
+                [packet.data[span] for span in packet.entry.marshaller.spans],
+                buffers,
+                cluster=signature.contract.cluster or _NO_CLUSTER,
+                schedule=Schedule(**schedule),
+            )
+        finally:
+            _PROGRESS.clear()
+        return coverage if "blocks" in schedule else None
+
+    def write_static(self, symbol: str, data: bytes) -> None:
+        self._machine.write_static(symbol, data)
+
+
+class _ProgressLine:
+    _shown = False
+
+    def show(self, coverage: Coverage) -> None:
+        if sys.stderr.isatty():
+            self._shown = True
+            done = f"{coverage.blocks_run} of {coverage.blocks_total} blocks, {coverage.steps:,} steps"
+            print(f"\r\x1b[Kchecking: {done}", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._shown:
+            self._shown = False
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+_PROGRESS = _ProgressLine()

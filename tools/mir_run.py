@@ -1,0 +1,159 @@
+"""`mir-run`: compile a file, launch one kernel, and print what it wrote."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..errors import CompileError, Diagnostic, LaunchError, Position
+from .command import add_compile_options, new_parser, options_from, run_command
+from .output import write_output
+
+if TYPE_CHECKING:
+    from ..runtime.kernels import Kernel, Kernels
+
+
+def _extents(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r" *[0-9]+ *(, *[0-9]+ *){0,2}", text):
+        raise argparse.ArgumentTypeError(f"expected X, X,Y or X,Y,Z, got {text!r}")
+    return tuple(map(int, text.split(",")))
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, got {text!r}")
+    return int(text)
+
+
+def _device(text: str) -> str:
+    if not re.fullmatch(r"auto|cpu|check|cuda(:[0-9]+)?", text):
+        raise argparse.ArgumentTypeError(f"expected auto, cuda, cuda:N, cpu or check, got {text!r}")
+    return text
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = new_parser("mir-run", "Run a kernel, or `fn main()`, and print the arrays that it may write.")
+    # Else argparse takes -1e3 and -inf for flags.
+    vars(parser)["_negative_number_matcher"] = re.compile(r"-(\.?\d|inf$)")
+    add = parser.add_argument
+    add("file", metavar="FILE", help=".rs, Cargo.toml, .mlir, a saved .xmir, or - for MLIR on standard input")
+    add("kernel", metavar="KERNEL", nargs="?", default="main", help="default: `fn main()`")
+    add(
+        "values",
+        metavar="ARG",
+        nargs="*",
+        default=[],
+        help="1.5, true, '[1, 2]', '[0; 8]', '(1, 2)' or a .npy file",
+    )
+    add("--grid", type=_extents, default=(1,), metavar="X,Y,Z", help="blocks (default: 1)")
+    add("--block", type=_extents, default=(1,), metavar="X,Y,Z", help="threads in a block (default: 1)")
+    add(
+        "--device",
+        type=_device,
+        default="auto",
+        metavar="auto|cuda|cpu|check",
+        help="default: the GPU, if any",
+    )
+    add("--shared-bytes", type=_count, metavar="N", help="dynamic shared memory for each block")
+    add("--stack-bytes", type=_count, metavar="N", help="each thread's stack")
+    add("--output-dir", metavar="DIR", help="write each result to DIR/NAME.npy, and print none")
+    add = parser.add_argument_group("on --device check").add_argument
+    add("--seed", type=_count, metavar="N", help="chooses the schedule of threads")
+    add(
+        "--only-block",
+        type=_extents,
+        action="append",
+        metavar="X,Y,Z",
+        help="check just this block; may repeat",
+    )
+    add("--step-limit", type=_count, metavar="N", help="give up after N steps; 0 for never")
+    add_compile_options(parser)
+    return parser
+
+
+def _open(file: str, settings: argparse.Namespace, options: dict[str, Any]) -> Kernels:
+    from pathlib import Path
+
+    from ..runtime import api
+
+    if file.endswith(".xmir"):
+        return api.load(file, settings.device, stack_bytes=settings.stack_bytes)
+    source: Any = Path(file)
+    if file == "-":
+        from ..dialects.sources import read_stream
+        from ..pipeline import MlirSource
+
+        source = MlirSource(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>")
+    return api.compile(source, settings.device, stack_bytes=settings.stack_bytes, **options)
+
+
+def _find(kernels: Kernels, name: str, file: str) -> Kernel:
+    try:
+        return kernels[name]
+    except KeyError as error:
+        message = error.args[0]
+        if name == "main":
+            message = "there is no `fn main()`" + (
+                f"; name a kernel: {', '.join(kernels)}" if kernels else ""
+            )
+        raise CompileError(Diagnostic(message, Position(file))) from None
+
+
+def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
+    import numpy as np
+
+    from ..runtime.arguments.pointers import is_writable
+    from ..runtime.arguments.type_table import TypeTable
+    from ..runtime.kernels import parts_of
+    from .literals import parse_argument, show_array
+
+    kernels = _open(settings.file, settings, options)
+    kernel, interface = _find(kernels, settings.kernel, settings.file), parts_of(kernels)[1].interface
+    types = TypeTable(interface.types)
+    parameters = next(one.parameters for one in interface.kernels if one.name == kernel.name)
+    if len(settings.values) != len(parameters):
+        raise LaunchError(f"expected the arguments of `{kernel.signature}`, got {len(settings.values)}")
+    values = [parse_argument(types, *pair) for pair in zip(parameters, settings.values, strict=True)]
+    if settings.output_dir:
+        os.makedirs(settings.output_dir, exist_ok=True)
+
+    launch = kernel[settings.grid, settings.block]
+    launch = launch.configure(
+        shared_bytes=settings.shared_bytes, seed=settings.seed, blocks=settings.only_block
+    )
+    if settings.step_limit is not None:
+        launch = launch.configure(step_limit=settings.step_limit or None)
+    if coverage := launch(*values):
+        print(f"note: {coverage}", file=sys.stderr)
+
+    for index, (parameter, value) in enumerate(zip(parameters, values, strict=True)):
+        if hasattr(value, "dtype") and is_writable(
+            types, types[parameter.type], parameter.reaches_atomic_write
+        ):
+            if settings.output_dir:
+                np.save(stream := io.BytesIO(), value)
+                name = parameter.name if parameter.name.isidentifier() else f"arg{index}"
+                write_output(os.path.join(settings.output_dir, f"{name}.npy"), stream.getvalue())
+            else:
+                print(f"{parameter.name} = {show_array(value)}")
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    default_arch = parser.get_default("arch")
+    settings = parser.parse_intermixed_args(argv, argparse.Namespace(arch=None))
+    # With no --arch, the code is for the GPU that runs it.
+    chosen_arch, settings.arch = settings.arch, settings.arch or default_arch
+    options = {**dataclasses.asdict(options_from(parser, settings)), "arch": chosen_arch}
+    return run_command(lambda: _run(settings, options))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
