@@ -13,7 +13,7 @@ from xdsl.passes import ModulePass
 from ..dialects import mir
 from ..dialects.locations import position_of
 from ..errors import CompileError, Diagnostic
-from .call_graph import callees_first
+from .call_order import callees_first
 from .editing import editable_functions, ops_of
 from .mem2reg import Mem2RegPass
 from .origins import Argument, Origins, Part, Tracer, sorted_arguments

@@ -13,7 +13,7 @@ from xdsl.passes import ModulePass
 
 from ..dialects import mir
 from ..dialects.dominance import reverse_postorder
-from .call_graph import callees_first
+from .call_order import callees_first
 from .editing import builder_before, editable_functions, erase, ops_of, replace
 from .symbol_dce import references
 
