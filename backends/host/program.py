@@ -1,0 +1,145 @@
+"""Loading an image into this process."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import math
+import os
+import threading
+import weakref
+
+import llvmlite.binding as llvm
+
+from ...errors import DeviceError, LaunchError
+from .image import Image, Kernel
+from .launching import RunningLaunch, Work
+from .machine import this_machine
+from .scheduler import threads
+from .scheduler.primitives import SLOT_SHIFT
+from .scheduler.records import MAX_WARPS, SHARED_END, SHARED_START, SLOT_OVERHEAD, WARP, Launch
+from .scheduler.translator import symbol_of
+
+Dimensions = tuple[int, int, int]
+
+DEFAULT_STACK_BYTES = 1 << 20
+MAX_STACK_BYTES = 1 << 32
+MAX_RESIDENT_THREADS = 1 << 19
+"""More than any GPU holds at once."""
+
+# A child must not inherit llvmlite's own lock in the middle of a link.
+_linking = threading.RLock()
+os.register_at_fork(
+    before=_linking.acquire, after_in_parent=_linking.release, after_in_child=_linking.release
+)
+
+
+class HostProgram:
+    """Kernels ready to run, with statics of their own. `stack_bytes` is each thread's stack."""
+
+    def __init__(self, image: bytes, stack_bytes: int | None = None) -> None:
+        self._stack_bytes = DEFAULT_STACK_BYTES if stack_bytes is None else stack_bytes
+        if not 0 < self._stack_bytes <= MAX_STACK_BYTES:
+            raise LaunchError(f"expected a stack size from 1 to {MAX_STACK_BYTES} bytes, got {stack_bytes}")
+        self._slot_shift = ctypes.c_int64((self._stack_bytes + SLOT_OVERHEAD - 1).bit_length())
+        loaded = Image.from_bytes(image)
+        self._kernels, self._statics = loaded.kernels, loaded.statics
+        jit, library = _link(loaded, ctypes.addressof(self._slot_shift))
+        weakref.finalize(self, _unload, jit, library).atexit = False
+        self._library = library
+        self._work = Work(library[symbol_of(threads.work)])
+
+    def address_of(self, symbol: str) -> int:
+        """Where a static in global or constant memory is."""
+        if symbol not in self._statics:
+            raise LaunchError(f"there is no static {symbol!r} that the host can reach")
+        return self._library[self._statics[symbol]]
+
+    def shared_bytes(self, symbol: str) -> int:
+        """A kernel's static shared memory."""
+        return self._kernel(symbol).shared_bytes
+
+    def launch(
+        self,
+        symbol: str,
+        grid: Dimensions,
+        block: Dimensions,
+        shared_bytes: int,
+        parameters: int,
+        *,
+        cluster: Dimensions = (1, 1, 1),
+        cooperative: bool = False,
+        panic_record: int = 0,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        """Run a kernel to its end. `parameters` is the address of an array of pointers, one for each.
+
+        Once the word at `panic_record` is set, threads that cannot finish are dropped without an error.
+        However this returns, no thread of the launch is still running.
+        """
+        kernel = self._kernel(symbol)
+        block_threads, cluster_blocks, blocks = math.prod(block), math.prod(cluster), math.prod(grid)
+        if min(*grid, *block, *cluster) < 1 or block_threads > MAX_WARPS * WARP or blocks >> 63:
+            raise LaunchError(f"cannot launch a grid of {grid} with blocks of {block}")
+        if grid[0] % cluster[0] or grid[1] % cluster[1] or grid[2] % cluster[2]:
+            raise LaunchError(f"expected the grid {grid} to be a multiple of the cluster {cluster}")
+        if not 0 <= shared_bytes <= SHARED_END - kernel.dynamic_start:
+            wanted = kernel.shared_bytes + shared_bytes
+            raise LaunchError(
+                f"expected at most {SHARED_END - SHARED_START} bytes of shared memory, got {wanted}"
+            )
+        resident_blocks = blocks if cooperative else cluster_blocks
+        if resident_blocks * max(block_threads, WARP) > MAX_RESIDENT_THREADS:
+            raise LaunchError(
+                f"{resident_blocks} blocks of {block_threads} threads cannot be resident together"
+            )
+        record = Launch(
+            entry=self._library[kernel.entry],
+            parameters=parameters,
+            grid=tuple(grid),
+            block=tuple(block),
+            cluster=tuple(cluster),
+            block_threads=block_threads,
+            cluster_blocks=cluster_blocks,
+            clusters=blocks // cluster_blocks,
+            resident_clusters=resident_blocks // cluster_blocks,
+            cooperative=cooperative,
+            dynamic_start=kernel.dynamic_start,
+            dynamic_bytes=shared_bytes,
+            stack_bytes=self._stack_bytes,
+        )
+        RunningLaunch(symbol, record, self._work, self._slot_shift.value, panic_record, cancel).run()
+
+    def _kernel(self, symbol: str) -> Kernel:
+        if symbol not in self._kernels:
+            raise LaunchError(f"there is no kernel {symbol!r}")
+        return self._kernels[symbol]
+
+
+@functools.cache
+def _load_system_libraries() -> None:
+    """LLVM's code calls libm, and libgcc for 128-bit arithmetic."""
+    for name in ("libm.so.6", "libgcc_s.so.1"):
+        ctypes.CDLL(name, ctypes.RTLD_GLOBAL)
+
+
+def _link(image: Image, slot_shift: int) -> tuple[llvm.LLJIT, llvm.ResourceTracker]:
+    builder = llvm.JITLibraryBuilder().add_object_img(image.scheduler).add_object_img(image.code)
+    builder.add_current_process().import_symbol(SLOT_SHIFT, slot_shift)
+    entries = [kernel.entry for kernel in image.kernels.values()]
+    for symbol in (symbol_of(threads.work), *entries, *image.statics.values()):
+        builder.export_symbol(symbol)
+    with _linking:
+        _load_system_libraries()
+        try:
+            target = this_machine().target_machine(0)
+            jit = llvm.create_lljit_compiler(target, use_jit_link=True, suppress_errors=True)
+            return jit, builder.link(jit, "kernels")
+        except RuntimeError as error:
+            raise DeviceError(f"cannot load the cpu code: {error}") from None
+
+
+def _unload(jit: llvm.LLJIT, library: llvm.ResourceTracker) -> None:
+    with _linking:
+        library.close()
+        jit.close()

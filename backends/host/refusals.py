@@ -1,0 +1,72 @@
+"""What the `cpu` device cannot model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from xdsl.ir import Operation
+
+from ...dialects.llvm.calls import CallIntrinsicOp, CallOp, InlineAsmOp
+from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp, GlobalValue
+from ...dialects.locations import is_users, position_of
+from ...dialects.nvvm.base import NVVMOperation
+from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
+from ...errors import CompileError, Diagnostic
+from . import libm
+from .models import model_of
+from .references import Reached, References, operations_of
+from .shared_memory import is_shared
+
+
+def refuse_unmodelled(references: References, reached: Reached) -> None:
+    diagnostics = [
+        _locate(reason, op, reached)
+        for name in reached
+        for op in operations_of(references.symbols[name])
+        if (reason := _reason(op, references))
+    ]
+    if diagnostics:
+        raise CompileError(*dict.fromkeys(diagnostics))
+
+
+def _reason(op: Operation, references: References) -> str | None:
+    if isinstance(op, InlineAsmOp) and op.asm_string.data.strip():
+        return "the cpu device cannot run inline PTX"
+    if isinstance(op, CallIntrinsicOp | NVVMOperation) and not isinstance(op, Barrier0Op | BarrierOp):
+        name = op.intrin.data if isinstance(op, CallIntrinsicOp) else op.intrinsic
+        if name.startswith("llvm.nvvm.") and model_of(name) is None:
+            return f"the cpu device does not model `{name}`"
+    if isinstance(op, CallOp | AddressOfOp) and op.symbol is not None:
+        target = references.symbols[op.symbol]
+        if is_shared(target):
+            if isinstance(op.parent_op(), GlobalOp):
+                return f"a static cannot hold the address of `{op.symbol}`, which is in shared memory"
+        elif target.is_declaration:
+            return _missing(target)
+    return None
+
+
+def _missing(declaration: GlobalValue) -> str | None:
+    name = declaration.symbol
+    if isinstance(declaration, FuncOp):
+        model = model_of(name)
+        if model is not None and len(declaration.function_type.inputs) < model.operands:
+            return f"expected `{name}` to be declared with {model.operands} parameters"
+        if model is not None or libm.is_provided(name):
+            return None
+    return f"`{name}` is not defined, and the cpu device has no model of it"
+
+
+def _locate(message: str, op: Operation, reached: Reached) -> Diagnostic:
+    """At the innermost line of the user's own on the way to `op`, with the calls that lead there."""
+    chain = [position for step in _chain(op, reached) if (position := position_of(step))]
+    start = next((i for i, position in enumerate(chain) if is_users(position)), 0)
+    notes = tuple(Diagnostic.note("reached from here", position) for position in chain[start + 1 :])
+    return Diagnostic(message, chain[start] if chain else None, notes)
+
+
+def _chain(op: Operation | None, reached: Reached) -> Iterator[Operation]:
+    while op is not None:
+        yield op
+        owner = op.parent_op()
+        op = reached[owner.symbol] if isinstance(owner, GlobalValue) else None
