@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
@@ -46,7 +47,7 @@ class Loaded(NamedTuple):
     module: ModuleOp
     files: tuple[Path, ...]
     """Every file that was read."""
-    environment: Mapping[str, str | None]
+    environment: Mapping[str, str | None] = MappingProxyType({})
     """Every environment variable that the source read, with its value."""
 
 
@@ -189,7 +190,8 @@ def _refuse(module: ModuleOp, compilation: Compilation) -> ModuleOp:
 
 
 def _lower(module: ModuleOp, compilation: Compilation) -> ModuleOp:
-    from .lowering import Target, lower_to_llvm
+    from .lowering.conversion import lower_to_llvm
+    from .lowering.target import Target
 
     target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[compilation.device]
     lowered = lower_to_llvm(module, compilation.intrinsics, compilation.options, target)
@@ -260,3 +262,66 @@ def emit(
     if target == "mlir":
         return print_module(compilation.finish(module, passes, stop_at=STAGES[0].name))
     return generate(compilation.finish(module, passes), target, options)
+
+
+class CudaCode(NamedTuple):
+    cubin: bytes
+    ptx: str
+    resources: Mapping[str, Sequence[int]]
+    interface: ModuleInterface
+
+
+class CpuCode(NamedTuple):
+    image: bytes
+    interface: ModuleInterface
+
+
+class CheckCode(NamedTuple):
+    module: ModuleOp
+    intrinsics: Mapping[str, Intrinsic]
+    interface: ModuleInterface
+
+
+def _lower_for(compilation: Compilation, module: ModuleOp, passes: UserPasses) -> tuple[ModuleOp, ModuleInterface]:
+    lowered = compilation.finish(module, passes)
+    if compilation.interface is None:
+        raise CompileError("expected `mir`, which says what a kernel takes, got the llvm dialect; emit compiles that")
+    return lowered, compilation.interface
+
+
+def for_cuda(
+    module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
+) -> CudaCode:
+    from .backends import gpu
+
+    with headroom():
+        lowered, interface = _lower_for(Compilation(options, device="cuda", intrinsics=intrinsics), module, passes)
+        code = gpu.build(lowered, options)
+    return CudaCode(code.cubin, code.ptx, code.resources, interface)
+
+
+def for_cpu(
+    module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
+) -> CpuCode:
+    from .backends.host import build_image
+
+    with headroom():
+        lowered, interface = _lower_for(Compilation(options, device="cpu", intrinsics=intrinsics), module, passes)
+        return CpuCode(build_image(lowered, options), interface)
+
+
+def for_check(
+    module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
+) -> CheckCode:
+    """The checker runs `mir`, so passes that come after the lowering do not run."""
+    from .lowering.describe import describe_module
+    from .passes.call_graph import CallGraph
+    from .passes.pointer_uses import atomic_uses
+    from .dialects.mir import Layouts
+
+    compilation = Compilation(options, intrinsics=intrinsics)
+    with headroom():
+        module = compilation.finish(module, passes, stop_at=_LOWER.name)
+        layouts = Layouts(module)
+        writes = {kernel.symbol: uses.written for kernel, uses in atomic_uses(CallGraph(module), layouts).items()}
+        return CheckCode(module, compilation.intrinsics, describe_module(module, layouts=layouts, atomic_writes=writes))

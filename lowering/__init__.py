@@ -1,0 +1,1 @@
+"""From `mir` to the LLVM dialect, and from that to text."""

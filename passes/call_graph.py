@@ -1,36 +1,92 @@
-"""Orders functions by their direct calls."""
+"""Which functions and statics refer to which, starting from those that the outside can reach."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+
+from ..dialects import mir
+from ..dialects.dominance import reverse_postorder
+
+Item = mir.FuncOp | mir.StaticOp
 
 
-def callees_first(calls: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
-    """The groups of functions that call each other, each after all that it calls (Tarjan's algorithm).
+class Use(NamedTuple):
+    """A call, an address taken, or a static's relocation."""
 
-    A callee that is not a key of `calls` is left out.
-    """
-    finished = len(calls)
-    lowest: dict[str, int] = {}
-    waiting: list[str] = []
-    stack: list[tuple[str, int, Iterator[str]]] = []
+    user: Item
+    op: Operation
 
-    def enter(name: str) -> None:
-        lowest[name] = len(waiting)
-        stack.append((name, len(waiting), iter(calls[name])))
-        waiting.append(name)
 
-    for root in calls:
-        if root not in lowest:
-            enter(root)
-        while stack:
-            name, start, callees = stack[-1]
-            if fresh := next((c for c in callees if c in calls and c not in lowest), None):
-                enter(fresh)
-                continue
-            stack.pop()
-            lowest[name] = min([start, *(lowest.get(callee, finished) for callee in calls[name])])
-            if lowest[name] == start:
-                group, waiting[start:] = waiting[start:], []
-                lowest.update(dict.fromkeys(group, finished))
-                yield group
+def is_entry_point(item: Item) -> bool:
+    if isinstance(item, mir.StaticOp):
+        return not item.storage.data.private
+    return not item.is_private and not item.is_declaration
+
+
+class CallGraph:
+    """The part of a module that its entry points reach."""
+
+    def __init__(self, module: ModuleOp) -> None:
+        self.items = {op.symbol: op for op in module.ops if isinstance(op, Item)}
+        self.bodies: dict[Item, list[Operation]] = {}
+        """For each item reached, the ops of its reachable blocks, each after those that dominate it."""
+        self.uses: dict[Item, list[Use]] = {}
+        """For each item reached. Unless it is an entry point, the first use lies on a shortest path from one."""
+        self.address_taken: dict[mir.FuncOp, None] = {}
+        self.indirect_callers: dict[mir.FuncOp, None] = {}
+
+        pending = deque(filter(is_entry_point, self.items.values()))
+        self.uses.update((item, []) for item in pending)
+        while pending:
+            user = pending.popleft()
+            for op, symbol in self._references(user):
+                item = self.items[symbol]
+                if item not in self.uses:
+                    pending.append(item)
+                self.uses.setdefault(item, []).append(Use(user, op))
+                if isinstance(item, mir.FuncOp) and not isinstance(op, mir.CallOp):
+                    self.address_taken[item] = None
+
+    def _references(self, item: Item) -> Iterator[tuple[Operation, str]]:
+        if isinstance(item, mir.StaticOp):
+            self.bodies[item] = []
+            yield from ((item, relocation.symbol) for relocation in item.storage.data.relocations)
+            return
+        self.bodies[item] = [op for block in reverse_postorder(item.body) for op in block.ops]
+        for op in self.bodies[item]:
+            if type(op) is mir.CallOp or type(op) is mir.AddressOfOp:
+                yield op, op.symbol
+            elif type(op) is mir.CallIndirectOp:
+                self.indirect_callers[item] = None
+
+    def reached(self) -> list[Item]:
+        """In the module's order."""
+        return [item for item in self.items.values() if item in self.uses]
+
+    def containing(self, kind: type[Operation]) -> list[Item]:
+        return [
+            item
+            for item, body in self.bodies.items()
+            if any(issubclass(t, kind) for t in set(map(type, body)))
+        ]
+
+    def with_callers(self, functions: Iterable[Item]) -> set[Item]:
+        """These, and all that may call them. A call through a pointer may reach any function whose address is taken."""
+        found = set(functions)
+        pending, through_pointers = list(found), False
+        while pending:
+            callee = pending.pop()
+            callers: list[Item] = [use.user for use in self.uses[callee] if isinstance(use.op, mir.CallOp)]
+            if callee in self.address_taken and not through_pointers:
+                through_pointers = True
+                callers += self.indirect_callers
+            for caller in callers:
+                if caller not in found:
+                    found.add(caller)
+                    pending.append(caller)
+        return found

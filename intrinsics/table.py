@@ -1,0 +1,30 @@
+"""Gathers the families into one table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from ..errors import CompileError
+from . import floats, hints, integers, memory
+from .row import Intrinsic
+
+__all__ = ["Intrinsic", "intrinsic_table"]
+
+
+@cache
+def _built_in() -> Mapping[str, Intrinsic]:
+    return _keyed({}, (row for family in (integers, floats, memory, hints) for row in family.ROWS))
+
+
+def _keyed(known: Mapping[str, Intrinsic], rows: Iterable[Intrinsic]) -> Mapping[str, Intrinsic]:
+    table = dict(known)
+    for row in rows:
+        if table.setdefault(row.name, row) is not row:
+            raise CompileError(f"expected each intrinsic to have a name of its own, got `{row.name}` twice")
+    return table
+
+
+def intrinsic_table(extra: Iterable[Intrinsic] = ()) -> Mapping[str, Intrinsic]:
+    """Our rows, and the caller's."""
+    return _keyed(_built_in(), extra)

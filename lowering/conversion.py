@@ -1,0 +1,67 @@
+"""`--lower-to-llvm`: a `mir` module to a new one that holds only `llvm` and `nvvm` ops."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+
+from ..dialects import mir
+from ..dialects.locations import error_at
+from ..dialects.scope import symbol_name
+from ..options import Options
+from ..passes.pointer_uses import atomic_uses
+from ..signature import ModuleInterface
+from .describe import describe_module
+from .functions import lower_function
+from .statics import lower_static
+from .target import Target
+from .unit import Row, Unit
+
+
+class Lowered(NamedTuple):
+    module: ModuleOp
+    interface: ModuleInterface
+
+
+def lower_to_llvm(
+    module: ModuleOp, intrinsics: Mapping[str, Row], options: Options, target: Target
+) -> Lowered:
+    """Lowers what the entry points reach. `module` is verified, has passed `check_supported`, and stays as it is."""
+    unit = Unit(module, intrinsics, options, target)
+    atomics = atomic_uses(unit.graph, unit.layouts)
+    ops = [
+        lower_static(unit, item)
+        if isinstance(item, mir.StaticOp)
+        else lower_function(unit, item, atomics.get(item))
+        for item in unit.graph.reached()
+    ]
+    while missing := [routine for name, routine in unit.support.items() if name not in unit.extras]:
+        unit.extras.update((routine.symbol, lower_function(unit, routine)) for routine in missing)
+    lowered = ModuleOp([*ops, *_without_repeats(unit, ops)], dict(module.attributes))
+    lowered.location = module.location
+    interface = describe_module(
+        module,
+        layouts=unit.layouts,
+        panicking={item.symbol for item in unit.takes_record},
+        panic_sites=tuple(unit.panic_sites),
+        atomic_writes={kernel.symbol: uses.written for kernel, uses in atomics.items()},
+    )
+    return Lowered(lowered, interface)
+
+
+def _without_repeats(unit: Unit, ops: list[Operation]) -> list[Operation]:
+    """The extras, less those that the source has itself declared in the same way."""
+    extras = dict(unit.extras)
+    for op in ops:
+        extra = extras.pop(symbol_name(op) or "", None)
+        if extra is not None and not (
+            extra.properties.get("function_type") == op.properties.get("function_type")
+            and not any(region.first_block for region in (*op.regions, *extra.regions))
+        ):
+            raise error_at(
+                op, f"the name @{symbol_name(op)} is needed for a routine of the compiler's: choose another"
+            )
+    return list(extras.values())

@@ -1,0 +1,81 @@
+"""A kernel's parameters: the slots that its signature describes, and the facts that LLVM may assume of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from xdsl.dialects.builtin import i8
+from xdsl.ir import Attribute, SSAValue
+
+from ..dialects import mir
+from ..dialects.llvm.builder import parameter_facts
+from ..dialects.llvm.types import ArrayType, ptr
+from ..passes.pointer_uses import AtomicUses
+from ..signature import Slot
+from .describe import parameter_slots
+from .emitter import Emitter
+from .representation import INTEGERS, Held, Part, Representation
+from .unit import Unit
+
+
+def _slot_type(slot: Slot) -> Attribute:
+    if slot.kind in ("pointer", "byval"):
+        return ptr
+    return mir.FLOATS[slot.size * 8] if slot.kind == "float" else INTEGERS[slot.size * 8]
+
+
+def kernel_parameters(
+    unit: Unit, kernel: mir.FuncOp, atomics: AtomicUses
+) -> tuple[list[Attribute], list[dict[str, Attribute]]]:
+    """Each parameter's type and attributes. A reference's facts go on its data pointer alone."""
+    promised = {facts.argument: facts for facts in kernel.reference_facts}
+    types: list[Attribute] = []
+    attributes: list[dict[str, Attribute]] = []
+    for index, type_ in enumerate(kernel.inputs):
+        for slot in parameter_slots(unit.layouts, type_):
+            types.append(_slot_type(slot))
+            if slot.kind == "byval":
+                attributes.append(parameter_facts(byval=ArrayType.of(slot.size, i8), align=slot.align))
+            elif slot.offset == 0 and index in promised and isinstance(type_, mir.RefType):
+                is_exchanged = unit.layouts.of(type_.pointee).has_cell or index in atomics.accessed
+                attributes.append(_reference_attributes(promised[index], is_exchanged))
+            else:
+                attributes.append({})
+    return types, attributes
+
+
+def _reference_attributes(facts: mir.ReferenceFacts, is_exchanged: bool) -> dict[str, Attribute]:
+    # `readonly` is held back: beside `noalias`, LLVM 22 turns volatile loads into `ld.global.nc`, and
+    # `noalias` alone already gives that instruction to plain loads.
+    # rustc's `noalias` speaks of one thread. Where threads exchange data through the pointee, it would
+    # let LLVM forward a load across a barrier.
+    return parameter_facts(
+        noalias=facts.noalias and not is_exchanged,
+        nonnull=facts.nonnull,
+        align=facts.align,
+        dereferenceable=facts.dereferenceable,
+    )
+
+
+def receive_slots(emitter: Emitter, type_: Attribute, parameters: Iterator[SSAValue]) -> Held:
+    slots, shape = parameter_slots(emitter.layouts, type_), emitter.representation(type_)
+    if slots and slots[0].kind == "byval":
+        passed = Representation(shape.size, slots[0].align, in_memory=True)
+    else:
+        passed = Representation(
+            shape.size, shape.align, tuple(Part(s.offset, s.size, _slot_type(s)) for s in slots)
+        )
+    return emitter.reinterpret(tuple(next(parameters) for _ in slots), passed, shape)
+
+
+def launch_bounds(kernel: mir.FuncOp) -> dict[str, int | tuple[int, ...]]:
+    contract = kernel.launch_contract or mir.Contract()
+    # PTX takes an exact block or an upper bound, not both.
+    most = (contract.max_threads, 1, 1) if contract.max_threads and not contract.block else None
+    bounds = {
+        "reqntid": contract.block,
+        "maxntid": most,
+        "minctasm": contract.min_blocks,
+        "cluster_dim": contract.cluster,
+    }
+    return {key: bound for key, bound in bounds.items() if bound}

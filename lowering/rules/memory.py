@@ -1,0 +1,87 @@
+"""Loads, stores and copies."""
+
+from __future__ import annotations
+
+from xdsl.dialects.builtin import i8, i64
+from xdsl.ir import SSAValue
+
+from ...dialects import mir
+from ...dialects.llvm.types import ArrayType
+from ..emitter import Emitter, lowers
+from ..representation import Held, scalar_type
+from ..values import align_at
+from .aggregates import decode_tag, tag_value
+
+
+@lowers(mir.LoadOp)
+def load(emitter: Emitter, op: mir.LoadOp) -> Held:
+    shape, address, align = emitter.shape(op.result), emitter.address(op.place), op.alignment(emitter.layouts)
+    volatile = op.flag("volatile")
+    returned_at_once = isinstance(op.next_op, mir.ReturnOp)
+    if shape.in_memory and returned_at_once and not volatile and align >= shape.align:
+        return (address,)
+    return emitter.load(shape, address, align, volatile=volatile)
+
+
+@lowers(mir.StoreOp)
+def store(emitter: Emitter, op: mir.StoreOp) -> None:
+    shape, align = emitter.shape(op.value), op.alignment(emitter.layouts)
+    emitter.store(
+        shape, emitter.held[op.value], emitter.address(op.place), align, volatile=op.flag("volatile")
+    )
+
+
+@lowers(mir.CopyOp)
+def copy(emitter: Emitter, op: mir.CopyOp) -> None:
+    shape, align = emitter.representation(mir.pointee_of(op.place)), op.alignment(emitter.layouts)
+    source, place = emitter.address(op.source), emitter.address(op.place)
+    if shape.in_memory:
+        emitter.build.memcpy(place, source, shape.size, align, align)
+    else:
+        emitter.store(shape, emitter.load(shape, source, align), place, align)
+
+
+@lowers(mir.FillOp)
+def fill(emitter: Emitter, op: mir.FillOp) -> None:
+    build, element, source = emitter.build, emitter.shape(op.value), op.value.owner
+    size = emitter.layouts.of(mir.pointee_of(op.place)).size
+    if not size or isinstance(source, mir.UndefOp):
+        return
+    address, align = emitter.address(op.place), op.alignment(emitter.layouts)
+    if isinstance(source, mir.ConstantOp) and source.value == 0:
+        build.memset(address, build.constant(0, i8), size, align)
+        return
+    after, loop = build.new_block(), build.new_block([i64])
+    build.br(loop, [build.constant(0, i64)])
+    build.block = loop
+    place = build.gep(address, [loop.args[0]], ArrayType.of(element.size, i8), inbounds=True)
+    emitter.store(element, emitter.held[op.value], place, align_at(align, element.size))
+    following = build.binary("add", loop.args[0], build.constant(1, i64), "nuw")
+    build.cond_br(
+        build.icmp("ult", following, build.constant(size // element.size, i64)), loop, after, [following]
+    )
+    build.block = after
+
+
+@lowers(mir.LoadDiscriminantOp)
+def load_discriminant(emitter: Emitter, op: mir.LoadDiscriminantOp) -> SSAValue:
+    type_, tag = mir.pointee_of(op.place), None
+    layout = emitter.layouts.of(type_)
+    if layout.tag:
+        # Read as the enum's other loads read it, so that a niche in a pointer does not make that an integer.
+        parts = [part for part in emitter.representation(type_).parts if part.offset == layout.tag.offset]
+        tag_type = scalar_type(layout.tag.type)
+        address = emitter.at(emitter.address(op.place), layout.tag.offset)
+        align = align_at(op.alignment(emitter.layouts), layout.tag.offset)
+        tag = emitter.coerce(
+            emitter.build.load(address, parts[0].type if parts else tag_type, align), tag_type
+        )
+    return decode_tag(emitter.build, layout, tag, scalar_type(op.result.type))
+
+
+@lowers(mir.SetVariantOp)
+def set_variant(emitter: Emitter, op: mir.SetVariantOp) -> None:
+    if found := tag_value(emitter, emitter.layouts.of(mir.pointee_of(op.place)), op.variant.data):
+        field, (tag,) = found
+        align = align_at(op.alignment(emitter.layouts), field.offset)
+        emitter.build.store(tag, emitter.at(emitter.address(op.place), field.offset), align)

@@ -1,0 +1,38 @@
+"""Lowers statics to globals."""
+
+from __future__ import annotations
+
+from xdsl.ir import Operation
+
+from ..dialects import mir
+from ..dialects.llvm import types as llvm
+from ..dialects.llvm.definitions import Relocation, global_variable
+from .emitter import ADDRESS_SPACES
+from .unit import Unit
+
+
+def address_space(unit: Unit, symbol: str) -> int:
+    item = unit.graph.items[symbol]
+    return ADDRESS_SPACES[item.storage.data.space] if isinstance(item, mir.StaticOp) else llvm.GENERIC
+
+
+def lower_static(unit: Unit, static: mir.StaticOp) -> Operation:
+    storage = static.storage.data
+    # PTX has no empty variables.
+    size = max(unit.layouts.of(storage.type).size, 1)
+    is_shared = storage.space is mir.AddressSpace.SHARED
+    host_may_set = not storage.private and not is_shared
+    return global_variable(
+        unit.symbol(static.symbol),
+        size if is_shared else storage.initial or bytes(size),
+        static.alignment(unit.layouts),
+        relocations=[
+            Relocation(offset, unit.symbol(symbol), address_space(unit, symbol), addend)
+            for offset, symbol, addend in storage.relocations
+        ],
+        address_space=ADDRESS_SPACES[storage.space],
+        linkage="external" if host_may_set else "internal",
+        constant=not storage.mutable and not host_may_set,
+        externally_initialized=host_may_set,
+        location=static.location,
+    )
