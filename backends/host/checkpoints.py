@@ -15,6 +15,7 @@ from .scheduler import fibers
 _ENTER, _RESERVE, _BURN = map(inserted_name, (fibers.enter_function, fibers.reserve_stack, fibers.burn))
 _DECLARATIONS = f"declare i64 @{_ENTER}()\ndeclare void @{_RESERVE}(i64)\ndeclare void @{_BURN}(i64, i64)\n"
 _WORKER = "%xmir.worker"
+_STACK_ALIGNMENT = 16
 _SMALL_FRAME = 16 << 10
 """Such a frame fits in the stack's slack, so it can be checked after it is made."""
 
@@ -42,7 +43,7 @@ def _check_stack(lines: list[str], size_of: Callable[[str], int]) -> Iterator[st
     entry_end = lines.index("") if "" in lines else len(lines)
     allocas = {i: found for i, line in enumerate(lines) if (found := _ALLOCA.match(line))}
     fixed = {i for i, found in allocas.items() if i < entry_end and not (found[3] or "").startswith("%")}
-    frame = sum(size_of(allocas[i][1]) * int(allocas[i][3] or 1) + int(allocas[i][4]) for i in fixed)
+    frame = sum(size_of(allocas[i][1]) * int(allocas[i][3] or 1) + _padding(allocas[i]) for i in fixed)
     checks = [f"  {_WORKER} = call i64 @{_ENTER}()"]
     if frame > _SMALL_FRAME:
         checks.append(f"  call void @{_RESERVE}(i64 {min(frame, 1 << 62)})")
@@ -57,12 +58,16 @@ def _check_stack(lines: list[str], size_of: Callable[[str], int]) -> Iterator[st
         yield line
 
 
+def _padding(alloca: re.Match[str]) -> int:
+    return int(alloca[4]) + _STACK_ALIGNMENT
+
+
 def _check_alloca(name: str, alloca: re.Match[str], size_of: Callable[[str], int]) -> Iterator[str]:
-    held, count_type, count, alignment = alloca.groups()
+    held, count_type, count, _ = alloca.groups()
     count_type = count_type or "i64"
     yield f"  {name}.count = zext {count_type} {count or 1} to i256"
     yield f"  {name}.data = mul i256 {name}.count, {size_of(held)}"
-    yield f"  {name}.padded = add i256 {name}.data, {alignment}"
+    yield f"  {name}.padded = add i256 {name}.data, {_padding(alloca)}"
     yield f"  {name}.huge = icmp ugt i256 {name}.padded, {1 << 62}"
     yield f"  {name}.low = trunc i256 {name}.padded to i64"
     yield f"  {name} = select i1 {name}.huge, i64 {1 << 62}, i64 {name}.low"

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-
-import llvmlite.binding as llvm
+from typing import Any
 
 from ...errors import CompileError
 from . import libm, wrappers
 from .checkpoints import add_checkpoints
-from .machine import Machine
+from .machine import Machine, llvm
 from .models import Model, model_of
 from .scheduler import collectives, fibers, floats, queries, threads
 from .scheduler.primitives import CONSTANT_RANGES
@@ -80,11 +79,11 @@ class _Generator:
         self.target = machine.target_machine(opt_level)
         self.context = llvm.create_context()
 
-    def parse(self, text: str) -> llvm.ModuleRef:
+    def parse(self, text: str) -> Any:
         header = f'target datalayout = "{self.target.target_data}"\ntarget triple = "{self.target.triple}"\n'
         return llvm.parse_assembly(header + text, self.context)
 
-    def prepare(self, text: str, kernels: Sequence[str], statics: Sequence[str]) -> llvm.ModuleRef:
+    def prepare(self, text: str, kernels: Sequence[str], statics: Sequence[str]) -> Any:
         module = self.parse(text)
         module.verify()
         self.link_entries(module, kernels, statics)
@@ -106,7 +105,7 @@ class _Generator:
         passes.run(module, self.pass_builder())
         return module
 
-    def link_entries(self, module: llvm.ModuleRef, kernels: Sequence[str], statics: Sequence[str]) -> None:
+    def link_entries(self, module: Any, kernels: Sequence[str], statics: Sequence[str]) -> None:
         """Rename all that the module defines, so that a kernel called `sin` is not taken for the C function."""
         functions = {function.name: function for function in module.functions if not function.is_declaration}
         variables = {variable.name: variable for variable in module.global_variables}
@@ -131,7 +130,7 @@ class _Generator:
         )
         module.link_in(self.parse("\n".join(parts)))
 
-    def link_models(self, module: llvm.ModuleRef) -> None:
+    def link_models(self, module: Any) -> None:
         """Define each intrinsic, host primitive and libdevice function that the module declares."""
         models: list[Model] = []
         library_functions: set[str] = set()
@@ -159,11 +158,11 @@ class _Generator:
         probe = self.parse(f"@probe = external global {kind}")
         return self.target.target_data.get_abi_size(probe.get_global_variable("probe").global_value_type)
 
-    def pass_builder(self) -> llvm.PassBuilder:
+    def pass_builder(self) -> Any:
         tuning = llvm.create_pipeline_tuning_options(self.opt_level)
         tuning.slp_vectorization = self.opt_level > 2
         return llvm.create_pass_builder(self.target, tuning)
 
-    def optimise(self, module: llvm.ModuleRef) -> None:
+    def optimise(self, module: Any) -> None:
         builder = self.pass_builder()
         builder.getModulePassManager().run(module, builder)

@@ -8,10 +8,8 @@ import json
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 
-import llvmlite
-
 from ...errors import DeviceError
-from .machine import this_machine
+from .machine import llvm, this_machine
 
 _DIGEST_BYTES = 32
 
@@ -56,7 +54,7 @@ def _digest(body: bytes) -> bytes:
 @functools.cache
 def host_key() -> str:
     """Covers the processor, LLVM, and the scheduler, whose records Python and the code both use."""
-    digest = hashlib.sha256(f"{this_machine()} {llvmlite.__version__}".encode())
+    digest = hashlib.sha256(f"{this_machine()} {llvm.llvm_version_info}".encode())
     for source in sorted(files(f"{__package__}.scheduler").iterdir(), key=str):
         if source.name.endswith(".py"):
             digest.update(source.read_bytes())

@@ -5,11 +5,14 @@ from __future__ import annotations
 import functools
 import sys
 from dataclasses import dataclass
-
-import llvmlite.binding as llvm
+from importlib import import_module
+from typing import Any
 
 from ...errors import DeviceError
 from .scheduler.primitives import MACHINES
+
+llvm: Any = import_module("llvmlite.binding")
+"""It has no type annotations."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Machine:
     def architecture(self) -> str:
         return self.triple.partition("-")[0]
 
-    def target_machine(self, opt_level: int) -> llvm.TargetMachine:
+    def target_machine(self, opt_level: int) -> Any:
         _initialize_llvm()
         target = llvm.Target.from_triple(self.triple)
         return target.create_target_machine(

@@ -8,13 +8,12 @@ import math
 import os
 import threading
 import weakref
-
-import llvmlite.binding as llvm
+from typing import Any
 
 from ...errors import DeviceError, LaunchError
 from .image import Image, Kernel
 from .launching import RunningLaunch, Work
-from .machine import this_machine
+from .machine import llvm, this_machine
 from .scheduler import threads
 from .scheduler.primitives import SLOT_SHIFT
 from .scheduler.records import MAX_WARPS, SHARED_END, SHARED_START, SLOT_OVERHEAD, WARP, Launch
@@ -123,7 +122,7 @@ def _load_system_libraries() -> None:
         ctypes.CDLL(name, ctypes.RTLD_GLOBAL)
 
 
-def _link(image: Image, slot_shift: int) -> tuple[llvm.LLJIT, llvm.ResourceTracker]:
+def _link(image: Image, slot_shift: int) -> tuple[Any, Any]:
     builder = llvm.JITLibraryBuilder().add_object_img(image.scheduler).add_object_img(image.code)
     builder.add_current_process().import_symbol(SLOT_SHIFT, slot_shift)
     entries = [kernel.entry for kernel in image.kernels.values()]
@@ -139,7 +138,7 @@ def _link(image: Image, slot_shift: int) -> tuple[llvm.LLJIT, llvm.ResourceTrack
             raise DeviceError(f"cannot load the cpu code: {error}") from None
 
 
-def _unload(jit: llvm.LLJIT, library: llvm.ResourceTracker) -> None:
+def _unload(jit: Any, library: Any) -> None:
     with _linking:
         library.close()
         jit.close()
