@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from ..errors import Position
 from .borrows import BorrowTree
 from .races import AccessLog
-from .values import POINTER_SIZE, Bytes, Pointer
+from .values import KNOWN_ADDRESS, POINTER_SIZE, Bytes, Pointer
 
 Space: TypeAlias = Literal["global", "shared", "constant", "local"]
 
@@ -99,6 +99,7 @@ def _is_part(part: tuple[Pointer, int] | None, pointer: Pointer, index: int) -> 
 class Allocation(Contents):
     __slots__ = (
         "address",
+        "align",
         "ended_at",
         "exposed_in",
         "is_function",
@@ -120,6 +121,7 @@ class Allocation(Contents):
         address: int,
         size: int,
         *,
+        align: int = KNOWN_ADDRESS,
         owner: object = None,
         site: Position | None = None,
         writable: bool = True,
@@ -129,6 +131,8 @@ class Allocation(Contents):
         self.name = name
         self.space: Space = space
         self.address = address
+        self.align = align
+        """All that an access may assume, until the program has looked at the address."""
         self.owner = owner
         """The thread whose stack, or the cluster whose shared memory, this is."""
         self.site = site

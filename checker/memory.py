@@ -29,8 +29,13 @@ def access(
     ):
         allocation = locate(thread, pointer, size, "write" if write else "read")
         start = address - allocation.address
-    if address % align:
-        check_aligned(address, align, "write" if write else "read")
+    if address % align or align > allocation.align:
+        what = "write" if write else "read"
+        check_aligned(address, align, what)
+        raise Undefined(
+            f"misaligned {what}: expected alignment {align}, but {allocation.name} is promised only {allocation.align}",
+            *_origin(allocation),
+        )
     if write and not allocation.writable:
         check_writable(allocation)
     if allocation.owner is thread.identity and not wildcard:
@@ -155,7 +160,7 @@ def copy(thread: Thread, target: Pointer, source: Pointer, size: int, align: int
 
 def expose(thread: Thread, pointer: Pointer) -> int:
     """Cast to an integer, which lets later casts from integers pick up this pointer's provenance."""
-    address, allocation, tag, _ = pointer
+    _, allocation, tag, _ = pointer
     if allocation and allocation.live:
         if tag:
             tag.node.exposed = tag
@@ -163,7 +168,7 @@ def expose(thread: Thread, pointer: Pointer) -> int:
             allocation.root_exposed = True
         scope = thread.block.cluster if allocation.owner else thread.launch.world
         scope.exposed.add(allocation)
-    return address
+    return pointer.observe()
 
 
 def find_exposed(thread: Thread, address: int) -> Allocation | None:

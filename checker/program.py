@@ -74,6 +74,7 @@ class Program:
                 "constant" if constant else "global",
                 self.world.place(size, static.alignment(layouts)),
                 size,
+                align=static.alignment(layouts),
                 site=position if position and position.line and is_users(position) else None,
                 writable=storage.mutable and not constant,
             )

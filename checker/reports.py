@@ -19,8 +19,10 @@ def report(fault: Fault, thread: Thread, op: Operation) -> Error:
     while frame is not None and frame.resume.after is not None:
         stack.append(frame.resume.after)
         frame = frame.caller
-    positions = (position for position in map(position_of, stack) if position and is_users(position))
-    position = next(positions, position_of(op))
+    own = next(
+        (n for n, position in enumerate(map(position_of, stack)) if position and is_users(position)), 0
+    )
+    position = position_of(stack[own])
     if isinstance(fault, Panicked):
         given = fault.position if fault.position and is_users(fault.position) else position
         return KernelPanic(fault.message, given, thread.identity.block, thread.identity.index)
@@ -28,14 +30,31 @@ def report(fault: Fault, thread: Thread, op: Operation) -> Error:
     if len(stack) > _MAX_FRAMES:
         notes.append(Diagnostic.note(f"and {len(stack) - _MAX_FRAMES} more calls"))
     if isinstance(fault, Undefined):
-        return UndefinedBehavior(Diagnostic(f"undefined behaviour: {fault.message}", position, tuple(notes)))
+        message = _broken_promise(stack[: own + 1]) or fault.message
+        return UndefinedBehavior(Diagnostic(f"undefined behaviour: {message}", position, tuple(notes)))
     return CheckIncomplete(Diagnostic(f"cannot check: {fault.message}", position, tuple(notes)))
 
 
-def _frame_note(op: Operation) -> Diagnostic:
+def _broken_promise(stack: list[Operation]) -> str | None:
+    """`core` states its preconditions with `assume`. Say whose was broken, as the user never wrote one."""
+    if len(stack) < 2 or not (isinstance(op := stack[0], mir.IntrinsicOp) and op.intrinsic == "assume"):
+        return None
+    callee = _function_of(stack[-2]).source_name
+    if callee.endswith("unreachable_unchecked"):
+        return "entering unreachable code"
+    if "get_unchecked" in callee:
+        return f"out-of-bounds index in `{callee}`"
+    return f"an assumption of `{callee}` is false"
+
+
+def _function_of(op: Operation) -> mir.FuncOp:
     function = op.parent_op()
     assert isinstance(function, mir.FuncOp)
-    return Diagnostic.note(f"inside `{function.source_name}`", position_of(op))
+    return function
+
+
+def _frame_note(op: Operation) -> Diagnostic:
+    return Diagnostic.note(f"inside `{_function_of(op).source_name}`", position_of(op))
 
 
 def current_op(thread: Thread) -> Operation:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 from .allocation import Allocation, Contents
 from .faults import Undefined
@@ -34,6 +36,10 @@ class Representation:
 
     def encode(self, contents: Contents, start: int, value: Value) -> None:
         """`value` is not `UNDEF`, though its fields may be."""
+
+    def data_mask(self) -> int:
+        """A byte of 1 for each byte that is not padding, as a little-endian number."""
+        return int.from_bytes(b"\1" * self.size, "little")
 
     def store(self, contents: Contents, start: int, value: Value) -> None:
         if value is UNDEF:
@@ -62,6 +68,8 @@ class Integer(Representation):
 
     def decode(self, contents: Contents, start: int) -> Value:
         self.require_initialised(contents, start)
+        if contents.pointers and (part := contents.pointers.get(start)):
+            part[0].observe()
         return int.from_bytes(contents.data[start : start + self.size], "little", signed=self.signed)
 
     def encode(self, contents: Contents, start: int, value: Value) -> None:
@@ -145,6 +153,9 @@ class Fields(Representation):
         self.plain = not self.padded and all(field.plain for field, _ in fields)
         self.opaque = not self.padded and all(field.opaque for field, _ in fields)
 
+    def data_mask(self) -> int:
+        return reduce(or_, (field.data_mask() << 8 * offset for field, offset in self.fields), 0)
+
     def decode(self, contents: Contents, start: int) -> Value:
         return tuple([field.decode(contents, start + offset) for field, offset in self.fields])
 
@@ -224,6 +235,10 @@ class Array(Representation):
         self.length = length
         self.plain, self.opaque = element.plain, element.opaque
 
+    def data_mask(self) -> int:
+        each = self.element.data_mask().to_bytes(self.element.size, "little")
+        return int.from_bytes(each * self.length, "little") if self.size else 0
+
     def decode(self, contents: Contents, start: int) -> Value:
         element = self.element
         if not self.size:
@@ -237,10 +252,22 @@ class Array(Representation):
 
 
 class Union(Representation):
-    opaque = True
+    """Any bytes are valid. Only those that are padding in every field are lost."""
+
+    def __init__(self, fields: Fields) -> None:
+        super().__init__(fields.name, fields.size, fields.align)
+        self._mask = fields.data_mask()
+        self.opaque = self._mask == super().data_mask()
+
+    def data_mask(self) -> int:
+        return self._mask
 
     def decode(self, contents: Contents, start: int) -> Bytes:
-        return contents.get(start, start + self.size)
+        raw = contents.get(start, start + self.size)
+        if self.opaque:
+            return raw
+        kept = (int.from_bytes(raw.initialised, "little") & self._mask).to_bytes(self.size, "little")
+        return Bytes(raw.data, kept, {at: part for at, part in raw.pointers.items() if kept[at]})
 
     def encode(self, contents: Contents, start: int, value: Value) -> None:
         contents.put(start, value)

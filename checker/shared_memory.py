@@ -33,7 +33,9 @@ def instance(block: Block, variable: SharedVariable) -> Pointer:
             offset = launch.shared_offsets[variable] = ((launch.shared_end // align + 1) | 1) * align
             launch.shared_end = offset + size
         address = _WINDOW + (block.rank + 1) * _BLOCK_STRIDE + offset
-        allocation = Allocation(name, "shared", address, size, owner=block.cluster.domain, site=site)
+        allocation = Allocation(
+            name, "shared", address, size, align=align, owner=block.cluster.domain, site=site
+        )
         allocation.live = block.live > 0
         block.shared[variable] = allocation
     return Pointer(allocation.address, allocation)

@@ -53,7 +53,7 @@ class Types:
         if isinstance(type_, mir.ArrayType):
             return rep.Array(name, self.representation(type_.element), type_.length)
         if layout.is_union:
-            return rep.Union(name, size, align)
+            return rep.Union(fields(layout.fields))
         if layout.is_enum:
             tag = layout.tag and (
                 rep.Integer(
@@ -111,9 +111,9 @@ class Types:
         """
         layout = self.layouts.of(type_)
         if isinstance(type_, mir.PointerType | mir.FnType):
-            return "pointer", (isinstance(type_, mir.PointerType) and self.layouts.metadata(
-                type_.pointee
-            )) or None
+            return "pointer", (
+                isinstance(type_, mir.PointerType) and self.layouts.metadata(type_.pointee)
+            ) or None
         if not layout.size:
             return layout.align
         filled = [f.type for v in layout.variants for f in v.fields if self.layouts.of(f.type).size]

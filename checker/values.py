@@ -28,6 +28,8 @@ Value: TypeAlias = Any
 Dim3: TypeAlias = tuple[int, int, int]
 
 POINTER_SIZE = 8
+KNOWN_ADDRESS = 1 << 62
+"""An allocation's promised alignment, once only its real address matters."""
 
 
 class Pointer(NamedTuple):
@@ -40,7 +42,14 @@ class Pointer(NamedTuple):
     wildcard: bool = False
     """Cast from an integer, so it may stand for any exposed pointer."""
 
+    def observe(self) -> int:
+        """The address, for a program that may go on to test its alignment."""
+        if self.allocation:
+            self.allocation.align = KNOWN_ADDRESS
+        return self.address
+
     def at(self, address: int) -> Pointer:
+        self.observe()
         return Pointer(address, self.allocation, self.tag, self.wildcard)
 
     def plus(self, offset: int) -> Pointer:

@@ -65,9 +65,8 @@ def constant(code: Preparation, op: mir.ConstantOp) -> None:
 
 @step(mir.UndefOp)
 def undef(code: Preparation, op: mir.UndefOp) -> None:
-    representation = code.types.representation(op.result.type)
-    has_one = representation.opaque or not representation.size
-    if has_one and code.types.layouts.of(op.result.type).inhabited:
+    representation, layout = code.types.representation(op.result.type), code.types.layouts.of(op.result.type)
+    if layout.inhabited and (representation.opaque or layout.is_union or not layout.size):
         code.preset(op.result, representation.decode(Contents(representation.size), 0))
     else:
         code.preset(op.result, UNDEF)

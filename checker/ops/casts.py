@@ -11,7 +11,7 @@ from ...dialects import mir
 from .. import floats, memory
 from ..code import Preparation, Registers, Step, step
 from ..types import Types
-from ..values import Pointer, Value
+from ..values import UNDEF, Pointer, Value
 from .arithmetic import unary, wrapping
 
 
@@ -65,7 +65,7 @@ def from_exposed(code: Preparation, op: mir.FromExposedOp) -> Step:
 
 def transmuter(types: Types, source: Attribute, result: Attribute) -> Callable[[Value], Value]:
     spill, decode = types.representation(source).spill, types.representation(result).decode
-    return lambda value: decode(spill(value), 0)
+    return lambda value: value if value is UNDEF else decode(spill(value), 0)
 
 
 @step(mir.TransmuteOp)

@@ -22,7 +22,9 @@ def _allocator(code: Preparation, slot: SSAValue, op: mir.MirOp) -> Callable[[Th
     name = f"the stack slot `{slot.name_hint}`" if slot.name_hint else "a stack slot"
 
     def allocate(thread: Thread) -> Pointer:
-        allocation = Allocation(name, "local", place(size, align), size, owner=thread.identity, site=site)
+        allocation = Allocation(
+            name, "local", place(size, align), size, align=align, owner=thread.identity, site=site
+        )
         return Pointer(allocation.address, allocation)
 
     return allocate
