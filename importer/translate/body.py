@@ -110,10 +110,8 @@ class BodyTranslator:
                 rvalues.assign(
                     frame, place, rvalue, retag=self._retags_copies and self._is_retagged(place, rvalue)
                 )
-            case ("set_discriminant", _, written, variant):
-                place = frame.walk(*written)
-                if "variants" in frame.table[place.type]:
-                    emit.set_variant(emit.writable(frame.address(place)), variant, align=place.align)
+            case ("set_discriminant", _, place, variant):
+                frame.set_variant(frame.walk(*place), variant)
             case ("assume", _, condition):
                 emit.intrinsic("assume", [frame.value(condition)], [])
             case ("copy_nonoverlapping", _, source, destination, count):

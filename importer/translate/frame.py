@@ -69,14 +69,18 @@ class Frame(Places):
             return self.emit.retag(value, protect=protect)
         return value
 
-    def caller_location(self, caller: Caller, *, exact: bool = True) -> SSAValue:
+    def caller_location(
+        self, caller: Caller, reference: TypeId | None = None, *, exact: bool = True
+    ) -> SSAValue:
         """A `&Location`. Unless it must be `exact`, the user's line stands in for a library's."""
         if caller is None:
             assert self.own_caller is not None
             return self.own_caller
-        reference = self.unit.program["location_type"]
+        reference = self.unit.program["location_type"] if reference is None else reference
         assert reference is not None
-        symbol = self.unit.statics.location(self.unit.spans.position(caller, prefer_users=not exact))
+        symbol = self.unit.statics.location(
+            self.unit.spans.position(caller, prefer_users=not exact), reference
+        )
         return self.emit.address_of(symbol, self.types[reference])
 
     def blame(self, caller: Caller) -> list[SSAValue]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import mir
 from ..schema import Local, Projection, TypeId
@@ -50,7 +50,7 @@ class Places:
                 case ("deref", type_id):
                     place = Place(type_id, self.read(place))
                 case ("field", type_id, index):
-                    place = self._retype(self.field(place, index), type_id)
+                    place = self.typed_field(place, index, type_id)
                 case ("downcast", _, variant):
                     place = place._replace(variant=variant)
                 case ("index", _, index):
@@ -73,17 +73,48 @@ class Places:
         else:
             field = fields_of(type_, place.variant)[index]
             part, offset = field["type"], field["offset"]
-        variant = (place.variant or 0) if "variants" in type_ else None
         if place.address is None:
             if place.value is None or is_empty(self.table[part]):
                 return Place(part)
             if type_["kind"] != "union":
-                return Place(part, None, self.emit.extract(place.value, index, variant))
+                return Place(part, None, self.emit.extract(place.value, index, place.variant))
         base = self.address(place)
         if is_empty(self.table[part]) and isinstance(self.types[place.type], mir.DisjointSliceType):
             # The dialect's type leaves out the markers.
             return Place(part, self.emit.point_to(base, self.types[part]))
-        return Place(part, self.emit.field(base, index, variant), None, self._align(place, offset, part))
+        return Place(
+            part, self.emit.field(base, index, place.variant), None, self._align(place, offset, part)
+        )
+
+    def typed_field(self, place: Place, index: int, type_id: TypeId) -> Place:
+        """Like `field`, and also for a coroutine, which does not know its fields' types."""
+        type_ = self.table[place.type]
+        if "states" not in type_:
+            return self._retype(self.field(place, index), type_id)
+        offset = (type_.get("offsets", []) if place.variant is None else type_["states"][place.variant])[
+            index
+        ]
+        address = self._at(place, offset, self.types[type_id])
+        return Place(type_id, address, None, self._align(place, offset, type_id))
+
+    def discriminant(self, place: Place, type_: Attribute) -> SSAValue:
+        emit, enum = self.emit, self.table[place.type]
+        if "states" in enum:
+            return emit.cast(mir.IntCastOp, emit.load(self._state(place), align=place.align), type_)
+        if not enum.get("tag") and not (enum["uninhabited"] and "variants" in enum):
+            only = next((v["discriminant"] for v in enum.get("variants", ()) if not v["absent"]), 0)
+            return emit.constant(mir.wrap(only, type_), type_)
+        if place.address is not None:
+            return emit.load_discriminant(place.address, type_, align=place.align)
+        return emit.discriminant(self.read(place), type_)
+
+    def set_variant(self, place: Place, variant: int) -> None:
+        emit, type_ = self.emit, self.table[place.type]
+        if "states" in type_:
+            state = emit.writable(self._state(place))
+            emit.store(emit.constant(variant, mir.pointee_of(state)), state, align=place.align)
+        elif type_.get("tag"):
+            emit.set_variant(emit.writable(self.address(place)), variant, align=place.align)
 
     def address(self, place: Place) -> SSAValue:
         """A value is put in a slot of its own, which is good only for reading."""
@@ -148,6 +179,15 @@ class Places:
             return None
         known = _lowest_bit(base.align or self.table[base.type]["align"], offset)
         return known if known < wanted else None
+
+    def _at(self, place: Place, offset: int, type_: Attribute) -> SSAValue:
+        start = self.emit.point_to(self.address(place), mir.U8)
+        return self.emit.point_to(self.emit.offset(start, self._count(offset)), type_)
+
+    def _state(self, coroutine: Place) -> SSAValue:
+        tag = self.table[coroutine.type].get("tag")
+        assert tag is not None
+        return self._at(coroutine, tag["offset"], mir.UNSIGNED[8 * tag["scalar"]["size"]])
 
     def _count(self, count: int) -> SSAValue:
         return self.emit.constant(count, mir.USIZE)

@@ -65,13 +65,12 @@ def _build_in_memory(frame: Frame, place: Place, variant: int, operands: list[Op
     type_ = frame.table[place.type]
     if is_empty(type_):
         return
-    inside = place._replace(variant=variant)
+    inside = place._replace(variant=variant) if "variants" in type_ else place
     for index, operand in enumerate(operands, variant if type_["kind"] == "union" else 0):
         source = frame.operand(operand)
         if not is_empty(frame.table[source.type]):
-            frame.copy(source, frame.field(inside, index))
-    if type_.get("tag"):
-        frame.emit.set_variant(frame.emit.writable(frame.address(place)), variant, align=place.align)
+            frame.copy(source, frame.typed_field(inside, index, source.type))
+    frame.set_variant(place, variant)
 
 
 def _evaluate(frame: Frame, rvalue: Rvalue, type_id: TypeId) -> SSAValue:
@@ -98,7 +97,7 @@ def _evaluate(frame: Frame, rvalue: Rvalue, type_id: TypeId) -> SSAValue:
             ]
             return emit.aggregate(type_, values, index)
         case ("discriminant", place):
-            return _discriminant(frame, frame.walk(*place), type_)
+            return frame.discriminant(frame.walk(*place), type_)
         case ("unary", "PtrMetadata", operand):
             pointer = frame.value(operand)
             return emit.metadata(pointer) if emit.layouts.is_wide(pointer.type) else emit.undef(type_)
@@ -166,16 +165,6 @@ def _cast(emit: Emitter, kind: str, value: SSAValue, type_: Attribute) -> SSAVal
             return convert(emit, value, type_)
         case _:
             raise Unsupported(f"a cast of the kind `{kind}` is not supported")
-
-
-def _discriminant(frame: Frame, place: Place, type_: Attribute) -> SSAValue:
-    emit, enum = frame.emit, frame.table[place.type]
-    if not enum.get("tag") and not (enum["uninhabited"] and enum["kind"] == "enum"):
-        only = next((v["discriminant"] for v in enum.get("variants", ()) if not v["absent"]), 0)
-        return emit.constant(mir.wrap(only, type_), type_)
-    if place.address is not None:
-        return emit.load_discriminant(place.address, type_, align=place.align)
-    return emit.discriminant(frame.read(place), type_)
 
 
 def _unsize(frame: Frame, source: Place, type_id: TypeId, unsizing: Unsizing) -> SSAValue:

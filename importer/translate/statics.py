@@ -32,7 +32,6 @@ class Statics:
         function_symbol: Callable[[FunctionId], str],
     ) -> None:
         self.ops: list[mir.StaticOp] = []
-        self._program = program
         self._allocations = program["allocations"]
         self._types = types
         self._names = names
@@ -59,10 +58,9 @@ class Statics:
         self._define_named()
         return symbol
 
-    def location(self, position: Position) -> str:
-        """A `core::panic::Location`."""
-        table, reference = self._types.table, self._program["location_type"]
-        assert reference is not None
+    def location(self, position: Position, reference: TypeId) -> str:
+        """A `core::panic::Location`, given the type of a reference to one."""
+        table = self._types.table
         location = pointee_of(table[reference])
         name = position.file.encode()
         file = self._intern(

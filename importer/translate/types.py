@@ -12,6 +12,8 @@ from ..schema import Type, TypeId
 from .names import Names
 
 _DISJOINT_SLICE = "cuda_device::disjoint::DisjointSlice"
+_UNSAFE_CELL = "core::cell::UnsafeCell"
+_IN_MEMORY = ("union", "array", "coroutine")
 _LEAVES: dict[str, Attribute] = {
     "bool": mir.BOOL,
     "char": mir.CHAR,
@@ -22,7 +24,6 @@ _LEAVES: dict[str, Attribute] = {
 
 
 def fields_of(type_: Type, variant: int | None = None) -> list[schema.Field]:
-    """A coroutine keeps what it captured in its first variant, where MIR reaches it with no downcast."""
     if "variants" in type_:
         return type_["variants"][variant or 0]["fields"]
     return type_.get("fields", [])
@@ -52,7 +53,7 @@ def is_empty(type_: Type) -> bool:
 
 def is_register(type_: Type) -> bool:
     """Whether a local of this type is an SSA value, unless its address is needed."""
-    return bool(type_["scalars"]) and type_["kind"] not in ("union", "array") and not type_.get("simd")
+    return bool(type_["scalars"]) and type_["kind"] not in _IN_MEMORY and not type_.get("simd")
 
 
 def tag_of(type_: Type, variant: int) -> int | None:
@@ -188,7 +189,8 @@ class Types:
             variants = (mir.Variant(self._fields(type_["fields"])),)
             valid = self._own_range(type_) if kind == "struct" else None
         else:
-            # The dialect has no such type, `f128` for one. Its values can still be moved.
+            # What the dialect has no type for, such as a coroutine or `f128`, is raw bytes.
+            kind = "union"
             variants = (mir.Variant((mir.Field(mir.ArrayType(mir.U8, type_["size"])),)),)
         shape = mir.Shape(
             variants,
@@ -197,7 +199,7 @@ class Types:
             tag,
             type_.get("pack"),
             valid,
-            unsafe_cell=type_.get("path") == "core::cell::UnsafeCell",
+            unsafe_cell=type_.get("path") == _UNSAFE_CELL or ("states" in type_ and not type_["freeze"]),
             pinned=not type_["unpin"],
             maybe_dangling=_may_dangle(type_),
         )

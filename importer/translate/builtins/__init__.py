@@ -24,9 +24,21 @@ def expansion_of(site: Site) -> Expansion | None:
         name = path.removeprefix(DEVICE_INTRINSICS)
         return _DEVICE.get(name) or (lambda site: site.row(name, site.constants()))
     if callee["kind"] != "foreign":
-        return None
+        return None if callee["body"] else _constructor(site)
     if symbol.startswith(USERS_INTRINSICS):
         return lambda site: site.row(symbol.removeprefix(USERS_INTRINSICS))
     if row := libm_name(callee):
         return lambda site: site.row(row)
     return core.nothing if symbol in _HOST_HINTS else None
+
+
+def _constructor(site: Site) -> Expansion | None:
+    """Another crate's tuple struct or variant, used as a function. rustc has no MIR for those."""
+    result, path = site.frame.table[site.result], site.callee["path"]
+    owner = result.get("path")
+    variants = {
+        f"{owner}::{variant['name']}": index for index, variant in enumerate(result.get("variants", ()))
+    }
+    if path != owner and path not in variants:
+        return None
+    return lambda site: site.emit.aggregate(site.result_type, site.values(), variants.get(path))
