@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import os
 
 import pytest
 
@@ -18,7 +19,8 @@ def has_gpu():
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("gpu") and not has_gpu():
+    # While `scripts/gpu-bundle` records, `cpu` stands in for the GPU.
+    if item.get_closest_marker("gpu") and not has_gpu() and os.environ.get("XMIR_RECORDING") != "record":
         pytest.skip("no GPU")
 
 

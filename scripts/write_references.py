@@ -1,0 +1,69 @@
+"""Writes docs/dialect.md and docs/passes.md from the docstrings in the source."""
+
+import inspect
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from xdsl.ir import TypeAttribute
+
+from xmir import pipeline
+from xmir.dialects.llvm import LLVM
+from xmir.dialects.mir import MIR
+from xmir.dialects.nvvm import NVVM
+
+DOCS = Path(__file__).parent.parent / "docs"
+NOTICE = "<!-- Written by scripts/write_references.py. Change the docstrings, then run it. -->"
+
+
+def entry(title: str, definition: type) -> str:
+    """A docstring ends with a paragraph of example IR."""
+    *prose, example = inspect.cleandoc(definition.__doc__ or "").split("\n\n")
+    if not prose:
+        raise ValueError(f"{title} needs a docstring with its meaning and an example")
+    return "\n\n".join([f"### `{title}`", *prose, f"```text\n{example}\n```"])
+
+
+def dialect_reference() -> str:
+    parts = [NOTICE, "# The `mir` dialect"]
+    parts.append(
+        "SSA over a control-flow graph, with memory explicit. UB is undefined behaviour. "
+        "[mir-opt](mir-opt.md) reads and prints it, and [the builder](embedding.md) makes it from Python."
+    )
+    parts += ["## Types", inspect.cleandoc(sys.modules["xmir.dialects.mir.types"].__doc__ or "").split("\n\n")[1]]
+    parts += [entry(f"!{kind.name}", kind) for kind in MIR.attributes if issubclass(kind, TypeAttribute)]
+    families = defaultdict(list)
+    for op in MIR.operations:
+        families[op.__module__].append(op)
+    for module, ops in families.items():
+        parts += [f"## {module.rpartition('.')[2].capitalize()}", inspect.cleandoc(sys.modules[module].__doc__ or "")]
+        parts += [entry(op.name, op) for op in ops]
+    parts.append("## Attributes")
+    parts += [entry(f"#{kind.name}", kind) for kind in MIR.attributes if not issubclass(kind, TypeAttribute)]
+    parts += ["## Below `mir`", "These ops have the syntax and the meaning that upstream MLIR gives them."]
+    parts += [", ".join(sorted(f"`{op.name}`" for op in dialect.operations)) for dialect in (LLVM, NVVM)]
+    return "\n\n".join(parts) + "\n"
+
+
+def pass_reference() -> str:
+    stages = [stage.name for stage in pipeline.STAGES]
+    parts = [NOTICE, "# Stages and passes", "`mir-opt --NAME` runs any of these alone."]
+    for title, introduction, names in (
+        ("Stages", "Compiling runs these, in this order.", stages),
+        (
+            "Passes",
+            "These run only when asked for. The rewrites keep the meaning of a program without UB, and may "
+            "remove UB, so use the `check` device before them.",
+            [name for name in pipeline.stage_names() if name not in stages],
+        ),
+    ):
+        parts += [f"## {title}", introduction]
+        parts += [f"### `--{name}`\n\n{inspect.cleandoc(pipeline.stage(name).description)}" for name in names]
+    return "\n\n".join(parts) + "\n"
+
+
+REFERENCES = {"dialect.md": dialect_reference, "passes.md": pass_reference}
+
+if __name__ == "__main__":
+    for name, generate in REFERENCES.items():
+        (DOCS / name).write_text(generate())
