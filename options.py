@@ -20,6 +20,10 @@ class Options:
     arch: str = "sm_90"
     backend: str = "llvm"
     fp_contract: str = "off"
+    line_info: bool = True
+    """Keep the user's source lines in GPU code, for profilers. The instructions are the same without."""
+    link: tuple[str, ...] = ()
+    """Files of GPU code, such as CUDA C++ compiled to LTO-IR, that define the functions we only declare."""
     instantiate: tuple[str, ...] = ()
     """Instances of generic kernels, such as `f::<f32, 256>`."""
     cfg: tuple[str, ...] = ()

@@ -14,6 +14,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
+from .dialects.sources import VERSION_ATTRIBUTE, read_source
 from .errors import CompileError, Diagnostic
 from .options import Options
 from .passes.registry import PASSES
@@ -61,7 +62,6 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
 
     from .dialects.parsing import parse_module
     from .dialects.printing import mark_source
-    from .dialects.sources import read_source
     from .dialects.verify import verify_module
 
     files: tuple[Path, ...] = ()
@@ -80,7 +80,7 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
 
             imported = import_rust(source, options)
             module, files, environment = imported.module, tuple(imported.files), imported.environment
-            mark_source(module, Path(source.name).name)
+            mark_source(module, str(source) if isinstance(source, Path) else source.name)
         verify_module(module)
     return Loaded(module, files, environment)
 
@@ -196,6 +196,7 @@ def _lower(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[compilation.device]
     lowered = lower_to_llvm(module, compilation.intrinsics, compilation.options, target)
     compilation.interface = lowered.interface
+    lowered.module.attributes.pop(VERSION_ATTRIBUTE, None)
     return lowered.module
 
 
@@ -241,8 +242,11 @@ def stage(spec: str) -> Stage:
 
 
 def generate(module: ModuleOp, target: str, options: Options) -> str | bytes:
-    """Code for the GPU, from a module that has been through every stage."""
-    raise NotImplementedError
+    """Code for the GPU, from a module that has been through every stage. It rewrites the module."""
+    from .backends import gpu
+
+    with headroom():
+        return gpu.generate(module, target, options)
 
 
 def emit(

@@ -17,6 +17,11 @@ def _loader(module: str, name: str) -> Callable[[], type[ModulePass]]:
 PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "canonicalize": _loader("canonicalize", "CanonicalizePass"),
     "cse": _loader("cse", "CsePass"),
+    "legalize-for-libnvvm": _loader("legalize_for_libnvvm", "LegalizeForLibnvvmPass"),
+    "legalize-global-cycles": _loader("legalize_global_cycles", "LegalizeGlobalCyclesPass"),
+    "legalize-math": _loader("legalize_math", "LegalizeMathPass"),
+    "legalize-pointer-returns": _loader("legalize_pointer_returns", "LegalizePointerReturnsPass"),
+    "legalize-stack-atomics": _loader("legalize_stack_atomics", "LegalizeStackAtomicsPass"),
     "mir-check-escapes": _loader("escapes", "CheckEscapesPass"),
     "mir-inline": _loader("inline", "InlinePass"),
     "mir-mem2reg": _loader("mem2reg", "Mem2RegPass"),

@@ -55,6 +55,8 @@ def add_compile_options(parser: argparse.ArgumentParser) -> None:
         metavar="'f::<f32, 256>'",
         help="a generic kernel to compile",
     )
+    add("--link", action="append", default=[], metavar="FILE", help="GPU code (.ltoir, .ptx, .o) to link with")
+    add("--no-line-info", dest="line_info", action="store_false", help="leave source lines out of GPU code")
     add("--cfg", action="append", default=[], metavar="SPEC", help="as rustc's --cfg")
     add(
         "--extern",
@@ -73,6 +75,8 @@ def options_from(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
             backend=arguments.backend,
             fp_contract=arguments.fp_contract,
             instantiate=tuple(arguments.instantiate),
+            line_info=arguments.line_info,
+            link=tuple(arguments.link),
             cfg=tuple(arguments.cfg),
             extern=tuple(arguments.extern),
         )

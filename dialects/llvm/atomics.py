@@ -15,9 +15,6 @@ from .memory import MemoryAccess, Synchronizing, expect_atomic_type, expect_orde
 from .syntax import Reader, expect_scalars, expect_type, write
 from .types import StructType, is_float, is_integer, is_pointer
 
-NOALIAS_ADDRSPACE = "llvm.noalias_addrspace"
-"""On an atomic access, `array<i32: low, high>`: address spaces that the pointer is not in."""
-
 _FENCING = ("acquire", "release", "acq_rel", "seq_cst")
 
 

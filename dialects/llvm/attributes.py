@@ -134,6 +134,28 @@ class FastMathAttr(Data[tuple[str, ...]]):
         printer.print_string(f"<{', '.join(self.data) or 'none'}>")
 
 
+@irdl_attr_definition
+class MemoryEffectsAttr(Data[tuple[tuple[str, str], ...]]):
+    """What a function promises to leave alone: `#llvm.memory_effects<other = none, argMem = read>`.
+
+    It is not passed on, since LLVM infers the same for every function that it can see.
+    """
+
+    name = "llvm.memory_effects"
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> tuple[tuple[str, str], ...]:
+        def entry() -> tuple[str, str]:
+            memory = parser.parse_identifier()
+            parser.parse_punctuation("=")
+            return memory, parse_word(parser, ("none", "read", "write", "readwrite"))
+
+        return tuple(parser.parse_comma_separated_list(parser.Delimiter.ANGLE, entry))
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(f"<{', '.join(map(' = '.join, self.data))}>")
+
+
 class Unroll(NamedTuple):
     """How to unroll a loop. With nothing set, LLVM is asked to unroll as it sees fit."""
 

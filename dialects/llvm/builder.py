@@ -36,7 +36,17 @@ from .floats import float_attr, is_nan
 from .parameters import Facts, store_facts
 from .symbols import AddressOfOp
 from .syntax import UNIT, defined_in
-from .types import GENERIC, FunctionType, PointerType, StructType, bit_width, ptr, same_shape, scalar_of
+from .types import (
+    GENERIC,
+    ArrayType,
+    FunctionType,
+    PointerType,
+    StructType,
+    bit_width,
+    ptr,
+    same_shape,
+    scalar_of,
+)
 
 _Op = TypeVar("_Op", bound=Operation)
 _Values = Sequence[SSAValue]
@@ -241,6 +251,12 @@ class Builder:
             properties["noWrapFlags"] = integer_attr(mask, 32)
         operands = (base, *(i for i in indices if not isinstance(i, int)))
         return self.value(memory.GEPOp, operands, base.type, properties)
+
+    def size_of(self, type_: Attribute) -> SSAValue:
+        """The bytes from one array element to the next, as an `i64`."""
+        if isinstance(type_, ArrayType) and type_.element == i8:
+            return self.constant(type_.length, i64)
+        return self.cast("ptrtoint", self.gep(self.zero(ptr), [1], type_), i64)
 
     def load(
         self,

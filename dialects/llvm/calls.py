@@ -25,6 +25,7 @@ from .attributes import (
     CallingConventionAttr,
     FastMathAttr,
     Keywords,
+    MemoryEffectsAttr,
     TailCallKindAttr,
     array_attr,
     integers_of,
@@ -92,6 +93,7 @@ class CallOp(_Call, VerifiedInScope):
     tail = opt_prop_def(TailCallKindAttr, prop_name="TailCallKind")
     convergent = opt_prop_def(UnitAttr)
     no_unwind = opt_prop_def(UnitAttr)
+    memory_effects = opt_prop_def(MemoryEffectsAttr)
     will_return = opt_prop_def(UnitAttr)
 
     @property

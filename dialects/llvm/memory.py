@@ -44,6 +44,8 @@ from .types import (
 
 DYNAMIC_INDEX = -(1 << 31)
 """In a `getelementptr`'s constant indices, the place of one that is an operand."""
+NOALIAS_ADDRSPACE = "llvm.noalias_addrspace"
+"""On an atomic access, `array<i32: low, high>`: address spaces that the pointer is not in."""
 GEP_FLAGS = {"inbounds": 3, "nusw": 2, "nuw": 4}
 
 
@@ -209,6 +211,12 @@ class MemoryAccess(Synchronizing):
     def check(self) -> None:
         expect_pointer(self.pointer)
         expect_alignment(self.alignment)
+        if (bounds := self.attributes.get(NOALIAS_ADDRSPACE)) is not None:
+            spaces = integers_of(bounds)
+            if len(spaces) != 2 or not 0 <= spaces[0] < spaces[1] <= 1 << 24:
+                raise VerifyException(
+                    f"expected a range of address spaces in {NOALIAS_ADDRSPACE}, got {bounds}"
+                )
 
 
 def expect_ordering(ordering: str, *allowed: str) -> None:

@@ -26,6 +26,7 @@ from .attributes import (
     VISIBILITIES,
     CallingConventionAttr,
     LinkageAttr,
+    MemoryEffectsAttr,
     integer_of,
     integers_of,
 )
@@ -115,6 +116,7 @@ class FuncOp(GlobalValue):
     inline_hint = opt_prop_def(UnitAttr)
     convergent = opt_prop_def(UnitAttr)
     no_unwind = opt_prop_def(UnitAttr)
+    memory_effects = opt_prop_def(MemoryEffectsAttr)
     will_return = opt_prop_def(UnitAttr)
 
     @property

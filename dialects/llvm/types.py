@@ -268,3 +268,13 @@ def member_type(type_: Attribute, index: int) -> Attribute:
     if isinstance(type_, ArrayType) and 0 <= index < type_.length:
         return type_.element
     raise VerifyException(f"expected a position inside {type_}, got {index}")
+
+
+def natural_alignment(type_: Attribute) -> int:
+    """On NVPTX, with generic pointers."""
+    if isinstance(type_, ArrayType):
+        return natural_alignment(type_.element)
+    if isinstance(type_, StructType):
+        return 1 if type_.packed else max(map(natural_alignment, type_.fields), default=1)
+    size = (bit_width(type_) + 7) // 8 or 8
+    return 1 << (size - 1).bit_length()

@@ -1,0 +1,145 @@
+"""From a module of the `llvm` and `nvvm` dialects to code for the GPU. The module is rewritten in place."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from ..dialects.llvm.symbols import GlobalValue
+from ..dialects.locations import error_at
+from ..lowering.text import Flavor, Output, print_with_origins
+from ..options import Options
+from ..passes.legalize_global_cycles import FORWARD, LegalizeGlobalCyclesPass
+from ..passes.legalize_math import LegalizeMathPass
+from ..passes.legalize_pointer_returns import LegalizePointerReturnsPass
+from ..passes.legalize_stack_atomics import LegalizeStackAtomicsPass
+from . import blame, worker
+from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, targets
+from .nvidia.ptxas import Resources
+from .rejection import Rejected
+from .tools import LIBDEVICE, LIBNVVM, NVJITLINK
+
+_BACKEND_OF_TARGET = {"llvm": "llvm", "nvvm": "libnvvm", "ltoir": "libnvvm"}
+_FORWARD_DECLARATION = re.compile(rf"^\.extern .* ([\w$]+){re.escape(FORWARD)}\b.*;$", re.MULTILINE)
+_DEFINITION = re.compile(r"^\.visible (\.(?:global|const) [^=;]* ([\w$]+)(?:\[\d+\])?) =", re.MULTILINE)
+
+
+class GpuCode(NamedTuple):
+    ptx: str
+    cubin: bytes
+    resources: dict[str, Resources]
+    """By kernel."""
+
+
+def generate(module: ModuleOp, target: str, options: Options) -> str | bytes:
+    """Text for the targets `llvm`, `nvvm` and `ptx`; bytes for `cubin` and `ltoir`."""
+    if target == "cubin":
+        return build(module, options).cubin
+    options = replace(options, backend=_BACKEND_OF_TARGET.get(target, options.backend))
+    if target in ("llvm", "nvvm"):
+        return _print(module, options).text
+    worker.warm_up()
+    output = _print(module, options)
+    return _ptx(output, options) if target == "ptx" else _ltoir(output, options)
+
+
+def build(module: ModuleOp, options: Options) -> GpuCode:
+    worker.warm_up()
+    output = _print(module, options)
+    ptx = _ptx(output, options)
+    try:
+        if options.link:
+            return GpuCode(ptx, *_link(output, ptx, options))
+        return GpuCode(ptx, *ptxas.assemble(ptx, options))
+    except Rejected as rejection:
+        raise blame.for_ptx(rejection, ptx, output) from None
+
+
+def legalizers(options: Options) -> list[ModulePass]:
+    passes = [
+        LegalizeMathPass(),
+        LegalizeStackAtomicsPass(),
+        LegalizePointerReturnsPass(),
+        LegalizeGlobalCyclesPass(),
+    ]
+    if options.backend == "libnvvm":
+        from ..passes.legalize_for_libnvvm import LegalizeForLibnvvmPass
+
+        return [*passes, LegalizeForLibnvvmPass()]
+    return [*passes]
+
+
+def flavor_for(options: Options) -> Flavor:
+    flavor = Flavor(fuse=options.fp_contract == "fast", lines=options.line_info)
+    if options.backend == "llvm":
+        return replace(flavor, data_layout=targets.LLVM_DATA_LAYOUT)
+    opaque = options.compute_capability >= targets.FIRST_WITH_OPAQUE_POINTERS
+    return replace(
+        flavor, data_layout=targets.LIBNVVM_DATA_LAYOUT, reader="nvvm-opaque" if opaque else "nvvm-typed"
+    )
+
+
+def _print(module: ModuleOp, options: Options) -> Output:
+    targets.ptx_version(options)
+    for legalizer in legalizers(options):
+        legalizer.apply(Context(), module)
+    return print_with_origins(module, flavor_for(options))
+
+
+def _libdevice(output: Output) -> Path | None:
+    used = any(name.startswith("__nv_") and op.is_declaration for name, op in output.symbols.items())
+    return LIBDEVICE.path() if used else None
+
+
+def _run_libnvvm(output: Output, options: Options, *, lto: bool) -> bytes:
+    return worker.run(libnvvm.compile_nvvm_ir, output.text, options, LIBNVVM.path(), _libdevice(output), lto)
+
+
+def _ptx(output: Output, options: Options) -> str:
+    try:
+        if options.backend == "llvm":
+            ptx = worker.run(nvptx.compile_to_ptx, output.text, options, _libdevice(output))
+        else:
+            ptx = _run_libnvvm(output, options, lto=False).rstrip(b"\0").decode(errors="replace")
+    except Rejected as rejection:
+        raise blame.for_llvm_ir(rejection, output) from None
+    blame.refuse_unknown_intrinsics(ptx, output, options)
+    return _declare_ahead(ptx) if FORWARD in ptx else ptx
+
+
+def _declare_ahead(ptx: str) -> str:
+    """Finishes what `legalize-global-cycles` began. ptxas wants a declaration to match its definition."""
+    headers = {name: header for header, name in _DEFINITION.findall(ptx)}
+    ptx = _FORWARD_DECLARATION.sub(
+        lambda found: f".extern {headers[found[1]]};" if found[1] in headers else found[0], ptx
+    )
+    return re.sub(rf"(?<=[\w$]){re.escape(FORWARD)}\b", "", ptx)
+
+
+def _cycles(output: Output) -> list[GlobalValue]:
+    return [op for name, op in output.symbols.items() if name.endswith(FORWARD)]
+
+
+def _ltoir(output: Output, options: Options) -> bytes:
+    for declaration in _cycles(output):
+        raise error_at(declaration, "LTO-IR cannot hold statics that refer to each other in a cycle")
+    try:
+        return _run_libnvvm(output, options, lto=True)
+    except Rejected as rejection:
+        raise blame.for_llvm_ir(rejection, output) from None
+
+
+def _link(output: Output, ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
+    """As LTO-IR where it can be, so that calls between the languages are inlined."""
+    others = [nvjitlink.Input.read(name) for name in options.link]
+    if options.backend == "libnvvm" and not _cycles(output):
+        ours = nvjitlink.Input("xmir.ltoir", _ltoir(output, options))
+    else:
+        ours = nvjitlink.Input("xmir.ptx", ptx.encode() + b"\0")
+    return worker.run(nvjitlink.link, [ours, *others], options, NVJITLINK.path())

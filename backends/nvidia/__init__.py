@@ -1,0 +1,1 @@
+"""NVIDIA's tools and LLVM's NVPTX target: text in, code out. Nothing here imports xDSL."""

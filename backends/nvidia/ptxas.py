@@ -1,0 +1,64 @@
+"""PTX to a cubin."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import CompileError
+from ...options import Options
+from ..rejection import Rejected
+from ..tools import PTXAS
+
+_COMPLAINT = re.compile(r"ptxas (?:\S+, line (\d+); )?\s*(?:error|fatal)\s*: (.*)")
+
+
+class Resources(NamedTuple):
+    """What a kernel uses: registers, stack and spills for each thread, static shared memory for each block."""
+
+    registers: int
+    shared_bytes: int
+    stack_bytes: int
+    spilled_bytes: int
+
+
+def assemble(ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
+    """The cubin, and what each of its kernels uses."""
+    ptxas = PTXAS.path()
+    command = [
+        str(ptxas),
+        f"--gpu-name={options.arch}",
+        f"--opt-level={options.opt_level}",
+        f"--fmad={'true' if options.fp_contract == 'fast' else 'false'}",
+        *(["--generate-line-info"] if options.line_info else []),
+        *("--verbose", "--output-file=module.cubin", "module.ptx"),
+    ]
+    try:
+        with tempfile.TemporaryDirectory(prefix="xmir-") as folder:
+            Path(folder, "module.ptx").write_bytes(ptx.encode())
+            done = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
+            log = (done.stderr + done.stdout).decode(errors="replace")
+            if done.returncode == 0:
+                return Path(folder, "module.cubin").read_bytes(), resources_in(log)
+    except OSError as error:
+        raise CompileError(f"cannot run {ptxas}: {error.strerror}") from None
+    if found := _COMPLAINT.search(log):
+        raise Rejected("ptxas", found[2], int(found[1] or 0))
+    raise Rejected("ptxas", log.strip()[-400:] or f"exit status {done.returncode}")
+
+
+def resources_in(log: str) -> dict[str, Resources]:
+    kernels: dict[str, Resources] = {}
+    for section in log.split("Compiling entry function '")[1:]:
+        patterns = (
+            r"Used (\d+) registers",
+            r"(\d+) bytes smem",
+            r"(\d+) bytes stack",
+            r"(\d+) bytes spill stores",
+        )
+        found = (re.search(pattern, section) for pattern in patterns)
+        kernels[section.partition("'")[0]] = Resources(*(int(match[1]) if match else 0 for match in found))
+    return kernels

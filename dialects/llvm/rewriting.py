@@ -1,0 +1,74 @@
+"""What the passes on this dialect share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+
+from .builder import Builder
+from .calls import CallIntrinsicOp
+from .constants import ConstantOp
+from .definitions import function
+from .intrinsics import IntrinsicOperation
+from .memory import AllocaOp
+from .symbols import FuncOp, GlobalValue
+
+
+def defined_functions(module: ModuleOp) -> list[FuncOp]:
+    return [op for op in module.ops if isinstance(op, FuncOp) and not op.is_declaration]
+
+
+def ops_in(symbol: GlobalValue) -> Iterator[Operation]:
+    for block in symbol.body.blocks:
+        yield from block.ops
+
+
+def intrinsic_name(op: Operation) -> str | None:
+    """The intrinsic that an `llvm` op calls, without `llvm.`."""
+    if isinstance(op, CallIntrinsicOp):
+        return op.intrin.data.removeprefix("llvm.")
+    return op.intrinsic.removeprefix("llvm.") if isinstance(op, IntrinsicOperation) else None
+
+
+def replace(op: Operation, values: Sequence[SSAValue]) -> None:
+    for old, new in zip(op.results, values, strict=True):
+        old.replace_all_uses_with(new)
+    cast(Block, op.parent).erase_op(op)
+
+
+def split_at(op: Operation, argument_types: Sequence[Attribute]) -> tuple[Builder, Block]:
+    """Moves `op` and all after it to a new block. Returns a builder at the end of the old, and the new.
+
+    The cost is that of the ops moved, so go through a function backwards.
+    """
+    head = cast(Block, op.parent)
+    build = Builder(head, op.location)
+    tail = build.new_block(argument_types)
+    is_entry = head is cast(Region, head.parent).first_block
+    moving: Operation | None = op
+    while moving is not None:
+        current, moving = moving, moving.next_op
+        # LLVM promotes only the entry block's stack slots to registers.
+        stays = isinstance(current, ConstantOp) or (
+            isinstance(current, AllocaOp) and isinstance(current.count.owner, ConstantOp)
+        )
+        if not (is_entry and stays):
+            tail.add_op(head.detach_op(current))
+    return build, tail
+
+
+class Declarations:
+    """Declares the functions that a pass calls, once each."""
+
+    def __init__(self, module: ModuleOp) -> None:
+        self._module = module
+        self._known = {op.symbol: op for op in module.ops if isinstance(op, GlobalValue)}
+
+    def call(self, build: Builder, symbol: str, arguments: Sequence[SSAValue], result: Attribute) -> SSAValue:
+        if symbol not in self._known:
+            self._known[symbol] = function(symbol, [a.type for a in arguments], result, define=False)
+            self._module.body.block.add_op(self._known[symbol])
+        return build.call(symbol, arguments, result)[0]

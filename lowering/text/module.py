@@ -1,0 +1,187 @@
+"""Prints a module: its globals, its functions' headers, and its metadata."""
+
+from __future__ import annotations
+
+import re
+from typing import cast
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+
+from ...dialects.llvm.attributes import UNNAMED_ADDRESS, integer_of, integers_of
+from ...dialects.llvm.definitions import FUNCTION_KEYWORDS
+from ...dialects.llvm.parameters import facts_at
+from ...dialects.llvm.symbols import KERNEL, LAUNCH_LIMITS, LAUNCH_SHAPES, FuncOp, GlobalOp, GlobalValue
+from ...dialects.llvm.types import CONSTANT, GENERIC, GLOBAL, SHARED
+from ...dialects.locations import error_at
+from .body import BodyPrinter
+from .flavor import Flavor
+from .output import Output, refuse_unknown_attributes
+from .spelling import Unprintable, address_space, quote
+
+_KEYWORDS_EVERYWHERE = {*FUNCTION_KEYWORDS, "cold", "noreturn", "norecurse"} - {"willreturn"}
+_KEYWORDS = {
+    *_KEYWORDS_EVERYWHERE,
+    "willreturn",
+    "hot",
+    "minsize",
+    "optsize",
+    "nosync",
+    "nofree",
+    "mustprogress",
+}
+_FUNCTION_ATTRIBUTES = (KERNEL, *LAUNCH_SHAPES, *LAUNCH_LIMITS, "llvm.emit_c_interface")
+_PTX_NAME = re.compile(r"[A-Za-z][\w$]*|[_$][\w$]+", re.ASCII)
+_PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")
+
+
+class ModulePrinter:
+    def __init__(self, module: ModuleOp, flavor: Flavor) -> None:
+        self._flavor = flavor
+        symbols: dict[str, GlobalValue] = {}
+        for op in module.ops:
+            if not isinstance(op, GlobalValue):
+                raise error_at(op, f"expected llvm.func or llvm.mlir.global, got '{op.name}'")
+            symbols[op.symbol] = op
+        self.out = Output(flavor, symbols, _names(symbols, flavor))
+
+    def print(self) -> Output:
+        out, flavor = self.out, self._flavor
+        if flavor.data_layout:
+            out.line(f"target datalayout = {quote(flavor.data_layout)}")
+        out.line(f"target triple = {quote(flavor.triple)}")
+        out.line("")
+        try:
+            for op in sorted(out.symbols.values(), key=lambda op: isinstance(op, FuncOp)):
+                out.op = op
+                if isinstance(op, FuncOp):
+                    self._function(op)
+                else:
+                    self._global(cast(GlobalOp, op))
+        except Unprintable as error:
+            raise error_at(cast(Operation, out.op), str(error)) from None
+        except RecursionError:
+            raise error_at(cast(Operation, out.op), "the initialiser is nested too deeply") from None
+        if flavor.libnvvm:
+            out.metadata.add_named("nvvmir.version", out.metadata.node("!{i32 2, i32 0, i32 3, i32 1}"))
+        out.finish()
+        return out
+
+    def _global(self, op: GlobalOp) -> None:
+        refuse_unknown_attributes(op, ())
+        out = self.out
+        if op.value is not None:
+            initial = out.literals.of_attribute(op.value, op.global_type)
+        elif (block := op.body.first_block) is not None:
+            if block.last_op is None or len(block.last_op.operands) != 1:
+                raise Unprintable("expected the initialiser to return a value")
+            initial = out.literals.of_value(block.last_op.operands[0])
+        else:
+            initial = "" if op.is_declaration else "undef"
+        if self._flavor.gpu:
+            if op.address_space not in (GENERIC, GLOBAL, SHARED, CONSTANT):
+                raise Unprintable(f"expected a global in address space 0, 1, 3 or 4, got {op.address_space}")
+            if op.address_space == SHARED and initial not in ("", "undef", "poison"):
+                raise Unprintable("shared memory cannot have an initial value")
+        words = [
+            op.linkage if op.is_declaration or op.linkage != "external" else "",
+            UNNAMED_ADDRESS.decode(op.unnamed_addr) if integer_of(op.unnamed_addr) else "",
+            address_space(op.address_space).strip(),
+            op.flag("externally_initialized", "externally_initialized"),
+            op.flag("constant", "constant") or "global",
+            out.spell.type(op.global_type),
+            initial,
+        ]
+        align = "" if op.alignment is None else f", align {integer_of(op.alignment)}"
+        out.line(f"{out.name(op.symbol)} = {' '.join(filter(None, words))}{align}")
+
+    def _function(self, op: FuncOp) -> None:
+        refuse_unknown_attributes(op, _FUNCTION_ATTRIBUTES)
+        out, flavor, signature = self.out, self._flavor, op.function_type
+        if op.symbol.startswith("llvm.") and not op.is_declaration:
+            raise Unprintable("names that start with 'llvm.' are reserved for intrinsics")
+        parameters: list[str] = []
+        for index, type_ in enumerate(signature.inputs):
+            facts = facts_at(op, "arg_attrs", index)
+            name = "" if op.is_declaration else f" %a{index}"
+            parameters.append(out.spell.parameter_type(type_, facts) + out.spell.facts(facts) + name)
+        header = [
+            "declare" if op.is_declaration else "define",
+            "" if op.linkage == "external" else op.linkage,
+            "ptx_kernel" if op.is_kernel and flavor.gpu and not flavor.libnvvm else "",
+            out.spell.facts(facts_at(op, "res_attrs", 0)).strip(),
+            out.spell.type(signature.result),
+            f"{out.name(op.symbol)}({', '.join(parameters + ['...'] * signature.variadic)})",
+            *self._keywords(op),
+        ]
+        if op.is_kernel and flavor.gpu:
+            header += self._launch_bounds(op)
+        if op.alignment is not None and not flavor.gpu:
+            header.append(f"align {integer_of(op.alignment)}")
+        text = " ".join(filter(None, header))
+        out.line("")
+        if op.is_declaration:
+            out.line(text)
+            return
+        out.line(f"{text}{out.line_table.enter(op, out.names[op.symbol]) if flavor.lines else ''} {{")
+        BodyPrinter(out, op).print()
+        out.line("}")
+
+    def _keywords(self, op: FuncOp) -> list[str]:
+        flavor = self._flavor
+        entries = [(word, None) for word, name in FUNCTION_KEYWORDS.items() if name in op.properties]
+        # Any callee may hold a barrier. LLVM takes the mark off those that it sees do not.
+        if flavor.gpu and not op.symbol.startswith(("__nv_", "llvm.")):
+            entries += [("convergent", None), ("nounwind", None)]
+        words: list[str] = []
+        for key, value in dict.fromkeys([*entries, *op.passed_through()]):
+            if value is None and key in _KEYWORDS:
+                words += [key] if key in _KEYWORDS_EVERYWHERE or not flavor.libnvvm else []
+            else:
+                words.append(quote(key) if value is None else f"{quote(key)}={quote(value)}")
+        return words
+
+    def _launch_bounds(self, op: FuncOp) -> list[str]:
+        """Function attributes for LLVM. libNVVM reads them, and which functions are kernels, from metadata."""
+        bounds = {
+            name.removeprefix("nvvm.").replace("cluster_max_blocks", "maxclusterrank"): (
+                integers_of(value) if name in LAUNCH_SHAPES else (integer_of(value),)
+            )
+            for name, value in op.attributes.items()
+            if name in LAUNCH_SHAPES or name in LAUNCH_LIMITS
+        }
+        if not self._flavor.libnvvm:
+            return [f'"nvvm.{name}"="{",".join(map(str, numbers))}"' for name, numbers in bounds.items()]
+        entries = {"kernel": 1}
+        for name, numbers in bounds.items():
+            if f"nvvm.{name}" in LAUNCH_SHAPES:
+                prefix = f"{name}_" if name == "cluster_dim" else name
+                entries |= {prefix + axis: n for axis, n in zip("xyz", (*numbers, 1, 1), strict=False)}
+            else:
+                entries[name] = numbers[0]
+        out = self.out
+        function = f"{out.symbol_type(op)} {out.name(op.symbol)}"
+        for key, number in entries.items():
+            out.metadata.add_named(
+                "nvvm.annotations", out.metadata.node(f'!{{{function}, !"{key}", i32 {number}}}')
+            )
+        return []
+
+
+def _names(symbols: dict[str, GlobalValue], flavor: Flavor) -> dict[str, str]:
+    """Each symbol's name in the text. One that PTX cannot spell is changed if nothing outside sees it."""
+    names = {symbol: symbol for symbol in symbols}
+    if not flavor.gpu:
+        return names
+    for number, (symbol, op) in enumerate(symbols.items()):
+        if (_PTX_NAME.fullmatch(symbol) and symbol not in _PTX_RESERVED) or symbol.startswith("llvm."):
+            continue
+        if op.linkage not in ("internal", "private"):
+            raise error_at(
+                op, f"expected a name that PTX allows (ASCII letters, digits, _ and $), got {symbol!r}"
+            )
+        name = f"_{re.sub(r'[^A-Za-z0-9_]', '_', symbol)}${number}"
+        while name in symbols:
+            name += "$"
+        names[symbol] = name
+    return names

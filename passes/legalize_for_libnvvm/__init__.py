@@ -1,0 +1,33 @@
+"""Rewrites what libNVVM rejects, or accepts and then gets wrong."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in
+from . import atomics, intrinsics, ptx
+
+
+@dataclass(frozen=True)
+class LegalizeForLibnvvmPass(ModulePass):
+    """Expand the intrinsics that libNVVM lacks, and turn ordered atomics and fences into inline PTX.
+
+    libNVVM rejects some atomics and silently relaxes the rest, so the only one left is what it always
+    emits: a relaxed update at device scope. The result suits both of its dialects.
+    """
+
+    name = "legalize-for-libnvvm"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        declarations = Declarations(op)
+        for function in defined_functions(op):
+            for access in reversed(list(ops_in(function))):
+                atomics.rewrite(access)
+            # Second, since a loop that stands for an atomic may use intrinsics.
+            for call in list(ops_in(function)):
+                if not ptx.rewrite(call):
+                    intrinsics.rewrite(call, declarations)
