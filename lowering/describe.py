@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Attribute
 
 from ..dialects import mir
@@ -80,10 +80,15 @@ def describe_module(
         elif isinstance(op, mir.StaticOp):
             storage = op.storage.data
             if storage.space is mir.AddressSpace.CONSTANT and not storage.private:
-                statics.append(
-                    Static(op.symbol, (symbols or {}).get(op.symbol, op.symbol), table.add(storage.type))
-                )
+                symbol = (symbols or {}).get(op.symbol, op.symbol)
+                statics.append(Static(_static_name(op), symbol, table.add(storage.type)))
     return ModuleInterface(tuple(kernels), table.finish(), tuple(panic_sites), tuple(statics))
+
+
+def _static_name(static: mir.StaticOp) -> str:
+    """Its path inside its crate."""
+    path = static.attributes.get("source_name")
+    return path.data.split("::", 1)[-1] if isinstance(path, StringAttr) else static.symbol
 
 
 def _contract(contract: mir.Contract | None) -> LaunchContract:

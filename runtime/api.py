@@ -35,20 +35,16 @@ def compile(
     source: str | os.PathLike[str] | ModuleOp,
     device: str = "auto",
     *,
-    opt_level: int = _DEFAULT.opt_level,
     arch: Names | None = None,
-    backend: str = _DEFAULT.backend,
-    fp_contract: str = _DEFAULT.fp_contract,
-    instantiate: Names = (),
-    cfg: Names = (),
-    extern: Names = (),
     stack_bytes: int | None = None,
     passes: pipeline.UserPasses = (),
     intrinsics: Sequence[Intrinsic] = (),
     cache_key: str | None = None,
+    **options: Any,
 ) -> Kernels:
     """Compile a `.rs`, `Cargo.toml` or `.mlir` file, source text or a module, for a device.
 
+    `options` are `opt_level`, `backend`, `fp_contract`, `instantiate`, `cfg`, `extern`, `line_info` and `link`.
     `device` is `auto`, `cpu`, `check`, `cuda` or `cuda:N`. `arch` is one architecture or a list, and by default
     the GPU's. `stack_bytes` is each thread's stack. With `passes` or `intrinsics`, the cache is used only if
     `cache_key` is given, which must change whenever they do.
@@ -56,8 +52,8 @@ def compile(
     archs = () if arch is None else _architectures(arch)
     kind, ordinal = resolve_device(device, require_gpu=not archs)
     targets = archs or ([f"sm_{one}" for one in require_gpu(ordinal)] if kind == "cuda" else [_DEFAULT.arch])
-    options = _options(opt_level, targets[0], backend, fp_contract, instantiate, cfg, extern)
-    build = Build(Source(source), options, archs, Extensions(passes, intrinsics, cache_key))
+    chosen = _options(targets[0], options)
+    build = Build(Source(source), chosen, archs, Extensions(passes, intrinsics, cache_key))
     for target in targets if kind == "cuda" else ():
         build.gpu_code(target)
     return Kernels(build, _program(build, kind, ordinal, stack_bytes))
@@ -67,25 +63,20 @@ def emit(
     source: str | os.PathLike[str] | ModuleOp,
     target: str,
     *,
-    opt_level: int = _DEFAULT.opt_level,
     arch: str = _DEFAULT.arch,
-    backend: str = _DEFAULT.backend,
-    fp_contract: str = _DEFAULT.fp_contract,
-    instantiate: Names = (),
-    cfg: Names = (),
-    extern: Names = (),
     passes: pipeline.UserPasses = (),
     intrinsics: Sequence[Intrinsic] = (),
+    **options: Any,
 ) -> Any:
     """What `mir-opt -t` writes, for other hosts to launch: bytes for `cubin` and `ltoir`, and text otherwise."""
-    archs = _architectures(arch)
+    archs = list(_architectures(arch))
     if len(archs) > 1:
         raise CompileError(
             f"expected one architecture to emit for, got {len(archs)}; xmir.save takes several"
         )
-    options = _options(opt_level, archs[0], backend, fp_contract, instantiate, cfg, extern)
-    module = Source(source).load(options).module
-    return pipeline.emit(module, target, options, passes=passes, intrinsics=intrinsics)
+    chosen = _options(archs[0], options)
+    module = Source(source).load(chosen).module
+    return pipeline.emit(module, target, chosen, passes=passes, intrinsics=intrinsics)
 
 
 def save(kernels: Kernels, path: str | os.PathLike[str], *, arch: Names | None = None) -> None:
@@ -120,18 +111,12 @@ def _program(build: Build, kind: str, ordinal: int | None, stack_bytes: Any) -> 
     return CudaProgram(build.image_for, build.first_gpu_code().interface, ordinal, stack_bytes)
 
 
-def _options(
-    opt_level: int, arch: str, backend: str, fp_contract: str, instantiate: Names, cfg: Names, extern: Names
-) -> Options:
-    return Options(
-        opt_level=opt_level,
-        arch=arch,
-        backend=backend,
-        fp_contract=fp_contract,
-        instantiate=_names("instantiate", instantiate),
-        cfg=_names("cfg", cfg),
-        extern=_names("extern", extern),
-    )
+def _options(arch: str, given: dict[str, Any]) -> Options:
+    defaults = dataclasses.asdict(_DEFAULT)
+    if unknown := given.keys() - defaults.keys():
+        raise TypeError(f"expected an option among {', '.join(defaults)}, got {min(unknown)!r}")
+    lists = {name: _names(name, value) for name, value in given.items() if defaults[name] == ()}
+    return Options(arch=arch, **(given | lists))
 
 
 def _architectures(arch: Names) -> tuple[str, ...]:
@@ -145,6 +130,6 @@ def _names(keyword: str, value: Any) -> tuple[str, ...]:
     names: tuple[Any, ...] = (
         (value,) if isinstance(value, str) or not hasattr(value, "__iter__") else tuple(value)
     )
-    if not all(isinstance(name, str) for name in names):
+    if not all(isinstance(name, str | os.PathLike) for name in names):
         raise CompileError(f"expected {keyword} to be a string or a list of strings, got {value!r}")
-    return names
+    return tuple(map(os.fspath, names))

@@ -196,9 +196,9 @@ class Build:
         from ..importer import toolchain_key
 
         toolchain = toolchain_key() if source.is_rust else None
-        main_file = cache.digests([source.path] if source.path else [])
+        named_files = cache.digests([*([source.path] if source.path else []), *options.link])
         settings = dataclasses.asdict(options), bool(self.archs), os.getcwd() if options.extern else None
-        return cache.key_of(kind, source.key, main_file, settings, toolchain, self.extensions.cache_key)
+        return cache.key_of(kind, source.key, named_files, settings, toolchain, self.extensions.cache_key)
 
     def _load(self, source: Source, options: Options) -> tuple[pipeline.Loaded, dict[str, str]]:
         self._require_same_files(cache.digests(self._files))

@@ -113,7 +113,7 @@ def _function(name: str, value: Any) -> Callable[..., Any]:
 
 
 def _count(name: str, value: Any) -> int:
-    if not isinstance(value, int | np.integer) or value < 0:
+    if not hasattr(value, "__index__") or value < 0:
         raise LaunchError(f"expected {name} to be a whole number, got {value!r}")
     return int(value)
 

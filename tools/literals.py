@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..errors import CompileError, Diagnostic, LaunchError, Position
 from ..runtime.arguments.elements import numpy_dtype
 from ..runtime.arguments.packet import aligned_bytes
-from ..runtime.arguments.refusal import Refusal
+from ..runtime.arguments.refusal import Refusal, is_one_of
 from ..runtime.arguments.type_table import TypeTable
 from ..runtime.arguments.values import POINTER_KINDS, pack
 from ..signature import Layout, Parameter
@@ -27,7 +27,7 @@ _SUFFIX = rf"\b{_NUMBER}_?(?:[iuf](?:8|16|32|64|128|size))\b"
 class _Repeated(list[Any]):
     """`[item; count]`, holding the item once."""
 
-    count_wanted = 0
+    repeats = 0
 
 
 def parse_argument(types: TypeTable, parameter: Parameter, text: str) -> Any:
@@ -85,7 +85,7 @@ def _evaluate(node: ast.expr, lazily: bool = False) -> Any:
             if not lazily:
                 return [_evaluate(item)] * count
             repeated = _Repeated([_evaluate(item)])
-            repeated.count_wanted = count
+            repeated.repeats = count
             return repeated
         case ast.List(items):
             return [_evaluate(item) for item in items]
@@ -106,20 +106,20 @@ def _array_for(types: TypeTable, layout: Layout, value: Any) -> Any:
     pointee = types[layout.element]
     is_slice = layout.kind == "disjoint_slice" or pointee.kind == "slice"
     element = types[pointee.element] if pointee.kind == "slice" else pointee
-    items = cast("list[Any]", value) if isinstance(value, list) else None
-    if not is_slice and layout.kind == "ptr" and items is None:
-        return value
+    repeats: int = getattr(value, "repeats", 1)
+    items: list[Any] = value
     if not is_slice and layout.kind == "ref":
-        items = [list(items) * items.count_wanted if isinstance(items, _Repeated) else value]
-    if items is None:
+        items, repeats = [value * repeats if is_one_of(value, list) else value], 1
+    elif not is_one_of(value, list):
+        if not is_slice:
+            return value
         raise Refusal(f"expected a list such as [1, 2] or [0; 8], or a .npy file, got {value!r}")
-    repeats = items.count_wanted if isinstance(items, _Repeated) else 1
     shape: tuple[int, ...] = (len(items) * repeats,)
-    if len(layout.fields) > 2 and items and all(isinstance(row, list) for row in items):
+    if len(layout.fields) > 2 and items and all(is_one_of(row, list) for row in items):
         # A slice with a row width is a list of rows.
-        shape, items = (shape[0], len(items[0])), [item for row in items for item in row]
-        if len(items) * repeats != shape[0] * shape[1]:
+        if len(set(map(len, items))) > 1:
             raise Refusal("expected rows of one length")
+        shape, items = (shape[0], len(items[0])), [item for row in items for item in row]
     if not element.size:
         return shape[0] if is_slice else ()
     data = bytearray()
@@ -130,7 +130,7 @@ def _array_for(types: TypeTable, layout: Layout, value: Any) -> Any:
             raise refusal.inside(f"[{index}]") from None
     storage = aligned_bytes(len(data) * repeats, element.align)
     storage.reshape(repeats, len(data))[:] = np.frombuffer(data, np.uint8)
-    return np.ndarray(shape, numpy_dtype(types, element), storage)
+    return np.ndarray(shape if is_slice or layout.kind == "ptr" else (), numpy_dtype(types, element), storage)
 
 
 def show_array(array: NDArray[Any]) -> str:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 import operator
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -175,7 +176,8 @@ def _same_order(types: TypeTable, layout: Layout, dtype: np.dtype[Any]) -> bool:
         return _same_order(types, types[layout.element], dtype)
     if layout.kind not in ("struct", "tuple") or (dtype.kind == "V" and not dtype.names):
         return True
-    fields, given = types.sized_fields(layout.fields), dtype.fields or {}
+    fields = types.sized_fields(layout.fields)
+    given: Mapping[Any, Any] = dtype.fields or {}
     if any(field.name in given for field in fields):
         return all(
             given[field.name][1] == field.offset

@@ -13,7 +13,7 @@ from ...signature import Layout
 from .arrays import HOST, TORCH_STREAM, Array, ArrayOwner, as_array
 from .elements import ElementMatcher
 from .packet import Region, Role, aligned_bytes
-from .refusal import Refusal, unexpected
+from .refusal import Refusal, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import host_bytes, require_valid
 from .values import integer, pack
@@ -86,8 +86,8 @@ class Pointer:
         role, row_width = self._role, None
         if self._layout.size == 16 and not self._is_slice:
             raise Refusal(f"a `{self._layout.name}` cannot be made on the host")
-        if self._has_rows and isinstance(value, tuple) and len(cast("tuple[Any, ...]", value)) == 2:
-            value, row_width = cast("tuple[Any, Any]", value)
+        if self._has_rows and is_one_of(value, tuple) and len(value) == 2:
+            value, row_width = value
         if role.raw and not self._is_slice and (value is None or isinstance(value, numbers.Integral)):
             return words.append(integer(_USIZE, value or 0))
         if self._is_slice and not self.element.size and isinstance(value, numbers.Integral):

@@ -17,8 +17,13 @@ class Refusal(Exception):
         return self
 
 
+def is_one_of(value: object, *classes: type) -> bool:
+    """`isinstance` that leaves a user's value untyped, where narrowing would give it unknown type arguments."""
+    return isinstance(value, classes)
+
+
 def unexpected(wanted: str, value: object) -> Refusal:
-    plain = value is None or isinstance(value, int | float | str | tuple)
+    plain = value is None or is_one_of(value, int, float, str, tuple)
     if isinstance(value, int) and value.bit_length() > 256:
         return Refusal(f"expected {wanted}, got an integer of {value.bit_length()} bits")
     shown = reprlib.repr(value) if plain else f"a value of type {type(value).__name__}"

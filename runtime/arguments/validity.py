@@ -19,7 +19,7 @@ Rows = NDArray[np.uint8]
 
 def host_bytes(address: int, size: int) -> NDArray[np.uint8]:
     """A view of memory that the caller keeps alive."""
-    return np.frombuffer((ctypes.c_uint8 * size).from_address(address), np.uint8)
+    return np.frombuffer(memoryview((ctypes.c_uint8 * size).from_address(address)), np.uint8)
 
 
 def require_valid(types: TypeTable, layout: Layout, data: NDArray[np.uint8], *, indexed: bool = True) -> None:
@@ -45,7 +45,8 @@ def _invalid(types: TypeTable, layout: Layout, rows: Rows) -> NDArray[np.bool_]:
         return (code > 0x10FFFF) | ((code >= 0xD800) & (code <= 0xDFFF))
     if layout.kind == "array":
         element = types[layout.element]
-        return _invalid(types, element, rows.reshape(-1, element.size)).reshape(len(rows), -1).any(axis=1)
+        each = _invalid(types, element, rows.reshape(-1, element.size))
+        return np.asarray(each.reshape(len(rows), -1).any(axis=1))
     if layout.kind == "enum":
         return _invalid_enum(types, layout, rows)
     invalid = _invalid_fields(types, layout.fields, rows)

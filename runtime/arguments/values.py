@@ -16,7 +16,7 @@ import numpy as np
 from ...signature import Field, Layout, Variant
 from .arrays import as_array
 from .elements import ElementMatcher
-from .refusal import Refusal, unexpected
+from .refusal import Refusal, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import require_valid
 
@@ -56,7 +56,7 @@ def integer(layout: Layout, value: Any) -> int:
 
 
 def _float_bytes(layout: Layout, value: Any) -> bytes:
-    if isinstance(value, np.floating) and value.itemsize == layout.size:
+    if is_one_of(value, np.floating) and value.itemsize == layout.size:
         return value.tobytes()
     if not isinstance(value, numbers.Real):
         raise unexpected(f"a number for `{layout.name}`", value)
@@ -67,7 +67,7 @@ def _float_bytes(layout: Layout, value: Any) -> bytes:
 
 
 def _boolean(value: Any) -> int:
-    if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
+    if not is_one_of(value, int, np.bool_, np.integer) or value not in (0, 1):
         raise unexpected("a valid `bool`", value)
     return 1 if value else 0
 
@@ -87,10 +87,10 @@ def _by_name(value: Any) -> Mapping[str, Any] | None:
     """The fields of any value that names them."""
     if isinstance(value, Mapping):
         return cast("Mapping[str, Any]", value)
-    if isinstance(value, np.void | np.ndarray):
-        record: Any = value
+    if is_one_of(value, np.void, np.ndarray):
+        record = np.asarray(value)
         names = record.dtype.names if record.shape == () else None
-        return {name: record[name][()] for name in names} if names else None
+        return {name: cast("Any", record)[name][()] for name in names} if names else None
     if isinstance(value, ctypes.Structure):
         return {field[0]: getattr(value, field[0]) for field in value._fields_}
     if dataclasses.is_dataclass(value):
@@ -119,10 +119,10 @@ class _Packer:
         elif kind in ("bool", "char"):
             number = _boolean(value) if kind == "bool" else _code_point(value)
             self._put(offset, number.to_bytes(layout.size, "little"))
-        elif not layout.size and (value is None or _items(value) == []) and kind != "enum":
-            pass
         elif self._is_raw(layout, value):
             self._write_raw(layout, bytes(value), offset)
+        elif not layout.size and (value is None or _items(value) == []) and kind not in ("enum", "opaque"):
+            pass
         elif kind == "array":
             self._write_array(layout, value, offset)
         elif kind == "enum":
@@ -183,7 +183,7 @@ class _Packer:
         if named is not None:
             if {field.name for field in sized} <= named.keys() <= {field.name for field in fields}:
                 return [(field, named[field.name]) for field in fields if field.name in named]
-            nameless = all(field.name.isdigit() for field in fields) and not isinstance(value, Mapping)
+            nameless = all(field.name.isdigit() for field in fields) and not is_one_of(value, Mapping)
             items = list(named.values()) if nameless else None
         for candidates in (fields, sized):
             if items is not None and len(items) == len(candidates):
