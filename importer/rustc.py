@@ -56,6 +56,8 @@ class Library:
 class Crate:
     name: str
     root: Path
+    identity: str = ""
+    """What tells it from other crates of its name."""
     edition: str = "2024"
     flags: tuple[str, ...] = ()
     externs: Mapping[str, Library] = field(default_factory=dict[str, Library])

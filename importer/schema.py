@@ -73,7 +73,7 @@ class Type(TypedDict):
 
     kind: Literal[
         "bool", "char", "int", "float", "never", "str", "dyn", "foreign", "array", "slice", "ref", "ptr",
-        "fn_ptr", "fn_def", "tuple", "closure", "struct", "union", "enum", "coroutine", "unsupported",
+        "fn_ptr", "fn_def", "tuple", "closure", "struct", "union", "enum", "unsupported",
     ]  # fmt: skip
     name: str
     """With full paths and generic arguments. Two types may share a name."""
@@ -94,10 +94,8 @@ class Type(TypedDict):
     parameters: NotRequired[list[TypeId]]  # fn_ptr
     result: NotRequired[TypeId]  # fn_ptr
     fields: NotRequired[list[Field]]  # tuple, closure, struct, union
-    variants: NotRequired[list[Variant]]  # enum
-    tag: NotRequired[Tag | None]  # enum, coroutine; None if at most one variant is present
-    offsets: NotRequired[list[int]]  # coroutine: of its captures, whose types only projections give
-    states: NotRequired[list[list[int]]]  # coroutine: the offsets of each state's fields
+    variants: NotRequired[list[Variant]]  # enum, which includes coroutines
+    tag: NotRequired[Tag | None]  # enum; None if at most one variant is present
     discriminant: NotRequired[TypeId]  # enum
     path: NotRequired[str]  # struct, union, enum: where it is defined, such as `core::cell::UnsafeCell`
     arguments: NotRequired[list[GenericArgument]]  # struct, union, enum
@@ -307,8 +305,8 @@ class Program(TypedDict):
     roots: list[Root]
     device_functions: list[FunctionId]
     """In a crate with no roots, the `#[device]` functions that are not generic."""
-    requested: list[Root | None]
-    """For each instance asked for, its root, or `None` if it is no kernel. They are moved to `roots`."""
+    requested: list[tuple[str, Root | None]]
+    """By the function that asks for it, each instance, or `None` if it is no kernel. They join `roots`."""
     generic_kernels: list[tuple[str, SpanId]]
     functions: list[Function]
     types: list[Type]

@@ -40,7 +40,7 @@ def _words_at(program: Program, span: SpanId | None) -> list[str]:
 def _observe(program: Program) -> dict[str, object]:
     functions = {function["path"]: function for function in program["functions"]}
     types = {type["name"]: type for type in program["types"]}
-    tag = types["core::option::Option<core::num::nonzero::NonZero<u8>>"].get("tag")
+    tag = types["core::option::Option<core::num::nonzero::NonZero<i8>>"].get("tag")
     observed: dict[str, object] = {
         "inline intents": [
             functions[f"probe::{name}"]["inline"] for name in ("hinted", "always", "never", "plain")

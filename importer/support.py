@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
@@ -41,6 +42,17 @@ class Support:
         if program["version"] != VERSION:
             raise CompileError(f"expected version {VERSION} from {self.exporter}, got {program['version']}")
         return program, inputs
+
+    def rebuilt_core(self) -> Library:
+        """`core` with all its MIR. It needs the `rust-src` component."""
+        source = self.toolchain.core_source
+
+        def build(folder: Path) -> None:
+            _announce("core", self.toolchain, folder)
+            flags = ("-Zforce-unstable-if-unmarked", *_library_flags(source.parents[2], "library"))
+            run_exporter(self.toolchain, self.exporter, Crate(name="core", root=source, flags=flags), folder)
+
+        return Library(store.built(f"core-{_key(self.toolchain)}", build) / "libcore.rmeta")
 
 
 @functools.cache
@@ -99,7 +111,19 @@ def _build_library(toolchain: Toolchain, crate: Crate, folder: Path) -> None:
 
 
 def _build_xmir_core(toolchain: Toolchain, folder: Path) -> None:
-    _build_library(toolchain, Crate(name="xmir_core", root=_XMIR_CORE / "lib.rs"), folder)
+    flags = ("--emit=link", "-Copt-level=1")
+    run_rustc(toolchain, Crate(name="write_tables", root=_XMIR_CORE / "write_tables.rs", flags=flags), folder)
+    writer, tables = folder / "write_tables", folder / "tables.rs"
+    tables.write_bytes(subprocess.run([writer], capture_output=True, check=True).stdout)
+    writer.unlink()
+    crate = Crate(
+        name="xmir_core", root=_XMIR_CORE / "lib.rs", environment={"XMIR_UNICODE_TABLES": str(tables)}
+    )
+    _build_library(toolchain, crate, folder)
+
+
+def _announce(what: str, toolchain: Toolchain, folder: Path) -> None:
+    print(f"xmir: building {what} for rustc {toolchain.release}, once, in {folder.parent}", file=sys.stderr)
 
 
 def load_support() -> Support:
@@ -110,10 +134,8 @@ def load_support() -> Support:
         def announce_and_build(folder: Path) -> None:
             nonlocal announced
             if not announced:
-                what = "the MIR exporter and cuda_device" if name == "exporter" else name
-                print(
-                    f"xmir: building {what} for rustc {toolchain.release}, once, in {folder.parent}",
-                    file=sys.stderr,
+                _announce(
+                    "the MIR exporter and cuda_device" if name == "exporter" else name, toolchain, folder
                 )
             announced = True
             build(folder)

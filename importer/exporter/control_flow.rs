@@ -46,6 +46,16 @@ fn is_optional_overflow_check(message: &AssertMessage) -> bool {
     )
 }
 
+/// This is what `if ub_checks() { panic } else { unreachable }` is optimised to.
+fn assumes_false(block: &BasicBlock) -> bool {
+    block.statements.iter().enumerate().any(|(index, statement)| match &statement.kind {
+        StatementKind::Intrinsic(NonDivergingIntrinsic::Assume(condition)) => {
+            known_bits(condition, &block.statements[..index]) == Some(0)
+        }
+        _ => false,
+    })
+}
+
 fn only_successor(block: &BasicBlock, locals: &[LocalDecl]) -> Option<usize> {
     match &block.terminator.kind {
         TerminatorKind::SwitchInt { discr, targets } => {
@@ -88,7 +98,9 @@ pub fn prune(body: &mut Body) -> Vec<usize> {
             continue;
         }
         let block = &mut body.blocks[index];
-        if let Some(target) = only_successor(block, &body.locals) {
+        if assumes_false(block) {
+            block.terminator.kind = TerminatorKind::Unreachable;
+        } else if let Some(target) = only_successor(block, &body.locals) {
             block.terminator.kind = TerminatorKind::Goto { target };
         }
         pending.extend(successors(&block.terminator.kind));

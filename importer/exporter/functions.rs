@@ -15,6 +15,10 @@ pub fn attributes(def: DefId) -> Vec<String> {
     def.all_tool_attrs().iter().filter_map(|attribute| inside(&attribute.value)).collect()
 }
 
+fn unspaced(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
 fn abi_name(abi: &Abi) -> String {
     format!("{abi:?}").split(' ').next().unwrap().to_owned()
 }
@@ -48,9 +52,7 @@ fn types_of_declaration(instance: Instance, signature: &FnSig) -> (Vec<Ty>, Ty) 
 impl Exporter {
     pub fn function_index(&mut self, instance: Instance, user: Option<usize>) -> usize {
         let index = self.functions.index(instance);
-        if index == self.ancestry.len() {
-            self.ancestry.push((user, instance.def.def_id()));
-        }
+        self.ancestry.entry(index).or_insert_with(|| (user, instance.def.def_id()));
         index
     }
 
@@ -65,15 +67,14 @@ impl Exporter {
     }
 
     fn instantiates_itself_endlessly(&self, index: usize) -> bool {
-        let ancestors = std::iter::successors(Some(index), |&function| self.ancestry[function].0);
-        ancestors.filter(|&ancestor| self.ancestry[ancestor].1 == self.ancestry[index].1).count()
+        let ancestors = std::iter::successors(Some(index), |&function| self.ancestry[&function].0);
+        ancestors.filter(|&ancestor| self.ancestry[&ancestor].1 == self.ancestry[&index].1).count()
             > INSTANTIATION_LIMIT
     }
 
     fn replacement_for(&mut self, name: &str) -> Option<Instance> {
         let replacements = self.replacements.get_or_insert_with(|| {
-            let replaced =
-                |text: &str| Some(text.strip_prefix("replaces(\"")?.strip_suffix("\")")?.to_owned());
+            let replaced = |text: &str| Some(unspaced(text.strip_prefix("replaces(")?.strip_suffix(')')?));
             let entries = |def| {
                 attributes(def)
                     .into_iter()
@@ -81,7 +82,7 @@ impl Exporter {
             };
             functions_of("xmir_core").flat_map(entries).collect()
         });
-        replacements.get(name).copied()
+        replacements.get(&unspaced(name)).copied()
     }
 
     pub fn function(&mut self, index: usize, instance: Instance) -> Json {

@@ -15,7 +15,7 @@ macro_rules! array {
 }
 
 macro_rules! object {
-    ($($key:literal: $value:expr),* $(,)?) => { $crate::json::Json("{}".into())$(.with($key, &$value))* };
+    ($($key:literal: $value:expr),* $(,)?) => { $crate::json::Json("{}".into())$(.with($key, &&$value))* };
 }
 
 pub fn sequence(items: &[&dyn ToJson]) -> Json {

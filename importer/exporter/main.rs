@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! exporter [--output FILE] [--inputs FILE] [--overlay PATH FILE]... [--kernels-of CRATE]...
-//!          [--core-function PATH]... [--whole-vtables] -- RUSTC_ARGUMENT...
+//!          [--core-function PATH]... [--extend FILE] [--whole-vtables] -- RUSTC_ARGUMENT...
 //! ```
 //!
 //! Without `--output` it compiles a library, under the same `cfg`s.
@@ -33,6 +33,8 @@ struct Request {
     kernels_of: Vec<String>,
     /// Functions of `core` that are the roots instead of any kernel.
     core_functions: Vec<String>,
+    /// Describes a program that the output will be appended to.
+    base: Option<String>,
     /// Keep the methods that no exported code calls.
     whole_vtables: bool,
 }
@@ -49,6 +51,7 @@ fn main() {
             "--overlay" => loader.overlay(&next(), &next()),
             "--kernels-of" => request.kernels_of.push(next()),
             "--core-function" => request.core_functions.push(next()),
+            "--extend" => request.base = Some(fs::read_to_string(next()).expect("cannot read the base")),
             "--whole-vtables" => request.whole_vtables = true,
             "--" => break,
             other => panic!("unknown argument {other}"),

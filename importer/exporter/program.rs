@@ -34,9 +34,23 @@ impl<K: Clone + Eq + Hash> Table<K> {
 }
 
 #[derive(Default)]
+pub struct Types {
+    table: Table<Ty>,
+    /// Those of the program that is being extended.
+    by_name: HashMap<String, usize>,
+}
+
+impl Types {
+    pub fn index(&mut self, ty: Ty) -> usize {
+        let known = (!self.by_name.is_empty()).then(|| self.by_name.get(&ty.to_string()).copied()).flatten();
+        known.unwrap_or_else(|| self.table.index(ty))
+    }
+}
+
+#[derive(Default)]
 pub struct Exporter {
     pub functions: Table<Instance>,
-    pub types: Table<Ty>,
+    pub types: Types,
     pub allocations: Table<Memory>,
     pub spans: Spans,
     pub vtables: Vtables,
@@ -44,12 +58,31 @@ pub struct Exporter {
     /// Functions of ours that stand in for those of `core` whose MIR is missing, by the latter's names.
     pub replacements: Option<HashMap<String, Instance>>,
     /// For each function, the one that first used it, and its definition.
-    pub ancestry: Vec<(Option<usize>, DefId)>,
+    pub ancestry: HashMap<usize, (Option<usize>, DefId)>,
     /// For each type, how many others lead to it.
     pub type_depths: Vec<usize>,
 }
 
 impl Exporter {
+    /// Numbers new rows after those of another program. `base` has a line with the sizes of that program's
+    /// tables, which are returned, then a line with the name of each of its types.
+    fn extend(&mut self, base: &str) -> Vec<usize> {
+        let mut lines = base.lines();
+        let sizes: Vec<usize> = lines.next().unwrap().split(' ').map(|size| size.parse().unwrap()).collect();
+        self.types.by_name = lines.map(str::to_owned).zip(0..).collect();
+        let tables = [
+            &mut self.functions.rows,
+            &mut self.types.table.rows,
+            &mut self.allocations.rows,
+            &mut self.spans.rows,
+        ];
+        for (rows, size) in tables.into_iter().zip(&sizes) {
+            rows.resize(*size, Json::default());
+        }
+        self.spans.files.resize(sizes[4], String::new());
+        sizes
+    }
+
     fn fill_tables(&mut self) {
         loop {
             if let Some((index, instance)) = self.functions.pending.pop_front() {
@@ -62,25 +95,26 @@ impl Exporter {
         }
         self.finish_vtables();
         // Types lead to nothing but types.
-        while let Some((index, ty)) = self.types.pending.pop_front() {
-            self.type_depths.resize(self.types.rows.len(), 0);
-            self.types.rows[index] = self.describe_type(ty, self.type_depths[index]);
-            self.type_depths.resize(self.types.rows.len(), self.type_depths[index] + 1);
+        while let Some((index, ty)) = self.types.table.pending.pop_front() {
+            self.type_depths.resize(self.types.table.rows.len(), 0);
+            self.types.table.rows[index] = self.describe_type(ty, self.type_depths[index]);
+            self.type_depths.resize(self.types.table.rows.len(), self.type_depths[index] + 1);
         }
     }
 }
 
 pub fn export(request: &Request) -> Json {
     let mut exporter = Exporter { vtables: Vtables::new(request.whole_vtables), ..Exporter::default() };
+    let first = request.base.as_ref().map_or(vec![0; 5], |base| exporter.extend(base));
     let roots = exporter.roots(request);
     exporter.fill_tables();
     roots.and(object! {
         "version": VERSION,
-        "functions": exporter.functions.rows,
-        "types": exporter.types.rows,
-        "allocations": exporter.allocations.rows,
-        "spans": exporter.spans.rows,
-        "files": exporter.spans.files,
+        "functions": exporter.functions.rows[first[0]..],
+        "types": exporter.types.table.rows[first[1]..],
+        "allocations": exporter.allocations.rows[first[2]..],
+        "spans": exporter.spans.rows[first[3]..],
+        "files": exporter.spans.files[first[4]..],
         "location_type": exporter.location_type,
     })
 }

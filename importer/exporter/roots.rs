@@ -69,8 +69,9 @@ impl Exporter {
             let is = |mark: &str| attributes.iter().any(|attribute| attribute == mark);
             let krate = def.krate();
             if is("instantiate") {
-                requested.push(requested_instance(def).map(|instance| self.root(instance)));
-            } else if is("kernel") || krate.is_local && def.name() == format!("{}::main", krate.name) {
+                let mark = def.name().rsplit("::").next().unwrap().to_owned();
+                requested.push((mark, requested_instance(def).map(|instance| self.root(instance))));
+            } else if is("kernel") || krate.is_local && def.name().split("::").skip(1).eq(["main"]) {
                 match without_generics(def) {
                     Some(instance) => roots.push(self.root(instance)),
                     None => generic.push((def.name(), self.spans.of(def.span()))),

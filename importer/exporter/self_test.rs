@@ -1,12 +1,12 @@
 //! What `self_test.py` exports after each build. It touches every layout of rustc's that we rely on.
 #![no_std]
-use core::{cell::Cell, marker::PhantomPinned, num::NonZeroU8};
+use core::{cell::Cell, marker::PhantomPinned, num::NonZeroI8};
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 compile_error!("the host's architecture is visible");
 
 enum Never {}
-struct Fields(u8, u64, Option<NonZeroU8>, Option<Never>);
+struct Fields(u8, u64, Option<NonZeroI8>, Option<Never>);
 
 #[inline]
 fn hinted() {}

@@ -78,9 +78,34 @@ impl InstanceDef {
 
 impl Ty {
     bind! {
-        #[symbol("rustc_public::Ty::kind")] pub fn kind(self: &Ty) -> TyKind;
+        #[symbol("rustc_public::Ty::kind")] fn converted_kind(self: &Ty) -> TyKind;
         #[symbol("rustc_public::Ty::layout")] pub fn layout(self: Ty) -> Result<Layout, Error>;
         #[symbol("rustc_public::Ty::bool_ty")] pub fn bool_ty() -> Ty;
+        #[symbol("rustc_public::Ty::signed_ty")] fn signed_ty(inner: IntTy) -> Ty;
+        #[symbol("rustc_public::Ty::unsigned_ty")] fn unsigned_ty(inner: UintTy) -> Ty;
+    }
+
+    /// `rustc_public` panics on the pattern inside `NonZeroI32`. The layout says all that we need.
+    pub fn kind(&self) -> TyKind {
+        if self.is_pattern()
+            && let Ok(ValueAbi::Scalar(Scalar::Initialized { value, .. })) =
+                self.layout().map(|it| it.shape().abi)
+            && let Primitive::Int { length, signed } = value
+        {
+            let base = match signed {
+                true => Ty::signed_ty(
+                    [IntTy::I8, IntTy::I16, IntTy::I32, IntTy::I64, IntTy::I128][length as usize],
+                ),
+                false => Ty::unsigned_ty(
+                    [UintTy::U8, UintTy::U16, UintTy::U32, UintTy::U64, UintTy::U128][length as usize],
+                ),
+            };
+            return TyKind::RigidTy(RigidTy::Pat(
+                base,
+                Pattern::Range { start: None, end: None, include_end: true },
+            ));
+        }
+        self.converted_kind()
     }
 }
 

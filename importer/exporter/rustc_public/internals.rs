@@ -14,6 +14,9 @@ const SCOPES_OFFSET: usize = 32;
 const CALLEE_SPAN_OFFSET: usize = 72;
 /// Of `inline` in `CodegenFnAttrs`.
 const INLINE_OFFSET: usize = 72;
+/// Of the tag of `TyKind` in an interned type, and its value for a pattern type.
+const TYPE_KIND_OFFSET: usize = if cfg!(release = "1.95.0") { 16 } else { 0 };
+const PATTERN_KIND: u8 = 9;
 /// rustc's indices stop here. Higher values are the tags of the enums that hold them.
 const MAX_INDEX: u32 = 0xFFFF_FF00;
 
@@ -168,6 +171,9 @@ impl Ty {
     /// Where the vtable of this `dyn` keeps that of `supertrait`, unless it starts with it.
     pub fn supertrait_vtable_slot(self, supertrait: Ty) -> Option<usize> {
         supertrait_vtable_slot(tcx(), (self.internal(), supertrait.internal()))
+    }
+    pub(super) fn is_pattern(self) -> bool {
+        unsafe { *field::<u8>(self.internal(), TYPE_KIND_OFFSET) == PATTERN_KIND }
     }
     fn satisfies(self, test: fn(InternalTy, TyCtxt, TypingEnv) -> bool) -> bool {
         test(self.internal(), tcx(), TypingEnv { mode: TypingMode::PostAnalysis, bounds: &NO_BOUNDS })

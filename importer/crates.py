@@ -1,0 +1,90 @@
+"""Works out the crate that the user means, and builds its dependencies."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import CompileError, Diagnostic, Position
+from ..options import Options
+from . import RustSource
+from .cargo.load import load_package, package_around
+from .host_code import DeviceCode, has_host_code, may_have_host_code
+from .libraries import compile_for_device
+from .rustc import Crate, Inputs, Library
+from .scanner.items import SourceTree
+from .support import Support
+
+# Paths that start with these are taken for the library's.
+_RESERVED_NAMES = {"core", "alloc", "std", "cuda_device", "cuda_macros", "xmir_core"}
+_FEATURE = re.compile(r'feature\s*=\s*"(.*)"')
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_bytes().decode()
+    except OSError as error:
+        raise CompileError(
+            Diagnostic(f"cannot read the file: {error.strerror}", Position(str(path)))
+        ) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        column = error.start - error.object.rfind(b"\n", 0, error.start)
+        raise CompileError(Diagnostic("the file is not UTF-8", Position(str(path), line, column))) from None
+
+
+def _externs(support: Support, options: Options, flags: tuple[str, ...]) -> dict[str, Library]:
+    """A library that is given as source may use those before it."""
+    externs = dict(support.libraries)
+    for extern in options.extern:
+        name, _, text = extern.partition("=")
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or not text:
+            raise CompileError(f"expected an extern library as `name=path`, got {extern!r}")
+        path = Path(text).absolute()
+        if not path.is_file():
+            raise CompileError(Diagnostic(f"no such file, for the library `{name}`", Position(text)))
+        if path.suffix == ".rs":
+            externs[name] = compile_for_device(
+                support, Crate(name=name, root=path, flags=flags, externs=dict(externs))
+            )
+        else:
+            externs[name] = Library(path, inputs=Inputs((path,)))
+    return externs
+
+
+def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[str]) -> Crate:
+    root, text = (source, _read(source)) if isinstance(source, Path) else (Path(source.name), source.text)
+    overlays = {root: text}
+    if may_have_host_code(text) and has_host_code(tree := SourceTree(root, overlays)):
+        DeviceCode([tree], wanted).blank_the_rest()
+        overlays, flags = tree.overlays(), (*flags, "--cap-lints=allow")
+    name = re.sub(r"[^A-Za-z0-9_]", "_", root.stem)
+    return Crate(
+        name=name if name[:1].isalpha() else f"crate_{name}", root=root, flags=flags, overlays=overlays
+    )
+
+
+def load_crate(support: Support, source: Path | RustSource, options: Options) -> tuple[Crate, Inputs]:
+    """The crate, and what was read so far."""
+    manifest = None
+    if isinstance(source, Path):
+        manifest = source if source.name == "Cargo.toml" else package_around(source)
+    features = {cfg: match[1] for cfg in options.cfg if manifest and (match := _FEATURE.fullmatch(cfg))}
+    flags = tuple(f"--cfg={cfg}" for cfg in options.cfg if cfg not in features)
+    flags += ("-Zmir-opt-level=0",) * (options.opt_level == 0)
+    wanted = set(re.findall(r"\w+", " ".join(options.instantiate)))
+
+    if manifest and isinstance(source, Path):
+        chosen = None if source == manifest else source
+        crate, inputs = load_package(
+            support, manifest, source=chosen, features=list(features.values()), flags=flags, wanted=wanted
+        )
+    else:
+        crate, inputs = _single_file(source, flags, wanted), Inputs()
+    crate = replace(
+        crate,
+        name=f"{crate.name}_" if crate.name in _RESERVED_NAMES else crate.name,
+        externs={**_externs(support, options, flags), **crate.externs},
+    )
+    return crate, inputs | crate.inputs_of_externs
