@@ -35,19 +35,22 @@ class Intrinsic:
     """The constants in the op's brackets."""
     min_arch: int | str | Callable[..., int | str] = 0
     """80 means sm_80 or later, and "90a" exactly sm_90a. A function is given the params."""
+    title: Callable[..., str] | None = None
+    """From the params, what to call it when the architecture is too low."""
 
     def objection(self, op: mir.IntrinsicOp, layouts: mir.Layouts, options: Options) -> str | None:
         """Why this call cannot be compiled."""
         if wrong := self._mismatch(op, layouts):
             return f"the intrinsic `{self.name}` {wrong}"
         needed = self.min_arch(*op.params) if callable(self.min_arch) else self.min_arch
+        title = self.title(*op.params) if self.title else self.name
         if isinstance(needed, str):
             needed = f"sm_{needed.removeprefix('sm_')}"
             return (
-                None if options.arch == needed else f"`{self.name}` needs --arch {needed}, got {options.arch}"
+                None if options.arch == needed else f"`{title}` needs --arch {needed}, got {options.arch}"
             )
         if options.compute_capability < needed:
-            return f"`{self.name}` needs --arch sm_{needed} or later, got {options.arch}"
+            return f"`{title}` needs --arch sm_{needed} or later, got {options.arch}"
         return None
 
     def _mismatch(self, op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:

@@ -76,6 +76,10 @@ class Emit:
         """Adds the global or function of this name to the module, once."""
         return self._emitter.unit.extra(name, make)
 
+    def defined(self, name: str) -> Operation:
+        """The op that `define` added."""
+        return self._emitter.unit.extras[name]
+
     def refusal(self, message: str) -> CompileError:
         """An error at this call, to raise."""
         return error_at(self._op, message)

@@ -1,0 +1,27 @@
+"""The intrinsics behind the device library."""
+
+from . import (
+    arithmetic,
+    copies,
+    inline_ptx,
+    matrices,
+    mbarriers,
+    printing,
+    registers,
+    shared,
+    synchronization,
+    warps,
+)
+
+ROWS = [
+    *registers.ROWS,
+    *shared.ROWS,
+    *synchronization.ROWS,
+    *warps.ROWS,
+    *arithmetic.ROWS,
+    *copies.ROWS,
+    *mbarriers.ROWS,
+    *matrices.ROWS,
+    *inline_ptx.ROWS,
+    *printing.ROWS,
+]

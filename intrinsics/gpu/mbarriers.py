@@ -1,0 +1,166 @@
+"""Barriers in shared memory."""
+
+from __future__ import annotations
+
+from xdsl.dialects.builtin import i32, i64
+from xdsl.ir import SSAValue
+
+from ...checker.intrinsic_api import Bytes, Call, Pointer, Undefined, Waiting
+from ...lowering.intrinsic_api import Emit
+from ..row import Intrinsic
+from .assembly import ptx, shared_address
+from .copies import finish_copies
+from .models import barrier_state as state
+from .models.numbers import DIRECT, Traced
+from .shared import expect_space
+
+_SIZE = 8
+# For each kind, the lowest architecture and the instruction.
+_ARRIVALS = {
+    "plain": (80, "mbarrier.arrive.shared.b64 $0, [$1];"),
+    "expect": (90, "mbarrier.arrive.expect_tx.shared::cta.b64 $0, [$1], $2;"),
+    "expect.cluster": (90, "mbarrier.arrive.expect_tx.relaxed.cluster.shared::cta.b64 $0, [$1], $2;"),
+    "copies": (80, "cp.async.mbarrier.arrive.shared.b64 [$0];"),
+    "copies.noinc": (80, "cp.async.mbarrier.arrive.noinc.shared.b64 [$0];"),
+    "remote": (
+        90,
+        "{ .reg .u64 a; cvta.to.shared::cluster.u64 a, $0; "
+        "mbarrier.arrive.release.cluster.shared::cluster.b64 _, [a]; }",
+    ),
+}
+_TESTS = {
+    "test": (80, "test_wait.shared"),
+    "try": (90, "try_wait.shared::cta"),
+    "parity": (90, "try_wait.parity.shared::cta"),
+    "parity.cluster": (90, "try_wait.parity.acquire.cluster.shared::cta"),
+}
+
+
+def _init(call: Emit, barrier: SSAValue, count: SSAValue) -> None:
+    if call.on_host:
+        n = Traced(call.build)
+        call.build.store(n.value(state.initial(n.bits_of(count))), barrier, _SIZE)
+    else:
+        ptx(call, "mbarrier.init.shared.b64 [$0], $1;", [shared_address(call, barrier), count], memory=True)
+
+
+def _inval(call: Emit, barrier: SSAValue) -> None:
+    if not call.on_host:
+        ptx(call, "mbarrier.inval.shared.b64 [$0];", [shared_address(call, barrier)], memory=True)
+
+
+def _arrive(call: Emit, barrier: SSAValue, more_bytes: SSAValue) -> SSAValue:
+    kind = call.params[0]
+    text = _ARRIVALS[kind][1]
+    address = barrier if kind == "remote" else shared_address(call, barrier)
+    if "[$1]" in text:
+        return ptx(call, text, [address, more_bytes] if "$2" in text else [address], [i64], memory=True)[0]
+    ptx(call, text, [address], memory=True)
+    return call.build.constant(0, i64)
+
+
+def _arrive_on_host(call: Emit, barrier: SSAValue, more_bytes: SSAValue) -> SSAValue:
+    """A cluster's threads take turns, so plain accesses are atomic."""
+    build, n = call.build, Traced(call.build)
+    old = build.load(barrier, i64, _SIZE)
+    if call.params[0] != "copies":
+        build.store(n.value(state.after_arrival(n, n.bits_of(old), n.bits_of(more_bytes))), barrier, _SIZE)
+    return old
+
+
+def _test(call: Emit, barrier: SSAValue, phase: SSAValue) -> SSAValue:
+    build, kind = call.build, call.params[0]
+    text = f"{{ .reg .pred p; mbarrier.{_TESTS[kind][1]}.b64 p, [$1], $2; selp.u32 $0, 1, 0, p; }}"
+    operands = [shared_address(call, barrier), build.resize(phase, i32 if "parity" in kind else i64)]
+    return build.icmp("ne", ptx(call, text, operands, [i32], memory=True)[0], build.constant(0, i32))
+
+
+def _test_on_host(call: Emit, barrier: SSAValue, phase: SSAValue) -> SSAValue:
+    build, n = call.build, Traced(call.build)
+    awaited = n.bits_of(phase) & 1 if "parity" in call.params[0] else state.parity(n.bits_of(phase))
+    is_over = n.value(state.parity(n.bits_of(build.load(barrier, i64, _SIZE))) != awaited)
+    done, pause = build.new_block(), build.new_block()
+    build.cond_br(is_over, done, pause)
+    build.block = pause
+    call.call_external("xmir_host_yield", [])
+    build.br(done)
+    build.block = done
+    return is_over
+
+
+# The checker keeps a barrier's state aside. Its memory is only read, which finds a use that races with `init`.
+
+
+def _interpret_init(call: Call, barrier: Pointer, count: int) -> None:
+    if not 1 <= count <= state.MAX_COUNT:
+        raise Undefined(f"a barrier's count must be from 1 to {state.MAX_COUNT}, got {count}")
+    expect_space(call, barrier, "shared")
+    call.write(barrier, bytes(_SIZE), _SIZE)
+    call.cluster_state["mbarrier", barrier.address] = state.initial(count)
+
+
+def _state_of(call: Call, barrier: Pointer) -> int:
+    call.read(barrier, _SIZE, _SIZE)
+    if (found := call.cluster_state.get(("mbarrier", barrier.address))) is None:
+        raise Undefined(f"`{call.name}` is given memory that is not an initialised barrier")
+    return found
+
+
+def _interpret_inval(call: Call, barrier: Pointer) -> None:
+    _state_of(call, barrier)
+    call.write(barrier, Bytes.uninitialised(_SIZE), _SIZE)
+    del call.cluster_state["mbarrier", barrier.address]
+
+
+def _interpret_arrive(call: Call, barrier: Pointer, more_bytes: int) -> int:
+    kind, old = call.params[0], _state_of(call, barrier)
+    if kind.startswith("copies"):
+        finish_copies(call)
+    if kind != "expect.cluster":
+        call.release(("mbarrier", barrier.address, state.parity(old)))
+    if not state.arrivals_due(old):
+        raise Undefined("more threads arrive at a barrier than it expects")
+    if kind != "copies":
+        call.cluster_state["mbarrier", barrier.address] = state.after_arrival(DIRECT, old, more_bytes)
+    return old
+
+
+def _interpret_test(call: Call, barrier: Pointer, phase: int) -> Waiting[int]:
+    awaited = phase & 1 if "parity" in call.params[0] else state.parity(phase)
+    if state.parity(_state_of(call, barrier)) == awaited:
+        yield from call.pause()
+        return 0
+    call.acquire(("mbarrier", barrier.address, awaited))
+    return 1
+
+
+def _arrival_arch(kind: str) -> int:
+    return _ARRIVALS[kind][0]
+
+
+def _test_arch(kind: str) -> int:
+    return _TESTS[kind][0]
+
+
+ROWS = [
+    Intrinsic("mbarrier_init", "ptr, ui32 ->", _init, _interpret_init, min_arch=80),
+    Intrinsic("mbarrier_inval", "ptr ->", _inval, _interpret_inval, min_arch=80),
+    Intrinsic(
+        "mbarrier_arrive",
+        "ptr, ui32 -> ui64",
+        _arrive,
+        _interpret_arrive,
+        host=_arrive_on_host,
+        params=[tuple(_ARRIVALS)],
+        min_arch=_arrival_arch,
+    ),
+    Intrinsic(
+        "mbarrier_test",
+        "ptr, ui64 -> i1",
+        _test,
+        _interpret_test,
+        host=_test_on_host,
+        params=[tuple(_TESTS)],
+        min_arch=_test_arch,
+    ),
+]

@@ -1,0 +1,159 @@
+"""What the lanes of a warp do together."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from xdsl.dialects.builtin import i1, i32
+from xdsl.ir import SSAValue
+
+from ...checker.intrinsic_api import UNDEF, Call, Value, Waiting, wrap
+from ...dialects import mir
+from ...dialects.llvm.types import StructType
+from ...dialects.nvvm import builder as nvvm
+from ...lowering.intrinsic_api import Emit
+from ..row import Intrinsic
+from .assembly import ptx
+from .operands import outcome, register_mismatch, spelled
+
+_REDUCTIONS: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "umin": min,
+    "umax": max,
+    "min": lambda a, b: min(wrap(a, 32, True), wrap(b, 32, True)),
+    "max": lambda a, b: max(wrap(a, 32, True), wrap(b, 32, True)),
+}
+
+
+def _lanes_where(values: dict[int, Value], wanted: Value) -> int:
+    return sum(1 << lane for lane, value in values.items() if value == wanted)
+
+
+def _sync_warp(call: Emit, mask: SSAValue) -> None:
+    nvvm.sync_warp(call.build, mask)
+
+
+def _interpret_sync_warp(call: Call, mask: int) -> Waiting[None]:
+    yield from call.exchange(mask, orders=True)
+
+
+def _active_mask(call: Emit) -> SSAValue:
+    if call.on_host:
+        return call.build.intrinsic("llvm.nvvm.activemask", [], i32)
+    return ptx(call, "activemask.b32 $0;", [], [i32])[0]
+
+
+def _interpret_active_mask(call: Call) -> Waiting[int]:
+    return (yield from call.active_mask())
+
+
+def _shuffle(call: Emit, mask: SSAValue, value: SSAValue, lane: SSAValue, bounds: SSAValue) -> SSAValue:
+    return nvvm.shuffle(call.build, call.params[0], mask, value, lane, bounds)
+
+
+def _interpret_shuffle(call: Call, mask: int, value: int, operand: int, bounds: int) -> Waiting[Value]:
+    values = yield from call.exchange(mask, value)
+    mode, lane, operand, segment = call.params[0], call.lane, operand & 31, bounds >> 8 & 31
+    limit = lane & segment | bounds & 31 & ~segment
+    sources = {
+        "up": lane - operand,
+        "down": lane + operand,
+        "bfly": lane ^ operand,
+        "idx": lane & segment | operand & ~segment,
+    }
+    in_range = sources[mode] >= limit if mode == "up" else sources[mode] <= limit
+    return values.get(sources[mode] if in_range else lane, UNDEF)
+
+
+def _vote(call: Emit, mask: SSAValue, predicate: SSAValue) -> SSAValue:
+    return nvvm.vote(call.build, call.params[0] if call.params else "ballot", mask, predicate)
+
+
+def _interpret_ballot(call: Call, mask: int, predicate: int) -> Waiting[int]:
+    return _lanes_where((yield from call.exchange(mask, predicate)), 1)
+
+
+def _interpret_vote(call: Call, mask: int, predicate: int) -> Waiting[int]:
+    votes = set((yield from call.exchange(mask, predicate)).values())
+    return int({"all": all(votes), "any": any(votes), "uni": len(votes) == 1}[call.params[0]])
+
+
+def _match_signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
+    return register_mismatch(op, ["b32", "b64" if "b64" in spelled(op.operand_types) else "b32"], ["b32"])
+
+
+def _match_any(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
+    return nvvm.match(call.build, "any", mask, value)
+
+
+def _interpret_match_any(call: Call, mask: int, value: int) -> Waiting[int]:
+    return _lanes_where((yield from call.exchange(mask, value)), value)
+
+
+def _match_all(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
+    return call.build.extract_value(nvvm.match(call.build, "all", mask, value), 0)
+
+
+def _interpret_match_all(call: Call, mask: int, value: int) -> Waiting[int]:
+    values = yield from call.exchange(mask, value)
+    return mask if len(set(values.values())) == 1 else 0
+
+
+def _reduce(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
+    return nvvm.redux(call.build, call.params[0], mask, value)
+
+
+def _interpret_reduce(call: Call, mask: int, value: int) -> Waiting[int]:
+    return reduce(_REDUCTIONS[call.params[0]], (yield from call.exchange(mask, value)).values())
+
+
+def _elect_signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
+    return register_mismatch(op, ["b32"], ["b32", "i1"])
+
+
+def _elect(call: Emit, mask: SSAValue) -> Any:
+    build = call.build
+    if call.on_host:
+        pair = build.intrinsic("llvm.nvvm.elect.sync", [mask], StructType.of((i32, i1)))
+        return outcome(call.result_types, (build.extract_value(pair, index) for index in range(2)))
+    text = "{ .reg .pred p; elect.sync $0|p, $2; selp.u32 $1, 1, 0, p; }"
+    leader, is_leader = ptx(call, text, [mask], [i32, i32])
+    return outcome(call.result_types, (leader, build.icmp("ne", is_leader, build.constant(0, i32))))
+
+
+def _interpret_elect(call: Call, mask: int) -> Waiting[Value]:
+    leader = min((yield from call.exchange(mask, 0)))
+    return outcome(call.result_types, (leader, int(leader == call.lane)))
+
+
+ROWS = [
+    Intrinsic("sync_warp", "ui32 ->", _sync_warp, _interpret_sync_warp),
+    Intrinsic("active_mask", "-> ui32", _active_mask, _interpret_active_mask),
+    Intrinsic(
+        "shuffle",
+        "ui32, ui32, ui32, ui32 -> ui32",
+        _shuffle,
+        _interpret_shuffle,
+        params=[("idx", "up", "down", "bfly")],
+    ),
+    Intrinsic("ballot", "ui32, i1 -> ui32", _vote, _interpret_ballot),
+    Intrinsic("vote", "ui32, i1 -> i1", _vote, _interpret_vote, params=[("all", "any", "uni")]),
+    Intrinsic("match_any", _match_signature, _match_any, _interpret_match_any),
+    Intrinsic("match_all", _match_signature, _match_all, _interpret_match_all),
+    Intrinsic(
+        "warp_reduce",
+        "ui32, ui32 -> ui32",
+        _reduce,
+        _interpret_reduce,
+        params=[tuple(_REDUCTIONS)],
+        min_arch=80,
+        title="redux.sync.{0}".format,
+    ),
+    Intrinsic("elect", _elect_signature, _elect, _interpret_elect, min_arch=90),
+]
