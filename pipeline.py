@@ -286,10 +286,14 @@ class CheckCode(NamedTuple):
     interface: ModuleInterface
 
 
-def _lower_for(compilation: Compilation, module: ModuleOp, passes: UserPasses) -> tuple[ModuleOp, ModuleInterface]:
+def _lower_for(
+    compilation: Compilation, module: ModuleOp, passes: UserPasses
+) -> tuple[ModuleOp, ModuleInterface]:
     lowered = compilation.finish(module, passes)
     if compilation.interface is None:
-        raise CompileError("expected `mir`, which says what a kernel takes, got the llvm dialect; emit compiles that")
+        raise CompileError(
+            "expected `mir`, which says what a kernel takes, got the llvm dialect; emit compiles that"
+        )
     return lowered, compilation.interface
 
 
@@ -299,7 +303,9 @@ def for_cuda(
     from .backends import gpu
 
     with headroom():
-        lowered, interface = _lower_for(Compilation(options, device="cuda", intrinsics=intrinsics), module, passes)
+        lowered, interface = _lower_for(
+            Compilation(options, device="cuda", intrinsics=intrinsics), module, passes
+        )
         code = gpu.build(lowered, options)
     return CudaCode(code.cubin, code.ptx, code.resources, interface)
 
@@ -310,7 +316,9 @@ def for_cpu(
     from .backends.host import build_image
 
     with headroom():
-        lowered, interface = _lower_for(Compilation(options, device="cpu", intrinsics=intrinsics), module, passes)
+        lowered, interface = _lower_for(
+            Compilation(options, device="cpu", intrinsics=intrinsics), module, passes
+        )
         return CpuCode(build_image(lowered, options), interface)
 
 
@@ -318,14 +326,18 @@ def for_check(
     module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
 ) -> CheckCode:
     """The checker runs `mir`, so passes that come after the lowering do not run."""
+    from .dialects.mir import Layouts
     from .lowering.describe import describe_module
     from .passes.call_graph import CallGraph
     from .passes.pointer_uses import atomic_uses
-    from .dialects.mir import Layouts
 
     compilation = Compilation(options, intrinsics=intrinsics)
     with headroom():
         module = compilation.finish(module, passes, stop_at=_LOWER.name)
         layouts = Layouts(module)
-        writes = {kernel.symbol: uses.written for kernel, uses in atomic_uses(CallGraph(module), layouts).items()}
-        return CheckCode(module, compilation.intrinsics, describe_module(module, layouts=layouts, atomic_writes=writes))
+        writes = {
+            kernel.symbol: uses.written for kernel, uses in atomic_uses(CallGraph(module), layouts).items()
+        }
+        return CheckCode(
+            module, compilation.intrinsics, describe_module(module, layouts=layouts, atomic_writes=writes)
+        )

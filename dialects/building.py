@@ -158,7 +158,7 @@ class FunctionBuilder(mir.OpBuilder):
         array = mir.pointee_of(sequence)
         fixed = isinstance(array, mir.ArrayType)
         length = self.constant(array.length, mir.USIZE) if fixed else self.metadata(sequence)
-        self.assertTrue(self.cmp(mir.Predicate.LT, index, length), "index out of bounds")
+        super().assert_(self.cmp(mir.Predicate.LT, index, length), "index out of bounds")
         return self.index(sequence, index)
 
     def global_index(self) -> SSAValue:

@@ -25,6 +25,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypeAttribute
 from xdsl.parser import Parser, ParserState, UnresolvedOperand
 from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.exceptions import MultipleSpansParseError, ParseError
+from xdsl.utils.hints import isa
 from xdsl.utils.lexer import Input, Span
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
@@ -32,7 +33,7 @@ from ..errors import CompileError, Diagnostic, Error, Position
 from .context import new_context
 from .lexing import Lexer
 from .limits import MAX_ALIAS_CHARACTERS, MAX_NESTING, headroom
-from .sources import normalize
+from .sources import TEXT_VERSION, VERSION_ATTRIBUTE, normalize
 
 _T = TypeVar("_T")
 _LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$-]+)\s*=\s*(?=loc\b)", re.MULTILINE | re.ASCII)
@@ -261,6 +262,16 @@ class _LocatingParser(_BoundedParser):
 
             return float_attr(int(literal.text, 16), number.type)
         return number
+
+    def _parse_attribute_entry(self) -> tuple[str, Attribute]:
+        # A module's attributes precede its body, so this is said before any newer syntax can fail.
+        start = self.pos
+        name, value = super()._parse_attribute_entry()
+        if name == VERSION_ATTRIBUTE and not (isa(value, IntegerAttr) and value.value.data <= TEXT_VERSION):
+            self.raise_error(
+                f"expected {name} {TEXT_VERSION}, got {value}; a newer xmir may read this", start
+            )
+        return name, value
 
     def resolve_operand(self, operand: UnresolvedOperand, type: Attribute) -> SSAValue:  # pyright: ignore[reportIncompatibleMethodOverride]
         if (name := operand.operand_name) not in self.ssa_values:

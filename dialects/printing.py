@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 import re
+from pathlib import Path
 
 from xdsl.dialects.builtin import (
     AnyFloat,
@@ -12,6 +13,7 @@ from xdsl.dialects.builtin import (
     FileLineColLoc,
     FloatAttr,
     FloatData,
+    IntegerAttr,
     ModuleOp,
     StringAttr,
     UnknownLoc,
@@ -19,16 +21,19 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.printer import Printer
 
+from ..errors import Position
 from .limits import headroom
+from .locations import LIBRARY_PREFIX, is_users, location_at, positions_in
+from .sources import TEXT_VERSION, VERSION_ATTRIBUTE
 
-SOURCE_ATTRIBUTE = "mir.source"
+SOURCE_ATTRIBUTE = "source.file"
 """Marks a module made from another language's file, whose text must say where each op came from."""
 
 _NEEDS_ESCAPE = re.compile(r"[^ !#-\[\]-~]")
 
 
 def print_module(module: ModuleOp, *, generic: bool = False, locations: bool | None = None) -> str:
-    """By default, locations are printed if the module has the attribute `mir.source`."""
+    """By default, locations are printed if the module has the attribute `source.file`."""
     if locations is None:
         locations = SOURCE_ATTRIBUTE in module.attributes
     stream = io.StringIO()
@@ -38,8 +43,10 @@ def print_module(module: ModuleOp, *, generic: bool = False, locations: bool | N
     return "".join([*printer.alias_definitions, stream.getvalue(), "\n"])
 
 
-def mark_source(module: ModuleOp, name: str) -> None:
-    module.attributes[SOURCE_ATTRIBUTE] = StringAttr(name)
+def mark_source(module: ModuleOp, file: str) -> None:
+    module.location = location_at(Position(file, 1, 1))
+    module.attributes[VERSION_ATTRIBUTE] = IntegerAttr(TEXT_VERSION, 64)
+    module.attributes[SOURCE_ATTRIBUTE] = StringAttr(Path(file).name)
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -71,30 +78,33 @@ class _Printer(Printer):
 
     def _location(self, location: Attribute) -> str:
         """The user's lines are spelled out. Library lines and chains of calls are long, and get aliases."""
-        if (text := self.location_texts.get(id(location))) is not None:
-            return text
-        if isinstance(location, FileLineColLoc):
-            text = f"{_quote(location.filename.data)}:{location.line.data}:{location.column.data}"
-            if location.filename.data.startswith("/rustc/"):
-                text = self._alias(text)
-        elif isinstance(location, CallSiteLoc):
-            text = self._alias(
-                f"callsite({self._location(location.callee)} at {self._location(location.caller)})"
-            )
-        else:
-            stream = io.StringIO()
-            printer = _Printer(stream, generic=False, locations=False)
-            printer.printing_location = True
-            printer.print_attribute(location)
-            text = stream.getvalue()
-        self.location_texts[id(location)] = text
-        return text
+        if id(location) not in self.location_texts:
+            text = self._spelled_out(location)
+            if isinstance(location, CallSiteLoc) or text.startswith(f'"{LIBRARY_PREFIX}'):
+                text = self.aliases.get(text) or self._define_alias(text, location)
+            self.location_texts[id(location)] = text
+        return self.location_texts[id(location)]
 
-    def _alias(self, text: str) -> str:
-        if text not in self.aliases:
-            self.aliases[text] = f"#loc{len(self.aliases)}"
-            self.alias_definitions.append(f"{self.aliases[text]} = loc({text})\n")
-        return self.aliases[text]
+    def _spelled_out(self, location: Attribute) -> str:
+        if isinstance(location, FileLineColLoc):
+            return f"{_quote(location.filename.data)}:{location.line.data}:{location.column.data}"
+        if isinstance(location, CallSiteLoc):
+            parts = (location.callee, location.caller)
+            callee, caller = (
+                self._location(p) if isinstance(p, CallSiteLoc) else self._spelled_out(p) for p in parts
+            )
+            return f"callsite({callee} at {caller})"
+        stream = io.StringIO()
+        printer = _Printer(stream, generic=False, locations=False)
+        printer.printing_location = True
+        printer.print_attribute(location)
+        return stream.getvalue()
+
+    def _define_alias(self, text: str, location: Attribute) -> str:
+        users = next(filter(is_users, positions_in(location)), None)
+        alias = self.aliases[text] = f"#loc{len(self.aliases)}" + (f"_line{users.line}" if users else "")
+        self.alias_definitions.append(f"{alias} = loc({text})\n")
+        return alias
 
     def print_string_literal(self, string: str) -> None:
         self.print_string(_quote(string))

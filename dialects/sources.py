@@ -9,6 +9,10 @@ from typing import IO
 from ..errors import CompileError, Diagnostic, Position
 from .limits import MAX_INPUT_BYTES
 
+TEXT_VERSION = 1
+"""Of `mir`'s syntax. A module that names no version is read as this one."""
+VERSION_ATTRIBUTE = "mir.version"
+
 _NOT_UTF8 = (
     (b"ML\xefR", "MLIR bytecode; convert it to text with upstream's mlir-opt"),
     (b"BC\xc0\xde", "LLVM bitcode"),

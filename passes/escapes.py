@@ -85,5 +85,8 @@ def _lasting_homes(place: Part, tracer: Tracer) -> list[Argument | None]:
 
 def _report(op: Operation, origins: Origins, how: str) -> Iterator[Diagnostic]:
     if origins.slot:
-        note = Diagnostic.note("the slot is declared here", position_of(origins.slot))
+        # A variable's storage begins at its declaration, but its slot is made on entry to the function.
+        users = (use.operation for use in origins.slot.results[0].uses)
+        declaration = next((user for user in users if isinstance(user, mir.StorageLiveOp)), origins.slot)
+        note = Diagnostic.note("the slot is declared here", position_of(declaration))
         yield Diagnostic(f"the address of a stack slot {how}", position_of(op), (note,))

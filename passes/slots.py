@@ -36,7 +36,7 @@ class SlotUses:
 
 
 def uses_of(slot: mir.AllocaOp, layouts: mir.Layouts) -> SlotUses | None:
-    """None if the address escapes, or an access is volatile, atomic or relies on more than its type's alignment."""
+    """None if the address escapes, or an access is volatile or atomic."""
     uses = SlotUses(slot, pointers={slot.result: ()})
     pending: list[SSAValue] = [slot.result]
     while pending:
@@ -48,8 +48,7 @@ def uses_of(slot: mir.AllocaOp, layouts: mir.Layouts) -> SlotUses | None:
                 uses.markers.append(op)
             elif isinstance(op, mir.AccessOp):
                 is_place = use.index == len(op.operands) - 1
-                overaligned = op.alignment(layouts) > layouts.of(mir.pointee_of(op.operands[-1])).align
-                if op.flag("volatile") or overaligned or not (is_place or isinstance(op, mir.CopyOp)):
+                if op.flag("volatile") or not (is_place or isinstance(op, mir.CopyOp)):
                     return None
                 reads = isinstance(op, mir.LoadOp | mir.LoadDiscriminantOp) or not is_place
                 uses.accesses.append(Access(op, path, writes=not reads))

@@ -43,6 +43,10 @@ def _split(uses: SlotUses, fields: list[mir.Field], layouts: mir.Layouts) -> lis
     parts = [builder.create(mir.AllocaOp, (), (mir.PtrType(field.type, True),)) for field in fields]
     for op in dict.fromkeys(access.op for access in uses.accesses if not access.path):
         _access_by_field(op, fields, layouts)
+    for op, path, _ in uses.accesses:
+        # A field's own slot is only as aligned as its type.
+        if path and op.alignment(layouts) > layouts.of(mir.pointee_of(op.operands[-1])).align:
+            del op.properties["align"]
     for marker in uses.markers:
         builder = builder_before(marker, layouts)
         for part in parts:

@@ -30,13 +30,19 @@ def dialect_reference() -> str:
         "SSA over a control-flow graph, with memory explicit. UB is undefined behaviour. "
         "[mir-opt](mir-opt.md) reads and prints it, and [the builder](embedding.md) makes it from Python."
     )
-    parts += ["## Types", inspect.cleandoc(sys.modules["xmir.dialects.mir.types"].__doc__ or "").split("\n\n")[1]]
+    parts += [
+        "## Types",
+        inspect.cleandoc(sys.modules["xmir.dialects.mir.types"].__doc__ or "").split("\n\n")[1],
+    ]
     parts += [entry(f"!{kind.name}", kind) for kind in MIR.attributes if issubclass(kind, TypeAttribute)]
     families = defaultdict(list)
     for op in MIR.operations:
         families[op.__module__].append(op)
     for module, ops in families.items():
-        parts += [f"## {module.rpartition('.')[2].capitalize()}", inspect.cleandoc(sys.modules[module].__doc__ or "")]
+        parts += [
+            f"## {module.rpartition('.')[2].capitalize()}",
+            inspect.cleandoc(sys.modules[module].__doc__ or ""),
+        ]
         parts += [entry(op.name, op) for op in ops]
     parts.append("## Attributes")
     parts += [entry(f"#{kind.name}", kind) for kind in MIR.attributes if not issubclass(kind, TypeAttribute)]

@@ -55,7 +55,9 @@ def add_compile_options(parser: argparse.ArgumentParser) -> None:
         metavar="'f::<f32, 256>'",
         help="a generic kernel to compile",
     )
-    add("--link", action="append", default=[], metavar="FILE", help="GPU code (.ltoir, .ptx, .o) to link with")
+    add(
+        "--link", action="append", default=[], metavar="FILE", help="GPU code (.ltoir, .ptx, .o) to link with"
+    )
     add("--no-line-info", dest="line_info", action="store_false", help="leave source lines out of GPU code")
     add("--cfg", action="append", default=[], metavar="SPEC", help="as rustc's --cfg")
     add(

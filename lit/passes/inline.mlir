@@ -1,7 +1,7 @@
 // RUN: mir-opt %s --mir-inline --mlir-print-debuginfo | filecheck %s
 
-// CHECK: #[[ONCE:loc[0-9]+]] = loc(callsite("middle.rs":2:1 at "top.rs":3:1))
-// CHECK: #[[TWICE:loc[0-9]+]] = loc(callsite("leaf.rs":1:1 at #[[ONCE]]))
+// CHECK: #[[ONCE:loc[0-9a-z_]+]] = loc(callsite("middle.rs":2:1 at "top.rs":3:1))
+// CHECK: #[[TWICE:loc[0-9a-z_]+]] = loc(callsite("leaf.rs":1:1 at #[[ONCE]]))
 // CHECK-NOT: @leaf
 // CHECK-NOT: @middle
 mir.func private @leaf(%x: f32) -> f32 attributes {inline_intent = #mir.inline_intent<always>, cold} {

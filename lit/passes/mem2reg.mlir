@@ -118,6 +118,17 @@ mir.func @enum_read_by_field(%maybe: !mir.adt<@Maybe>) -> f32 {
   mir.return %x : f32
 }
 
+// The enum stays in memory, and is no longer aligned as the tuple was.
+// CHECK-LABEL: @overaligned
+// CHECK-NEXT: %[[PART:[a-z_0-9]+]] = mir.alloca !mir.adt<@Maybe>
+// CHECK-NEXT: mir.set_variant %[[PART]][0]
+mir.func @overaligned() {
+  %slot = mir.alloca !mir.tuple<!mir.adt<@Maybe>, ui64>
+  %enum = mir.field %slot[0] : !mir.ptr<mut !mir.tuple<!mir.adt<@Maybe>, ui64>> -> !mir.ptr<mut !mir.adt<@Maybe>>
+  mir.set_variant align 8 %enum[0] : !mir.ptr<mut !mir.adt<@Maybe>>
+  mir.return
+}
+
 // Each of these slots stays.
 // CHECK-LABEL: @near_misses
 // CHECK-NEXT: %volatile = mir.alloca
@@ -130,7 +141,6 @@ mir.func @enum_read_by_field(%maybe: !mir.adt<@Maybe>) -> f32 {
 // CHECK-NEXT: %union = mir.alloca !mir.adt<@Word>
 // CHECK-NEXT: %enum = mir.alloca !mir.adt<@Maybe>
 // CHECK-NEXT: %neighbours = mir.alloca !mir.adt<@Point>
-// CHECK-NEXT: %overaligned = mir.alloca !mir.tuple<ui32, ui64>
 mir.func @near_misses(%x: f32, %i: ui64, %word: !mir.adt<@Word>, %out: !mir.ptr<mut !mir.ptr<mut f32>>) {
   %volatile = mir.alloca f32
   %atomic = mir.alloca f32
@@ -142,7 +152,6 @@ mir.func @near_misses(%x: f32, %i: ui64, %word: !mir.adt<@Word>, %out: !mir.ptr<
   %union = mir.alloca !mir.adt<@Word>
   %enum = mir.alloca !mir.adt<@Maybe>
   %neighbours = mir.alloca !mir.adt<@Point>
-  %overaligned = mir.alloca !mir.tuple<ui32, ui64>
   mir.store volatile %x, %volatile : !mir.ptr<mut f32>
   mir.atomic_store relaxed device %x, %atomic : !mir.ptr<mut f32>
   mir.call @keep(%passed) : (!mir.ptr<mut f32>) -> ()
@@ -159,7 +168,5 @@ mir.func @near_misses(%x: f32, %i: ui64, %word: !mir.adt<@Word>, %out: !mir.ptr<
   // A pointer to one field can be moved to the next.
   %first = mir.field %neighbours[0] : !mir.ptr<mut !mir.adt<@Point>> -> !mir.ptr<mut f32>
   %second = mir.offset %first, %i : !mir.ptr<mut f32>, ui64
-  %low = mir.field %overaligned[0] : !mir.ptr<mut !mir.tuple<ui32, ui64>> -> !mir.ptr<mut ui32>
-  mir.store align 8 %bits, %low : !mir.ptr<mut ui32>
   mir.return
 }

@@ -87,3 +87,10 @@ module {} loc(#a)
 !e = tuple<!d, !d, !d, !d, !d, !d, !d, !d>
 // expected-error @+1 {{expected aliases to expand to at most 1048576 characters}}
 !f = tuple<!e, !e, !e, !e, !e, !e, !e, !e>
+
+// -----
+
+// expected-error @+1 {{expected mir.version 1, got 2 : i64; a newer xmir may read this}}
+module attributes {mir.version = 2} {
+  mir.op_of_a_later_release
+}

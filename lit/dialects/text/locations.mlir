@@ -5,8 +5,8 @@
 
 // PLAIN-NOT: loc(
 
-// CHECK: #[[LIBRARY:loc[0-9]+]] = loc("/rustc/library/core/src/num.rs":3:4)
-// CHECK: #[[INLINED:loc[0-9]+]] = loc(callsite(#[[LIBRARY]] at "kernel.rs":1:2))
+// A chain of calls gets an alias, whose name gives the user's line.
+// CHECK: #[[INLINED:loc[0-9]+_line1]] = loc(callsite("/rustc/library/core/src/num.rs":3:4 at "kernel.rs":1:2))
 func.func @f(%a: i32) -> i32 {
   // CHECK: arith.addi {{.*}} loc("{{.*}}locations.mlir":12:8)
   %b = arith.addi %a, %a : i32

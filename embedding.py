@@ -1,0 +1,60 @@
+"""For compilers that build on xmir: make `mir`, run stages one at a time, and add passes and intrinsics."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from . import pipeline
+from .dialects import mir
+from .dialects.building import FunctionBuilder, ModuleBuilder
+from .dialects.locations import error_at
+from .dialects.printing import print_module
+from .intrinsics.table import Intrinsic
+from .options import Options
+
+__all__ = [
+    "STAGES",
+    "FunctionBuilder",
+    "Intrinsic",
+    "ModuleBuilder",
+    "Options",
+    "error_at",
+    "mir",
+    "parse",
+    "print_module",
+    "read",
+    "run",
+]
+
+STAGES = tuple(stage.name for stage in pipeline.STAGES)
+"""What compiling runs, in order."""
+
+
+def read(path: str | os.PathLike[str], options: Options | None = None) -> ModuleOp:
+    """The verified module of a `.rs`, `Cargo.toml` or `.mlir` file."""
+    return pipeline.load(path, options or Options()).module
+
+
+def parse(text: str, name: str = "<string>") -> ModuleOp:
+    """The verified module of MLIR text, which errors call `name`."""
+    return pipeline.load(pipeline.MlirSource(text, name), Options()).module
+
+
+def run(
+    module: ModuleOp,
+    *steps: str | ModulePass,
+    options: Options | None = None,
+    intrinsics: Sequence[Intrinsic] = (),
+) -> ModuleOp:
+    """A copy of `module` after these stages and passes. It is verified before them and after each."""
+    compilation = pipeline.Compilation(options, intrinsics=intrinsics)
+    module = pipeline.load(module, compilation.options).module
+    for step in steps:
+        stage = pipeline.stage(step) if isinstance(step, str) else pipeline.Stage.of(step)
+        module = compilation.run(stage, module)
+        stage.verify_result(module)
+    return module
