@@ -34,15 +34,16 @@ class Contents:
 
     def get(self, start: int, end: int) -> Bytes:
         mask = b"\1" * (end - start) if self.initialised is None else bytes(self.initialised[start:end])
-        pointers = {offset - start: self.pointers[offset] for offset in self._with_provenance(start, end)}
+        parts = {offset: self.pointers[offset] for offset in self._with_provenance(start, end)}
+        pointers = {offset - start: (pointer, base - start) for offset, (pointer, base) in parts.items()}
         return Bytes(bytes(self.data[start:end]), mask, pointers)
 
     def put(self, start: int, raw: Bytes) -> None:
         self.put_data(start, raw.data)
         if 0 in raw.initialised:
             self._mask()[start : start + len(raw.data)] = raw.initialised
-        for offset, part in raw.pointers.items():
-            self.pointers[start + offset] = part
+        for offset, (pointer, base) in raw.pointers.items():
+            self.pointers[start + offset] = (pointer, start + base)
 
     def put_data(self, start: int, data: bytes) -> None:
         """Write initialised bytes that have no provenance."""
@@ -57,28 +58,29 @@ class Contents:
 
     def deinitialise(self, start: int, end: int) -> None:
         self._mask()[start:end] = bytes(end - start)
-        for offset in self._with_provenance(start, end):
-            del self.pointers[offset]
+        if self.pointers:
+            for offset in self._with_provenance(start, end):
+                del self.pointers[offset]
 
     def get_pointer(self, start: int) -> Pointer:
         """It has provenance only if its bytes are those of pointers with the same one, in order."""
-        parts = self.pointers
-        if first := parts.get(start):
-            pointer = first[0]
-            if all(parts.get(start + index) == (pointer, index) for index in range(POINTER_SIZE)):
-                return pointer
+        parts = list(map(self.pointers.get, range(start, start + POINTER_SIZE)))
+        first = parts[0]
+        if first and first[1] == start and parts.count(first) == POINTER_SIZE:
+            return first[0]
         address = int.from_bytes(self.data[start : start + POINTER_SIZE], "little")
-        if first and all(
-            _is_part(parts.get(start + index), first[0], index) for index in range(POINTER_SIZE)
-        ):
+        if first and all(part and part[1] == start and part[0][1:] == first[0][1:] for part in parts):
             return first[0].at(address)
         return self.resolve(address)
 
     def put_pointer(self, start: int, pointer: Pointer) -> None:
-        self.put_data(start, pointer.address.to_bytes(POINTER_SIZE, "little"))
-        if pointer.allocation or pointer.wildcard:
-            for index in range(POINTER_SIZE):
-                self.pointers[start + index] = (pointer, index)
+        data, end = pointer.address.to_bytes(POINTER_SIZE, "little"), start + POINTER_SIZE
+        if not (pointer.allocation or pointer.wildcard):
+            return self.put_data(start, data)
+        self.data[start:end] = data
+        if self.initialised is not None:
+            self.initialised[start:end] = b"\1" * POINTER_SIZE
+        self.pointers.update(dict.fromkeys(range(start, end), (pointer, start)))
 
     def _mask(self) -> bytearray:
         if self.initialised is None:
@@ -90,10 +92,6 @@ class Contents:
         if len(pointers) < end - start:
             return [offset for offset in pointers if start <= offset < end]
         return [offset for offset in range(start, end) if offset in pointers]
-
-
-def _is_part(part: tuple[Pointer, int] | None, pointer: Pointer, index: int) -> bool:
-    return part is not None and part[1] == index and part[0][1:] == pointer[1:]
 
 
 class Allocation(Contents):

@@ -171,7 +171,7 @@ class BorrowTree:
     __slots__ = ("_collect_at", "nodes", "size")
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self.size = max(size, 1)
         self.nodes: list[Node] = []
         """Parents come before their children."""
         self._collect_at = 3
@@ -196,6 +196,7 @@ class BorrowTree:
         site: Position | None = None,
         what: str = "",
     ) -> None:
+        self._drop_youngest()
         if self.nodes and start < end:
             self._perform(
                 tag and tag.node, start, end, write, Event(what or ("write" if write else "read"), site)
@@ -215,6 +216,7 @@ class BorrowTree:
         time: int = 0,
     ) -> Tag:
         """Make a reference to `start..end`. `cells` are its `UnsafeCell` bytes, in order."""
+        self._drop_youngest()
         if len(self.nodes) >= self._collect_at:
             self._collect()
         states = RangeMap(self.size, _State(initial(mutable, not freeze, protect), False))
@@ -236,20 +238,21 @@ class BorrowTree:
         return tag
 
     def unprotect(self, tag: Tag, site: Position | None = None) -> None:
-        """End a protector: its accesses happen once more, unseen by its descendants."""
-        node = tag.node
-        related = set(node.lineage())
+        """End a protector: its accesses happen once more, unseen by its descendants.
+
+        Older tags saw those accesses the first time, so only younger ones can change.
+        """
+        node, event = tag.node, Event("end of a protector", site)
         family = {node}
-        for other in self.nodes:
+        for other in self.nodes[self.nodes.index(node) + 1 :]:
             if other.parent in family:
                 family.add(other)
-            elif other not in related:
-                for start, end, (permission, accessed, _) in node.states.pieces(0, self.size or 1):
-                    access = FOREIGN_READ + (permission is UNIQUE)
-                    if accessed and not other.harmless >> access & 1:
-                        event = Event("end of a protector", site)
-                        if state := other.undergo(access, start, end, event):
-                            raise _violation(event, node, other, state, local=False)
+                continue
+            for start, end, (permission, accessed, _) in node.states.pieces(0, self.size):
+                if accessed and (
+                    state := other.undergo(FOREIGN_READ + (permission is UNIQUE), start, end, event)
+                ):
+                    raise _violation(event, node, other, state, local=False)
         node.protected = False
         node.summarise()
 
@@ -308,6 +311,12 @@ class BorrowTree:
         if refusal := self._visit(through, start, end, write, event):
             node, state, local = refusal
             raise _violation(event, through, node, state, local=local)
+
+    def _drop_youngest(self) -> None:
+        """Most tags die in the reverse order of their births, and need no search."""
+        nodes = self.nodes
+        while nodes and nodes[-1].tag() is None and not nodes[-1].protected:
+            nodes.pop()
 
     def _collect(self) -> None:
         children: dict[Node | None, list[Node]] = {}

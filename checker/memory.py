@@ -184,7 +184,7 @@ def retag(
     address, allocation, parent, wildcard = pointer
     if size:
         allocation = locate(thread, pointer, size, "reborrow")
-    elif not (allocation and allocation.live):
+    elif not (allocation and allocation.live and allocation.size):
         return pointer
     start = address - allocation.address
     tree = parent.tree if parent else _own_tree(thread, allocation)

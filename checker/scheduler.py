@@ -6,9 +6,10 @@ Clusters start one after another, and overlap only when those that are running w
 from __future__ import annotations
 
 import math
-import time
+
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from time import monotonic
 
 from ..errors import Error
 from . import synchronisation
@@ -97,7 +98,7 @@ class Scheduler:
         self._running: dict[Cluster, None] = {}
         self._blocks_run = self._steps = 0
         self._steps_at_finish = 0
-        self._report_at = time.monotonic() + 1
+        self._report_at = monotonic() + 1
         self._polling_rounds = self._idle_rounds = 0
         self._seen: set[Hashable] = set()
 
@@ -165,9 +166,9 @@ class Scheduler:
         if limit is not None and self._steps - self._steps_at_finish > limit:
             fault = NotModelled(f"the step limit was reached: no thread has finished in {limit} steps")
             raise report(fault, thread, current_op(thread))
-        if progress and time.monotonic() >= self._report_at:
+        if progress and monotonic() >= self._report_at:
             progress(self.coverage)
-            self._report_at = time.monotonic() + 1
+            self._report_at = monotonic() + 1
 
     def _is_livelocked(self, threads: list[Thread]) -> bool:
         """Whether each thread is in a state that it has been in since memory last changed.

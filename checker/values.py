@@ -73,7 +73,7 @@ class Bytes(NamedTuple):
     initialised: bytes
     """1 or 0 for each byte."""
     pointers: Mapping[int, tuple[Pointer, int]]
-    """For each byte that has provenance: the pointer it came from, and which of its bytes it is."""
+    """For each byte that has provenance: the pointer it came from, and the offset where that would start."""
 
     @staticmethod
     def of(data: bytes) -> Bytes:
@@ -85,7 +85,11 @@ class Bytes(NamedTuple):
 
     def repeated(self, count: int) -> Bytes:
         size = len(self.data)
-        pointers = {at + size * n: part for at, part in self.pointers.items() for n in range(count)}
+        pointers = {
+            shift + offset: (pointer, shift + base)
+            for offset, (pointer, base) in self.pointers.items()
+            for shift in range(0, size * count, size)
+        }
         return Bytes(self.data * count, self.initialised * count, pointers)
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from types import GeneratorType
 from typing import cast
 
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import mir
 from ..allocation import Contents
@@ -28,13 +28,22 @@ _Convert = Callable[[Sequence[Value]], Sequence[Value]]
 def call(code: Preparation, op: mir.CallOp) -> Transfer:
     callee, gather, following = code.program.functions[op.symbol], code.gather(op.arguments), code.following
     results, site = tuple(map(code.register, op.outputs)), code.site(op)
+    spent = [code.register(value) for value in op.arguments if _is_borrowed_for(op, value)]
 
     def run(r: Registers) -> None:
         frame: Frame = r[0]
         frame.resume = following
         callee.enter(frame.thread, frame, gather(r), site or frame.site, results)
+        for register in spent:
+            r[register] = None
 
     return run
+
+
+def _is_borrowed_for(op: mir.CallOp, value: SSAValue) -> bool:
+    """If so, the caller can forget it, and its tag is collected as soon as the callee returns."""
+    owner = value.owner
+    return isinstance(owner, mir.BorrowOp | mir.RetagOp) and owner.parent is op.parent and value.has_one_use()
 
 
 def _converter(types: Types, given: Sequence[Attribute], taken: Sequence[Attribute], what: str) -> _Convert:
