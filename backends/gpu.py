@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,19 +14,19 @@ from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
+from ..passes.legalize_for_nvptx import LegalizeForNvptxPass
 from ..passes.legalize_global_cycles import FORWARD, LegalizeGlobalCyclesPass
 from ..passes.legalize_math import LegalizeMathPass
 from ..passes.legalize_pointer_returns import LegalizePointerReturnsPass
 from ..passes.legalize_stack_atomics import LegalizeStackAtomicsPass
+from ..passes.legalize_unreachable import LegalizeUnreachablePass
 from . import blame, worker
-from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, targets
+from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, repairs, targets
 from .nvidia.ptxas import Resources
 from .rejection import Rejected
 from .tools import LIBDEVICE, LIBNVVM, NVJITLINK
 
 _BACKEND_OF_TARGET = {"llvm": "llvm", "nvvm": "libnvvm", "ltoir": "libnvvm"}
-_FORWARD_DECLARATION = re.compile(rf"^\.extern .* ([\w$]+){re.escape(FORWARD)}\b.*;$", re.MULTILINE)
-_DEFINITION = re.compile(r"^\.visible (\.(?:global|const) [^=;]* ([\w$]+)(?:\[\d+\])?) =", re.MULTILINE)
 
 
 class GpuCode(NamedTuple):
@@ -61,18 +60,19 @@ def build(module: ModuleOp, options: Options) -> GpuCode:
         raise blame.for_ptx(rejection, ptx, output) from None
 
 
-def legalizers(options: Options) -> list[ModulePass]:
-    passes = [
+def _legalizers(options: Options) -> list[ModulePass]:
+    passes: list[ModulePass] = [
         LegalizeMathPass(),
         LegalizeStackAtomicsPass(),
         LegalizePointerReturnsPass(),
         LegalizeGlobalCyclesPass(),
+        LegalizeUnreachablePass(everywhere=options.opt_level == 0),
     ]
-    if options.backend == "libnvvm":
-        from ..passes.legalize_for_libnvvm import LegalizeForLibnvvmPass
+    if options.backend == "llvm":
+        return [*passes, LegalizeForNvptxPass()]
+    from ..passes.legalize_for_libnvvm import LegalizeForLibnvvmPass
 
-        return [*passes, LegalizeForLibnvvmPass()]
-    return [*passes]
+    return [*passes, LegalizeForLibnvvmPass()]
 
 
 def flavor_for(options: Options) -> Flavor:
@@ -87,7 +87,7 @@ def flavor_for(options: Options) -> Flavor:
 
 def _print(module: ModuleOp, options: Options) -> Output:
     targets.ptx_version(options)
-    for legalizer in legalizers(options):
+    for legalizer in _legalizers(options):
         legalizer.apply(Context(), module)
     return print_with_origins(module, flavor_for(options))
 
@@ -110,16 +110,7 @@ def _ptx(output: Output, options: Options) -> str:
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None
     blame.refuse_unknown_intrinsics(ptx, output, options)
-    return _declare_ahead(ptx) if FORWARD in ptx else ptx
-
-
-def _declare_ahead(ptx: str) -> str:
-    """Finishes what `legalize-global-cycles` began. ptxas wants a declaration to match its definition."""
-    headers = {name: header for header, name in _DEFINITION.findall(ptx)}
-    ptx = _FORWARD_DECLARATION.sub(
-        lambda found: f".extern {headers[found[1]]};" if found[1] in headers else found[0], ptx
-    )
-    return re.sub(rf"(?<=[\w$]){re.escape(FORWARD)}\b", "", ptx)
+    return repairs.end_calls_that_never_return(repairs.declare_ahead(ptx, FORWARD))
 
 
 def _cycles(output: Output) -> list[GlobalValue]:

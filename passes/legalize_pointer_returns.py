@@ -7,13 +7,12 @@ from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from ..dialects.llvm.builder import Builder
 from ..dialects.llvm.calls import CallOp
 from ..dialects.llvm.control_flow import ReturnOp
-from ..dialects.llvm.parameters import facts_at, store_facts
+from ..dialects.llvm.parameters import drop_fact
 from ..dialects.llvm.rewriting import defined_functions, ops_in, replace
 from ..dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalValue
 from ..dialects.llvm.types import GENERIC, FunctionType, PointerType, ptr
@@ -60,17 +59,9 @@ def _generic(signature: FunctionType) -> FunctionType:
     return FunctionType.of(signature.inputs, ptr, variadic=signature.variadic)
 
 
-def _forget_returned(op: Operation, count: int) -> None:
-    """No parameter is the result any longer."""
-    facts = [dict(facts_at(op, "arg_attrs", index)) for index in range(count)]
-    if [entry for entry in facts if entry.pop("llvm.returned", None) is not None]:
-        del op.properties["arg_attrs"]
-        store_facts(op.properties, "arg_attrs", facts)
-
-
 def _return_generic(function: FuncOp) -> None:
     function.function_type = _generic(function.function_type)
-    _forget_returned(function, len(function.function_type.inputs))
+    drop_fact(function, "llvm.returned")
     for block in function.body.blocks:
         if isinstance(end := block.last_op, ReturnOp):
             end.operands = [Builder.ahead_of(end).cast("addrspacecast", end.operands[0], ptr)]
@@ -82,5 +73,5 @@ def _cast_result_back(call: CallOp) -> None:
     generic.attributes = call.attributes
     if call.var_callee_type is not None:
         generic.var_callee_type = _generic(call.var_callee_type)
-    _forget_returned(generic, len(call.operands))
+    drop_fact(generic, "llvm.returned")
     replace(call, [build.cast("addrspacecast", generic.results[0], call.results[0].type)])

@@ -35,6 +35,14 @@ def store_facts(properties: dict[str, Attribute], key: str, facts: Sequence[Fact
         properties[key] = ArrayAttr(DictionaryAttr(dict(entry)) for entry in facts)
 
 
+def drop_fact(op: Operation, name: str, index: int | None = None) -> None:
+    """Takes an attribute off one parameter, or off all."""
+    facts = [dict(entry.data) for entry in cast(FactLists, op.properties.pop("arg_attrs", ()))]
+    for entry in facts if index is None else facts[index : index + 1]:
+        entry.pop(name, None)
+    store_facts(op.properties, "arg_attrs", facts)
+
+
 def check_facts(op: Operation, key: str, types: Sequence[Attribute]) -> None:
     if (lists := cast("FactLists | None", op.properties.get(key))) is None:
         return

@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, Operation
 
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.rewriting import intrinsic_name, replace
-from ...dialects.llvm.types import ptr
+from ...dialects.llvm.types import StructType, ptr
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.threads import BarrierOp
 
@@ -29,6 +29,9 @@ _INSTRUCTIONS = [
         (r"barrier\.cta\.sync((?:\.aligned)?)\.all", r"barrier.sync\1 $0;", _MEMORY),
         (r"barrier\.cta\.(sync|arrive)((?:\.aligned)?)\.count", r"barrier.\1\2 $0, $1;", _MEMORY),
         (r"(barrier\.cluster\.(?:arrive(?:\.relaxed)?|wait)(?:\.aligned)?)", r"\1;", _MEMORY),
+        (r"shfl\.sync\.(\w+)\.[if]32p", r"shfl.sync.\1.b32 $0|$1, $3, $4, $5, $2;", _EFFECT),
+        (r"elect\.sync", "elect.sync $0|$1, $2;", _EFFECT),
+        (r"mapa", "mapa.u64 $0, $1, $2;", _PURE),
         (r"fence\.sc\.cluster", "fence.sc.cluster;", _MEMORY),
     )
 ]
@@ -40,16 +43,18 @@ def rewrite(op: Operation) -> bool:
         name = f"nvvm.barrier.cta.sync.aligned.{'count' if len(op.operands) == 2 else 'all'}"
     if name is None or not name.startswith("nvvm."):
         return False
+    result = op.results[0].type if op.results else None
+    outputs = result.fields if isinstance(result, StructType) else op.result_types
     for pattern, template, kind in _INSTRUCTIONS:
         found = pattern.fullmatch(name.removeprefix("nvvm."))
-        if found and all(type_ in _CONSTRAINTS for type_ in (*op.result_types, *op.operand_types)):
-            constraints = [f"={_CONSTRAINTS[type_]}" for type_ in op.result_types]
+        if found and all(type_ in _CONSTRAINTS for type_ in (*outputs, *op.operand_types)):
+            constraints = [f"={_CONSTRAINTS[type_]}" for type_ in outputs]
             constraints += [_CONSTRAINTS[type_] for type_ in op.operand_types]
             results = Builder.ahead_of(op).inline_asm(
                 found.expand(template).replace("%cluster.", "%cluster_"),
                 ",".join(constraints + ["~{memory}"] * (kind == _MEMORY)),
                 op.operands,
-                op.results[0].type if op.results else None,
+                result,
                 side_effects=kind != _PURE,
             )
             replace(op, results)

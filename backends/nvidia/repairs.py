@@ -1,0 +1,33 @@
+"""What PTX must say, and neither back end can be made to write."""
+
+from __future__ import annotations
+
+import re
+
+_DEFINITION = re.compile(r"^\.visible (\.(?:global|const) [^=;]* ([\w$]+)(?:\[\d+\])?) =", re.MULTILINE)
+_NEVER_RETURNS = re.compile(r"\.func +([\w$]+)\s*\([^()]*\)\s*\.noreturn")
+_CALL = re.compile(r"^\tcall(?:\.uni)?\s+([\w$]+)\b[^;]*;", re.MULTILINE)
+
+
+def declare_ahead(ptx: str, suffix: str) -> str:
+    """Turns the declaration of each name with this suffix into one of the variable without it.
+
+    ptxas wants the declaration to match the definition word for word.
+    """
+    if suffix not in ptx:
+        return ptx
+    headers = {name: header for header, name in _DEFINITION.findall(ptx)}
+
+    def declaration(found: re.Match[str]) -> str:
+        return f".extern {headers[found[1]]};" if found[1] in headers else found[0]
+
+    ptx = re.sub(rf"(?m)^\.extern .* ([\w$]+){re.escape(suffix)}\b.*;$", declaration, ptx)
+    return re.sub(rf"(?<=[\w$]){re.escape(suffix)}\b", "", ptx)
+
+
+def end_calls_that_never_return(ptx: str) -> str:
+    """The optimiser deletes all that follows such a call, the exit that `legalize-unreachable` added too."""
+    callees = set(_NEVER_RETURNS.findall(ptx))
+    if not callees:
+        return ptx
+    return _CALL.sub(lambda call: call[0] + "\n\texit;" * (call[1] in callees), ptx)
