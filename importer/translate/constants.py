@@ -8,7 +8,7 @@ from ...dialects import mir
 from ..schema import AllocationId, Bytes, Type, TypeId
 from .emitter import Emitter
 from .places import Place
-from .types import fields_of, is_empty, is_register, tag_of
+from .types import fields_of, is_empty, is_register, tags_of
 from .unit import Unit
 
 
@@ -69,11 +69,10 @@ class _Decoder:
         return int.from_bytes(self._data[offset : offset + size], "little")
 
     def _variant(self, enum: Type, offset: int) -> int:
-        present = [index for index, variant in enumerate(enum.get("variants", ())) if not variant["absent"]]
+        variants = {bits: index for index, bits in tags_of(enum, self._unit.types.table).items()}
         tag = enum.get("tag")
         if tag is None:
-            return present[0]
-        variants = {tag_of(enum, index): index for index in present}
+            return variants[None]
         start = offset + tag["offset"]
         bits = None if start in self._targets else self._bits(start, tag["scalar"]["size"])
         return variants[bits if bits in variants else None]

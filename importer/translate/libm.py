@@ -5,8 +5,8 @@ from __future__ import annotations
 from ..schema import Function
 
 _FUNCTIONS = """
-    acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs fdim floor
-    fma hypot log log10 log1p log2 pow round sin sinh sqrt tan tanh tgamma trunc
+    acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 exp10 expm1 fabs fdim floor
+    fma fmod hypot lgamma nextafter log log10 log1p log2 pow round sin sinh sqrt tan tanh tgamma trunc
 """
 _ROWS = {name + width: name for name in _FUNCTIONS.split() for width in ("", "f")}
 

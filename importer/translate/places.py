@@ -21,12 +21,8 @@ class Place(NamedTuple):
     address: SSAValue | None = None
     value: SSAValue | None = None
     align: int | None = None
-    """Set where it is below the type's, inside a packed struct."""
+    """Set where it is not the type's: lower inside a packed struct, and higher inside a more aligned one."""
     variant: int | None = None
-
-
-def _lowest_bit(*numbers: int) -> int:
-    return min(number & -number for number in numbers if number)
 
 
 class Places:
@@ -100,7 +96,7 @@ class Places:
     def discriminant(self, place: Place, type_: Attribute) -> SSAValue:
         emit, enum = self.emit, self.table[place.type]
         if "states" in enum:
-            return emit.cast(mir.IntCastOp, emit.load(self._state(place), align=place.align), type_)
+            return emit.cast(mir.IntCastOp, emit.load(self._state(place)), type_)
         if not enum.get("tag") and not (enum["uninhabited"] and "variants" in enum):
             only = next((v["discriminant"] for v in enum.get("variants", ()) if not v["absent"]), 0)
             return emit.constant(mir.wrap(only, type_), type_)
@@ -112,7 +108,7 @@ class Places:
         emit, type_ = self.emit, self.table[place.type]
         if "states" in type_:
             state = emit.writable(self._state(place))
-            emit.store(emit.constant(variant, mir.pointee_of(state)), state, align=place.align)
+            emit.store(emit.constant(variant, mir.pointee_of(state)), state)
         elif type_.get("tag"):
             emit.set_variant(emit.writable(self.address(place)), variant, align=place.align)
 
@@ -150,7 +146,8 @@ class Places:
                 self.store(self.read(source), place)
             return
         source = self._retype(source, place.type)
-        align = min(filter(None, (source.align, place.align)), default=None)
+        align = min(self._alignment(source), self._alignment(place))
+        align = None if align == self.table[place.type]["align"] else align
         self.emit.copy(self.address(source), self.emit.writable(place.address), align=align)
 
     def read_as(self, place: Place, type_id: TypeId) -> SSAValue:
@@ -162,7 +159,9 @@ class Places:
     def _is_skipped(self, place: Place) -> bool:
         """An access of no bytes matters only to the checker, which tests its alignment and its type."""
         type_ = self.table[place.type]
-        return is_empty(type_) and not (self.unit.checked and (type_["align"] > 1 or type_["uninhabited"]))
+        return is_empty(type_) and not (
+            self.unit.checked and (self._alignment(place) > 1 or type_["uninhabited"])
+        )
 
     def _retype(self, place: Place, type_id: TypeId) -> Place:
         if place.type == type_id:
@@ -173,12 +172,14 @@ class Places:
         return Place(type_id, self.emit.point_to(place.address, type_), None, self._align(place, 0, type_id))
 
     def _align(self, base: Place, offset: int, part: TypeId) -> int | None:
-        """The alignment of a part that lies at a multiple of `offset`, if it is below its type's."""
-        wanted = self.table[part]["align"]
-        if wanted == 1:
-            return None
-        known = _lowest_bit(base.align or self.table[base.type]["align"], offset)
-        return known if known < wanted else None
+        """The alignment of a part that lies at a multiple of `offset`, unless it is its type's."""
+        known = self._alignment(base)
+        if offset:
+            known = min(known, offset & -offset)
+        return None if known == self.table[part]["align"] else known
+
+    def _alignment(self, place: Place) -> int:
+        return place.align or self.table[place.type]["align"]
 
     def _at(self, place: Place, offset: int, type_: Attribute) -> SSAValue:
         start = self.emit.point_to(self.address(place), mir.U8)

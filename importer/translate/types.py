@@ -56,17 +56,17 @@ def is_register(type_: Type) -> bool:
     return bool(type_["scalars"]) and type_["kind"] not in _IN_MEMORY and not type_.get("simd")
 
 
-def tag_of(type_: Type, variant: int) -> int | None:
-    """The unsigned bits that select an enum's variant, if any do."""
-    tag, variants = type_.get("tag"), type_.get("variants", [])
-    if tag is None or variants[variant]["absent"]:
-        return None
-    bits = variants[variant]["discriminant"]
-    if niche := tag["niche"]:
-        if variant == niche["untagged"]:
-            return None
-        bits = variant - niche["first"] + niche["start"]
-    return bits % (1 << 8 * tag["scalar"]["size"])
+def tags_of(enum: Type, table: list[Type]) -> dict[int, int | None]:
+    """For each variant that can exist, the unsigned bits that select it, if any do."""
+    tag, tags = enum.get("tag"), dict[int, int | None]()
+    for index, variant in enumerate(enum.get("variants", ())):
+        if variant["absent"] or any(table[field["type"]]["uninhabited"] for field in variant["fields"]):
+            continue
+        niche = tag and tag["niche"]
+        bits = index - niche["first"] + niche["start"] if niche else variant["discriminant"]
+        is_untagged = niche and index == niche["untagged"]
+        tags[index] = bits % (1 << 8 * tag["scalar"]["size"]) if tag and not is_untagged else None
+    return tags
 
 
 class Types:
@@ -173,15 +173,14 @@ class Types:
             if written := type_.get("tag"):
                 integers = mir.SIGNED if written["scalar"]["signed"] else mir.UNSIGNED
                 tag = mir.Tag(integers[8 * written["scalar"]["size"]], written["offset"])
+            tags = tags_of(type_, self.table)
             variants = tuple(
                 mir.Variant(
                     self._fields(variant["fields"]),
                     variant["name"],
                     variant["discriminant"],
-                    None
-                    if tag is None or (bits := tag_of(type_, index)) is None
-                    else mir.wrap(bits, tag.type),
-                    inhabited=not variant["absent"],
+                    None if tag is None or (bits := tags.get(index)) is None else mir.wrap(bits, tag.type),
+                    inhabited=index in tags,
                 )
                 for index, variant in enumerate(type_["variants"])
             )

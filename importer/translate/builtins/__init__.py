@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from ..libm import libm_name
 from ..unit import DEVICE_INTRINSICS, USERS_INTRINSICS
-from . import atomics, core, launch, simd
+from . import atomics, core, foreign, launch, simd
 from .site import Expansion, Site
 
 __all__ = ["Site", "expansion_of"]
 
 _RUST = core.EXPANSIONS | atomics.RUST_EXPANSIONS | simd.EXPANSIONS
 _DEVICE = atomics.DEVICE_EXPANSIONS | launch.EXPANSIONS
-_HOST_HINTS = ("llvm.x86.sse2.pause", "llvm.aarch64.isb", "llvm.aarch64.hint")
-"""What `spin_loop` calls in the shipped `core`."""
 
 
 def expansion_of(site: Site) -> Expansion | None:
@@ -29,7 +27,7 @@ def expansion_of(site: Site) -> Expansion | None:
         return lambda site: site.row(symbol.removeprefix(USERS_INTRINSICS))
     if row := libm_name(callee):
         return lambda site: site.row(row)
-    return core.nothing if symbol in _HOST_HINTS else None
+    return foreign.EXPANSIONS.get(symbol)
 
 
 def _constructor(site: Site) -> Expansion | None:

@@ -136,8 +136,9 @@ def _shuffle(site: Site) -> SSAValue:
 
 def _lane_index(site: Site) -> int:
     index = constant_of(site.frame.read(site.arguments[1]))
-    if index is None:
-        raise Unsupported("expected a constant index of a SIMD lane")
+    array = site.frame.table[fields_of(site.frame.table[site.arguments[0].type])[0]["type"]]
+    if index is None or index >= array.get("length", 0):
+        raise Unsupported(f"expected a constant SIMD lane below {array.get('length')}")
     return index
 
 

@@ -1,0 +1,33 @@
+"""A panic stops the kernel, with its message and the user's line."""
+
+import re
+
+import numpy as np
+import pytest
+
+import xmir
+from support.cases import INPUTS
+
+SOURCE = INPUTS / "panics.rs"
+PANICS = {
+    int(found[1]): (line, found[2])
+    for line, text in enumerate(SOURCE.read_text().splitlines(), 1)
+    if (found := re.search(r"// (\d+): (.*)", text))
+}
+
+
+@pytest.mark.parametrize("opt_level", [0, 3])
+def test_each_panic_has_its_message_and_line(device, opt_level):
+    fail = xmir.compile(SOURCE, device=device, opt_level=opt_level).fail[1, 1]
+    data, out = np.arange(4, dtype=np.uint32), np.zeros(1, np.uint32)
+    seen = {}
+    for which, (_, message) in PANICS.items():
+        with pytest.raises(xmir.KernelPanic) as raised:
+            fail(which, 0, data, out)
+        position = raised.value.position
+        line = position.line if position.file.endswith("panics.rs") else position
+        seen[which] = (line, raised.value.message[: len(message)])
+        assert out[0] == 0
+    assert seen == PANICS
+    fail(0, 0, data, out)
+    assert out[0] == 1
