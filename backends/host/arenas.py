@@ -27,7 +27,7 @@ class Arena:
         except (OSError, OverflowError) as error:
             raise DeviceError(
                 f"cannot reserve {size >> 20} MiB of address space for the stacks of {threads} threads "
-                f"({error}); use a smaller stack size"
+                f"({error}); use a smaller stack_bytes"
             ) from None
         # A huge page for each stack would make all of it resident. Kernels without them refuse the advice.
         with contextlib.suppress(OSError):

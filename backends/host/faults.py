@@ -24,7 +24,7 @@ from .scheduler.records import (
 
 _MESSAGES = {
     Status.TRAP: "{thread} trapped",
-    Status.STACK_OVERFLOW: "{thread} ran out of stack; each thread has {stack} bytes, and the stack size can be raised",
+    Status.STACK_OVERFLOW: "{thread} ran out of stack; each thread has {stack} bytes, which stack_bytes sets",
     Status.NOT_IN_MASK: "{thread} is not in the mask {0:#010x} of its own warp operation",
     Status.BAD_BARRIER: "{thread} used barrier {0} with a count of {1}; expected a barrier below "
     f"{NAMED_BARRIERS}, and a count of whole warps within the block",

@@ -28,7 +28,7 @@ def _split(name: str) -> tuple[str, str] | None:
     if name.startswith("__nv_"):
         stem = name.removeprefix("__nv_").removeprefix("fast_")
         for base in (stem, stem.removesuffix("f")):
-            if base in _SAME_IN_C or base in _FORMULAS or base == "powi":
+            if base in _SAME_IN_C or base in _FORMULAS:
                 return base, stem.removeprefix(base)
     return None
 
@@ -47,7 +47,7 @@ def define(name: str, result: str, parameters: list[str], declarations: set[str]
         return "\n".join(
             [*lines, _FORMULAS[base], f"%out = {narrow} double %r to {result}", f"ret {result} %out"]
         )
-    callee = f"llvm.powi.{'f32' if suffix else 'f64'}.i32" if base == "powi" else base + suffix
+    callee = base + suffix
     declarations.add(f"{result} @{callee}({', '.join(parameters)})")
     call = f"call {result} @{callee}({', '.join(f'{kind} %a{i}' for i, kind in enumerate(parameters))})"
     return f"{call}\nret void" if result == "void" else f"%out = {call}\nret {result} %out"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ctypes
 
-from .fibers import burn, current, fiber_at, leave, step, transfer
+from .fibers import burn, current, fiber_at, leave, step, transfer, wake
 from .language import address_of, inline, view
 from .primitives import call, fetch_increment, fill, nanoseconds, return_address_bytes, slot_shift
 from .records import (
@@ -73,7 +73,7 @@ def run_threads() -> None:
         elif worker.grid.live:
             fiber.next = worker.idle
             worker.idle = fiber
-            run_another(fiber)
+            transfer(fiber.context, successor(fiber).context)
         else:
             claim_blocks(worker)
 
@@ -208,49 +208,52 @@ def exit_thread() -> None:
     transfer(fiber.worker.discarded, fiber.context)
 
 
+def interleave(fiber: Fiber) -> None:
+    fiber.worker.interleaved = True
+    track_block(fiber.worker, fiber.block, fiber.rank)
+    track_thread(fiber)
+
+
+@inline
 def prepare_to_wait() -> Fiber:
     """The running fiber, with its block's warps and barriers up to date."""
     fiber = current()
-    worker = fiber.worker
-    if not worker.interleaved:
-        worker.interleaved = True
-        track_block(worker, fiber.block, fiber.rank)
-        track_thread(fiber)
+    if not fiber.worker.interleaved:
+        interleave(fiber)
     return fiber
+
+
+def find_work(worker: Worker) -> None:
+    """With no fiber ready: start a thread, else answer `activemask`, else give a spinner its turn."""
+    if worker.next_block < worker.resident_blocks:
+        fiber = worker.idle
+        if fiber is None:
+            fiber = new_fiber(worker)
+        else:
+            worker.idle = fiber.next
+        wake(worker, fiber)
+    elif worker.asking is not None:
+        release_converged(worker, worker.asking)
+    elif worker.first_spinner is not None:
+        fiber = worker.first_spinner
+        worker.first_spinner = fiber.next
+        wake(worker, fiber)
+    else:
+        leave(Status.DEADLOCK, 0, 0)
 
 
 @inline
-def choose_fiber(worker: Worker) -> Fiber | None:
-    if worker.ready is None:
-        if worker.next_block < worker.resident_blocks:
-            fiber = worker.idle
-            if fiber is None:
-                return new_fiber(worker)
-            worker.idle = fiber.next
-            return fiber
-        if worker.asking is not None:
-            release_converged(worker, worker.asking)
-    fiber = worker.ready
-    if fiber is not None:
-        worker.ready = fiber.next
-        return fiber
-    fiber = worker.first_spinner
-    if fiber is not None:
-        worker.first_spinner = fiber.next
-    return fiber
-
-
 def successor(fiber: Fiber) -> Fiber:
     """Which fiber to run, now that the caller has queued `fiber` somewhere. It may be the same."""
-    burn(fiber.worker, 1)
-    chosen = choose_fiber(fiber.worker)
-    if chosen is not None:
-        return chosen
-    leave(Status.DEADLOCK, 0, 0)
-    return fiber
+    worker = fiber.worker
+    burn(worker, 1)
+    while worker.ready is None:
+        find_work(worker)
+    chosen = worker.ready
+    worker.ready = chosen.next
+    return chosen
 
 
-@inline
 def run_another(fiber: Fiber) -> None:
     transfer(fiber.context, successor(fiber).context)
 
@@ -269,7 +272,6 @@ def yield_thread() -> None:
     run_another(fiber)
 
 
-@inline
 def poll() -> None:
     """Comes before each atomic or volatile read, since the thread may be waiting for another's write."""
     fiber = current()
