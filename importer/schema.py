@@ -73,7 +73,7 @@ class Type(TypedDict):
 
     kind: Literal[
         "bool", "char", "int", "float", "never", "str", "dyn", "foreign", "array", "slice", "ref", "ptr",
-        "fn_ptr", "fn_def", "tuple", "closure", "struct", "union", "enum", "unsupported",
+        "fn_ptr", "fn_def", "tuple", "closure", "struct", "union", "enum", "coroutine", "unsupported",
     ]  # fmt: skip
     name: str
     """With full paths and generic arguments. Two types may share a name."""
@@ -94,8 +94,10 @@ class Type(TypedDict):
     parameters: NotRequired[list[TypeId]]  # fn_ptr
     result: NotRequired[TypeId]  # fn_ptr
     fields: NotRequired[list[Field]]  # tuple, closure, struct, union
-    variants: NotRequired[list[Variant]]  # enum, which includes coroutines
-    tag: NotRequired[Tag | None]  # enum; None if at most one variant is present
+    variants: NotRequired[list[Variant]]  # enum
+    tag: NotRequired[Tag | None]  # enum, coroutine; None if at most one variant is present
+    offsets: NotRequired[list[int]]  # coroutine: of its captures, whose types only projections give
+    states: NotRequired[list[list[int]]]  # coroutine: the offsets of each state's fields
     discriminant: NotRequired[TypeId]  # enum
     path: NotRequired[str]  # struct, union, enum: where it is defined, such as `core::cell::UnsafeCell`
     arguments: NotRequired[list[GenericArgument]]  # struct, union, enum

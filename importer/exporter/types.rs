@@ -213,6 +213,20 @@ impl Exporter {
             RigidTy::Closure(_, args) => {
                 object! { "kind": "closure", "fields": self.fields(numbered(captures(&args)), offsets(shape)) }
             }
+            // The captures of an `async` closure come before the signature of its own captures' borrows.
+            RigidTy::CoroutineClosure(_, mut args) => {
+                args.0.pop();
+                object! { "kind": "closure", "fields": self.fields(numbered(captures(&args)), offsets(shape)) }
+            }
+            RigidTy::Coroutine(..) if let VariantsShape::Multiple { variants, .. } = &shape.variants => {
+                let in_bytes = |offsets: &[MachineSize]| offsets.iter().copied().map(bytes).collect::<Vec<_>>();
+                object! {
+                    "kind": "coroutine",
+                    "tag": tag(shape),
+                    "offsets": in_bytes(offsets(shape)),
+                    "states": variants.iter().map(|state| in_bytes(&state.offsets)).collect::<Vec<_>>(),
+                }
+            }
             RigidTy::Pat(base, _) => object! {
                 "kind": "struct",
                 "fields": self.fields(numbered(vec![base]), &[]),
