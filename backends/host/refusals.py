@@ -31,7 +31,7 @@ def refuse_unmodelled(references: References, reached: Reached) -> None:
 
 def _reason(op: Operation, references: References) -> str | None:
     if isinstance(op, InlineAsmOp) and op.asm_string.data.strip():
-        return "the cpu device cannot run inline PTX"
+        return f"the cpu device cannot run inline PTX (`{op.asm_string.data.split()[0]} ...`)"
     if isinstance(op, CallIntrinsicOp | NVVMOperation) and not isinstance(op, Barrier0Op | BarrierOp):
         name = op.intrin.data if isinstance(op, CallIntrinsicOp) else op.intrinsic
         if name.startswith("llvm.nvvm.") and model_of(name) is None:

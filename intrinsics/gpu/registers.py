@@ -69,7 +69,7 @@ def _signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
 
 def read(call: Emit, name: str) -> SSAValue:
     build, type_ = call.build, i64 if name in _WIDE else i32
-    if name in REGISTERS and (REGISTERS[name].TYPE == type_ or call.on_host):
+    if name in REGISTERS and (type_ == REGISTERS[name].TYPE or call.on_host):
         return build.resize(read_register(build, name), type_)
     if call.on_host:
         return build.intrinsic(f"llvm.nvvm.read.ptx.sreg.{name}", [], type_)

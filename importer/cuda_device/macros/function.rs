@@ -55,7 +55,8 @@ pub struct Function {
 
 impl Function {
     pub fn parse(item: TokenStream, attribute: &str) -> Result<Self> {
-        Self::split(item).map_or_else(|| fail(Span::call_site(), format!("`#[{attribute}]` expects a function")), Ok)
+        Self::split(item)
+            .map_or_else(|| fail(Span::call_site(), format!("`#[{attribute}]` expects a function")), Ok)
     }
 
     pub fn split(item: TokenStream) -> Option<Self> {
@@ -73,7 +74,9 @@ impl Function {
         let keyword = signature.iter().position(|token| is(token, "fn"))?;
         let (name, after_name) = signature[keyword + 1..].split_first()?;
         let generics = match after_name.first() {
-            Some(first) if is(first, "<") => angle_depths(after_name, Syntax::Types).iter().position(|&d| d == 0)? + 1,
+            Some(first) if is(first, "<") => {
+                angle_depths(after_name, Syntax::Types).iter().position(|&d| d == 0)? + 1
+            }
             _ => 0,
         };
         Some(Self {

@@ -5,7 +5,8 @@ use crate::tokens::*;
 use crate::{launch, unroll};
 use proc_macro::{Ident, Span, TokenStream, TokenTree};
 
-const LAUNCH_ATTRIBUTES: [&str; 4] = ["launch_bounds", "launch_contract", "cluster_launch", "cooperative_launch"];
+const LAUNCH_ATTRIBUTES: [&str; 4] =
+    ["launch_bounds", "launch_contract", "cluster_launch", "cooperative_launch"];
 
 /// An entry is never inlined, or its launch facts would become its caller's.
 const ENTRY: &str = "#[xmir::kernel] #[inline(never)] #[allow(dead_code)] $0";
@@ -22,7 +23,9 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
             [key, equals, name] if is(key, "launch_context") && is(equals, "=") => {
                 function.prepend(launch::context_binding(&function, name)?);
             }
-            [key, equals, ..] if is(equals, "=") => return fail(key.span(), "expected `launch_context = NAME`"),
+            [key, equals, ..] if is(equals, "=") => {
+                return fail(key.span(), "expected `launch_context = NAME`");
+            }
             _ => instances.push(argument),
         }
     }
@@ -44,7 +47,9 @@ fn entry_for(function: &Function, instance: &[TokenTree]) -> Result<TokenStream>
         split_commas(stream(inside), Syntax::Types).into_iter().partition(|generic| is(&generic[0], "'"));
     let placeholder = match &generics[..] {
         [generic] if !is(&generic[0], "const") => &generic[0],
-        _ => return fail(instance[0].span(), "a kernel that lists types must have exactly one type parameter"),
+        _ => {
+            return fail(instance[0].span(), "a kernel that lists types must have exactly one type parameter");
+        }
     };
     let outer_path = instance.iter().take_while(|token| !is(token, "<")).last().map(unwrapped);
     let Some(TokenTree::Ident(type_name)) = outer_path else {
@@ -58,7 +63,8 @@ fn entry_for(function: &Function, instance: &[TokenTree]) -> Result<TokenStream>
         parameters.extend(quote(&format!("{name}: $0,"), &[declared_type]));
         arguments.extend(quote(&format!("{name},"), &[]));
     }
-    let attributes = function.attributes.iter().filter(|attribute| LAUNCH_ATTRIBUTES.contains(&attribute.name.as_str()));
+    let attributes =
+        function.attributes.iter().filter(|attribute| LAUNCH_ATTRIBUTES.contains(&attribute.name.as_str()));
     Ok(quote(
         "#[allow(non_snake_case, unused_unsafe)] $0 $1 fn $2<$3>($4) { type $5 = $6; unsafe { $7::<$5>($8) } }",
         &[
@@ -77,7 +83,9 @@ fn entry_for(function: &Function, instance: &[TokenTree]) -> Result<TokenStream>
 
 fn substituted(tokens: TokenStream, placeholder: &str, instance: &[TokenTree]) -> TokenStream {
     let substitute = |token: TokenTree| match &token {
-        TokenTree::Group(group) => with_contents(group, substituted(group.stream(), placeholder, instance)).into(),
+        TokenTree::Group(group) => {
+            with_contents(group, substituted(group.stream(), placeholder, instance)).into()
+        }
         _ if is(&token, placeholder) => stream(instance),
         _ => token.into(),
     };

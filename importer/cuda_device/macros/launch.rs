@@ -47,10 +47,15 @@ fn shape(prefix: &str, axes: &[Vec<TokenTree>], high: u32) -> TokenStream {
 pub fn bounds(arguments: TokenStream, _: &Function) -> Result<TokenStream> {
     let values = split_commas(arguments, Syntax::Expressions);
     if !(1..=2).contains(&values.len()) {
-        return fail(Span::call_site(), "expected `launch_bounds(MAX_THREADS)` or `launch_bounds(MAX_THREADS, MIN_BLOCKS)`");
+        return fail(
+            Span::call_site(),
+            "expected `launch_bounds(MAX_THREADS)` or `launch_bounds(MAX_THREADS, MIN_BLOCKS)`",
+        );
     }
     let mut facts = fact("max_threads", &values[0], 1, MAX_BLOCK);
-    facts.extend(values.get(1).filter(|value| integer(value) != Some(0)).map(|value| fact("min_blocks", value, 0, 64)));
+    facts.extend(
+        values.get(1).filter(|value| integer(value) != Some(0)).map(|value| fact("min_blocks", value, 0, 64)),
+    );
     Ok(facts)
 }
 
@@ -122,7 +127,10 @@ pub fn contract(arguments: TokenStream, function: &Function) -> Result<TokenStre
             "block" => {
                 let axes = tuple(value, Some(3), "(X, Y, Z)")?;
                 if axes[domain as usize..].iter().any(|axis| integer(axis).is_some_and(|size| size != 1)) {
-                    return fail(key.span(), format!("this block has more than the domain's {domain} dimensions"));
+                    return fail(
+                        key.span(),
+                        format!("this block has more than the domain's {domain} dimensions"),
+                    );
                 }
                 facts.extend(shape("block", &axes, MAX_BLOCK));
             }
@@ -131,16 +139,24 @@ pub fn contract(arguments: TokenStream, function: &Function) -> Result<TokenStre
             }
             "dynamic_shared" => shared_bytes = Some(vec![value.clone(); 2]),
             "dynamic_shared_range" => shared_bytes = Some(tuple(value, Some(2), "(MIN, MAX)")?),
-            "dynamic_shared_alignment" => facts.extend(fact("dynamic_shared_align", value, 1, 1 << 16)),
+            "dynamic_shared_alignment" => {
+                facts.extend(fact("dynamic_shared_align", value, 1, 4096));
+                let text = "::cuda_device::DynamicSharedArray::<u8, { ($0) as usize }>::get_raw();";
+                facts.extend(quote_at(key.span(), text, &[stream(value)]));
+            }
             "min_compute_capability" => {
                 let version = tuple(value, Some(2), "(MAJOR, MINOR)")?;
-                let arch = quote_at(key.span(), "($0) * 10 + ($1)", &[stream(&version[0]), stream(&version[1])]);
+                let arch =
+                    quote_at(key.span(), "($0) * 10 + ($1)", &[stream(&version[0]), stream(&version[1])]);
                 facts.extend(fact("min_arch", &list(arch), 0, 999));
             }
             "requires" => {
                 for relation in tuple(value, None, "(RELATION, ...)")? {
                     let text = relation_text(&relation, function)?;
-                    facts.extend(quote(&format!(r#"::cuda_device::__intrinsics::launch_requires::<"{text}">();"#), &[]));
+                    facts.extend(quote(
+                        &format!(r#"::cuda_device::__intrinsics::launch_requires::<"{text}">();"#),
+                        &[],
+                    ));
                 }
             }
             _ => return fail(key.span(), format!("a launch contract has no key `{key}`")),
@@ -167,7 +183,9 @@ pub fn context_binding(function: &Function, name: &TokenTree) -> Result<TokenStr
         }
     }
     let module = "::cuda_device::launch";
-    let text = format!("let $0 = &unsafe {{ {module}::make_kernel_scope::<{module}::{domain}, {module}::{coordinates}>() }};");
+    let text = format!(
+        "let $0 = &unsafe {{ {module}::make_kernel_scope::<{module}::{domain}, {module}::{coordinates}>() }};"
+    );
     Ok(quote(&text, &[name.clone().into()]))
 }
 
@@ -181,13 +199,15 @@ fn relation_text(relation: &[TokenTree], function: &Function) -> Result<String> 
     if !["<", "<=", ">", ">=", "==", "!="].contains(&operator.as_str()) {
         return fail(span, "expected a comparison, such as `a.len() >= m * k`");
     }
-    let (left, right) = (sum_text(&relation[..start], span, function)?, sum_text(&relation[end..], span, function)?);
+    let (left, right) =
+        (sum_text(&relation[..start], span, function)?, sum_text(&relation[end..], span, function)?);
     Ok(format!("{left} {operator} {right}"))
 }
 
 fn sum_text(tokens: &[TokenTree], span: Span, function: &Function) -> Result<String> {
     if let Some(at) = tokens.iter().position(|token| ["+", "-", "*"].iter().any(|mark| is(token, mark))) {
-        let (left, right) = (sum_text(&tokens[..at], span, function)?, sum_text(&tokens[at + 1..], span, function)?);
+        let (left, right) =
+            (sum_text(&tokens[..at], span, function)?, sum_text(&tokens[at + 1..], span, function)?);
         return Ok(format!("{left} {} {right}", tokens[at]));
     }
     if let Some(value) = integer(tokens) {

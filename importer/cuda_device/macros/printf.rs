@@ -24,9 +24,11 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
             '}' => return fail(span, "unmatched `}` in the format string"),
             '%' => text.push_str("%%"),
             '{' => {
-                let placeholder: String = std::iter::from_fn(|| characters.next_if(|&next| next != '}')).collect();
+                let placeholder: String =
+                    std::iter::from_fn(|| characters.next_if(|&next| next != '}')).collect();
                 let (name, specification) = placeholder.split_once(':').unwrap_or((&placeholder, ""));
-                let is_name = name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric()) && !name.starts_with(char::is_numeric);
+                let is_name = name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric())
+                    && !name.starts_with(char::is_numeric);
                 let parsed = conversion(specification).filter(|_| is_name && characters.next().is_some());
                 let Some((conversion, adapter)) = parsed else {
                     return fail(span, format!("unsupported placeholder `{{{placeholder}}}`"));
@@ -48,7 +50,8 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         return fail(span, format!("expected at most {MAX_ARGUMENTS} arguments"));
     }
     let (count, capacity) = (arguments.len(), text.len() + 2 * arguments.len() + 1);
-    let nested = arguments.into_iter().rfold(quote("()", &[]), |rest, argument| quote("($0, $1)", &[argument, rest]));
+    let nested =
+        arguments.into_iter().rfold(quote("()", &[]), |rest, argument| quote("($0, $1)", &[argument, rest]));
     let text = proc_macro::TokenTree::from(Literal::string(&text)).into();
     Ok(quote(&format!("::cuda_device::printf::print::<_, $0, {capacity}, {count}>($1)"), &[text, nested]))
 }

@@ -34,7 +34,9 @@ impl Statement {
         };
         let (kind, value) = (argument[0].to_string(), stream(&argument[2..]));
         if kind == "options" {
-            return split_commas(group.stream(), Syntax::Expressions).iter().try_for_each(|option| self.set(option));
+            return split_commas(group.stream(), Syntax::Expressions)
+                .iter()
+                .try_for_each(|option| self.set(option));
         }
         let constraint = string(&list(group.stream())).unwrap_or_default();
         let register = |prefix| constraint.strip_prefix(prefix).filter(|name| REGISTERS.contains(name));
@@ -53,7 +55,8 @@ impl Statement {
             ("in", "C") => self.operands.push(Operand::Text(value)),
             ("in", name) if name == "n" || register("").is_some() => {
                 self.operands.push(numbered);
-                self.inputs.push((name.into(), if name == "n" { quote("const { $0 }", &[value]) } else { value }));
+                self.inputs
+                    .push((name.into(), if name == "n" { quote("const { $0 }", &[value]) } else { value }));
             }
             _ => return fail(span, format!("unsupported operand `{kind}({constraint:?})`")),
         }
@@ -69,8 +72,18 @@ impl Statement {
         match option {
             [name] if is(name, "register_only") => self.is_pure = true,
             [name] if is(name, "may_diverge") => {}
-            [name, _, arch @ ..] if is(name, "needs") && let Some(arch) = string(arch) => self.needs = arch,
-            _ => return fail(option[0].span(), "expected `register_only`, `may_diverge` or `needs = \"sm_90\"`"),
+            [name, _, arch @ ..]
+                if is(name, "needs")
+                    && let Some(arch) = string(arch) =>
+            {
+                self.needs = arch
+            }
+            _ => {
+                return fail(
+                    option[0].span(),
+                    "expected `register_only`, `may_diverge` or `needs = \"sm_90\"`",
+                );
+            }
         }
         Ok(())
     }
@@ -86,13 +99,19 @@ impl Statement {
                 '%' if characters.next_if_eq(&'%').is_some() => text.push('%'),
                 '%' if characters.next_if_eq(&'=').is_some() => text.push_str("${:uid}"),
                 '%' => {
-                    let digits: String = std::iter::from_fn(|| characters.next_if(char::is_ascii_digit)).collect();
+                    let digits: String =
+                        std::iter::from_fn(|| characters.next_if(char::is_ascii_digit)).collect();
                     match digits.parse().ok().and_then(|number: usize| self.operands.get(number)) {
                         Some(Operand::Numbered(number)) => text.push_str(&format!("${{{number}}}")),
                         Some(Operand::Text(bytes)) => {
-                            parts.extend(quote("$0.as_bytes(), $1,", &[literal(&std::mem::take(&mut text)), bytes.clone()]));
+                            parts.extend(quote(
+                                "$0.as_bytes(), $1,",
+                                &[literal(&std::mem::take(&mut text)), bytes.clone()],
+                            ));
                         }
-                        None if digits.is_empty() => return fail(span, "write `%%` for a `%` that starts a register's name"),
+                        None if digits.is_empty() => {
+                            return fail(span, "write `%%` for a `%` that starts a register's name");
+                        }
                         None => return fail(span, format!("there is no operand %{digits}")),
                     }
                 }
@@ -114,17 +133,28 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let mut statement = Statement::default();
     arguments[1..].iter().try_for_each(|argument| statement.add(argument))?;
     if statement.is_pure && (statement.clobbers_memory || statement.outputs.is_empty()) {
-        return fail(Span::call_site(), "`register_only` needs an output, and excludes `clobber(\"memory\")`");
+        return fail(
+            Span::call_site(),
+            "`register_only` needs an output, and excludes `clobber(\"memory\")`",
+        );
     }
     let template = statement.template(&source, arguments[0][0].span())?;
     let inputs = || statement.inputs.iter().chain(&statement.tied);
-    let mut constraints: Vec<_> = statement.outputs.iter().chain(inputs()).map(|(name, _)| name.as_str()).collect();
+    let mut constraints: Vec<_> =
+        statement.outputs.iter().chain(inputs()).map(|(name, _)| name.as_str()).collect();
     constraints.extend(statement.clobbers_memory.then_some("~{memory}"));
-    let tuple = |items: Vec<&(String, TokenStream)>| items.iter().map(|(_, item)| quote("$0,", &[item.clone()])).collect();
+    let tuple = |items: Vec<&(String, TokenStream)>| {
+        items.iter().map(|(_, item)| quote("$0,", &[item.clone()])).collect()
+    };
     let parameters = format!("{:?}, {}, {:?}", constraints.join(","), !statement.is_pure, statement.needs);
     Ok(quote(
         "{ ($0) = ::cuda_device::__intrinsics::inline_ptx::<_, _, $1, $2>(($3)); }",
-        &[tuple(statement.outputs.iter().collect()), template, parameters.parse().unwrap_or_default(), tuple(inputs().collect())],
+        &[
+            tuple(statement.outputs.iter().collect()),
+            template,
+            parameters.parse().unwrap_or_default(),
+            tuple(inputs().collect()),
+        ],
     ))
 }
 

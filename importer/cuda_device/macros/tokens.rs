@@ -95,8 +95,10 @@ pub fn angle_depths(tokens: &[TokenTree], syntax: Syntax) -> Vec<usize> {
     let mut depths = Vec::new();
     for token in tokens {
         let follows = |text| previous.is_some_and(|previous| is(previous, text));
-        let opens = syntax == Syntax::Types || depth > 0 || previous.is_none() || follows(":") || follows(",");
-        let ends_arrow = matches!(previous, Some(TokenTree::Punct(p)) if *p == '-' && p.spacing() == Spacing::Joint);
+        let opens =
+            syntax == Syntax::Types || depth > 0 || previous.is_none() || follows(":") || follows(",");
+        let ends_arrow =
+            matches!(previous, Some(TokenTree::Punct(p)) if *p == '-' && p.spacing() == Spacing::Joint);
         if is(token, "<") && opens {
             depth += 1;
         } else if is(token, ">") && !ends_arrow {
@@ -129,7 +131,8 @@ pub fn integer(tokens: &[TokenTree]) -> Option<u64> {
     let text = literal.to_string().replace('_', "");
     let text = text.split(['u', 'i']).next()?;
     let radix = [("0x", 16), ("0o", 8), ("0b", 2), ("", 10)];
-    let (digits, radix) = radix.iter().find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, *radix)))?;
+    let (digits, radix) =
+        radix.iter().find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, *radix)))?;
     u64::from_str_radix(digits, radix).ok()
 }
 

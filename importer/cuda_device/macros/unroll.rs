@@ -17,14 +17,19 @@ pub fn mark_loops(group: &Group) -> Result<Group> {
                 };
                 let factor = match attribute.arguments.is_empty() {
                     true => quote("0", &[]),
-                    false => quote_at(span, "::cuda_device::launch::unroll_factor($0)", &[attribute.arguments]),
+                    false => {
+                        quote_at(span, "::cuda_device::launch::unroll_factor($0)", &[attribute.arguments])
+                    }
                 };
-                let hint = quote_at(span, "::cuda_device::__intrinsics::unroll_hint(const { $0 });", &[factor]);
+                let hint =
+                    quote_at(span, "::cuda_device::__intrinsics::unroll_hint(const { $0 });", &[factor]);
                 tokens[index + offset] = prepended(&body, hint).into();
                 continue;
             }
             // Rebuilding a group blurs the positions of its brackets, so most are left alone.
-            (_, TokenTree::Group(inner)) if mentions_unroll(inner) => tokens[index] = mark_loops(inner)?.into(),
+            (_, TokenTree::Group(inner)) if mentions_unroll(inner) => {
+                tokens[index] = mark_loops(inner)?.into()
+            }
             _ => {}
         }
         index += 1;
@@ -50,7 +55,8 @@ fn loop_body(tokens: &[TokenTree]) -> Option<(usize, Group)> {
     if is(tokens.get(start)?, "'") {
         start += 3;
     }
-    let keyword = tokens.get(start).filter(|token| ["for", "while", "loop"].iter().any(|word| is(token, word)))?;
+    let keyword =
+        tokens.get(start).filter(|token| ["for", "while", "loop"].iter().any(|word| is(token, word)))?;
     let mut pattern_ends_at = is(keyword, "for").then_some("in");
     let mut blocks_to_skip = 0;
     for index in start + 1..tokens.len() {

@@ -71,7 +71,8 @@ pub const fn lines_touched(offsets: &[usize; WARP_LANES], element_size: usize) -
     while element_size > 0 {
         let (mut lowest, mut rest) = (usize::MAX, offsets.as_slice());
         while let [offset, after @ ..] = rest {
-            let (first, last) = (*offset * element_size / LINE_BYTES, ((*offset + 1) * element_size - 1) / LINE_BYTES);
+            let (first, last) =
+                (*offset * element_size / LINE_BYTES, ((*offset + 1) * element_size - 1) / LINE_BYTES);
             if last >= next && first < lowest {
                 lowest = if first < next { next } else { first };
             }

@@ -5,11 +5,15 @@
 use crate::__intrinsics::{cp_async, cp_async_commit, cp_async_wait, cp_async_zfill, mbarrier_arrive};
 use crate::barrier::Barrier;
 
-pub use {cp_async_mbarrier_arrive as cp_async_mbarrier_arrive_shared, cp_async_mbarrier_arrive_noinc as cp_async_mbarrier_arrive_noinc_shared};
+pub use {
+    cp_async_mbarrier_arrive as cp_async_mbarrier_arrive_shared,
+    cp_async_mbarrier_arrive_noinc as cp_async_mbarrier_arrive_noinc_shared,
+};
 
 macro_rules! copies {
     ($($whole:ident $partial:ident $cache:literal $bytes:literal;)*) => {$(functions! {
-        unsafe fn $whole(target: *mut u32, source: *const u32) = cp_async::<$cache, $bytes>(target.cast(), source.cast());
+        unsafe fn $whole(target: *mut u32, source: *const u32) =
+            cp_async::<$cache, $bytes>(target.cast(), source.cast());
         unsafe fn $partial(target: *mut u32, source: *const u8, present: u32) =
             cp_async_zfill::<$cache, $bytes>(target.cast(), source, present);
     })*};
@@ -34,5 +38,6 @@ functions! {
     /// Holds the barrier's phase open until this thread's copies so far have finished.
     unsafe fn cp_async_mbarrier_arrive(barrier: *mut Barrier) = _ = mbarrier_arrive::<"copies">(barrier.cast(), 0);
     /// Arrives at the barrier once this thread's copies so far have finished.
-    unsafe fn cp_async_mbarrier_arrive_noinc(barrier: *mut Barrier) = _ = mbarrier_arrive::<"copies.noinc">(barrier.cast(), 0);
+    unsafe fn cp_async_mbarrier_arrive_noinc(barrier: *mut Barrier) =
+        _ = mbarrier_arrive::<"copies.noinc">(barrier.cast(), 0);
 }

@@ -54,7 +54,12 @@ unsafe fn update<T, const OP: Name, const SCOPE: Name>(place: *mut T, value: T, 
 
 /// PTX has one ordering for both outcomes, so this takes the weakest that covers the two.
 #[inline(always)]
-unsafe fn exchange<T, const SCOPE: Name>(place: *mut T, old: T, new: T, orders: [AtomicOrdering; 2]) -> (T, bool) {
+unsafe fn exchange<T, const SCOPE: Name>(
+    place: *mut T,
+    old: T,
+    new: T,
+    orders: [AtomicOrdering; 2],
+) -> (T, bool) {
     unsafe {
         match orders {
             [SeqCst, _] | [_, SeqCst] => atomic_cmpxchg::<T, "seq_cst", "seq_cst", SCOPE>(place, old, new),

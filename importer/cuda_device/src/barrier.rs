@@ -24,7 +24,8 @@ functions! {
     unsafe fn mbarrier_inval(barrier: *mut Barrier) = intrinsics::mbarrier_inval(barrier.cast());
 
     /// Gives a token for the current phase.
-    unsafe fn mbarrier_arrive(barrier: *const Barrier) -> u64 = intrinsics::mbarrier_arrive::<"plain">(barrier.cast(), 0);
+    unsafe fn mbarrier_arrive(barrier: *const Barrier) -> u64 =
+        intrinsics::mbarrier_arrive::<"plain">(barrier.cast(), 0);
     /// Arrives, for a thread that will not wait.
     unsafe fn mbarrier_arrive_no_complete(barrier: *const Barrier) = _ = mbarrier_arrive(barrier);
     /// Arrives once, and makes the phase wait for `bytes` more of bulk copies.
@@ -34,12 +35,15 @@ functions! {
     unsafe fn mbarrier_arrive_expect_tx_cluster(barrier: *const Barrier, _arrivals: u32, bytes: u32) -> u64 =
         intrinsics::mbarrier_arrive::<"expect.cluster">(barrier.cast(), bytes);
     /// Arrives at another block's barrier, whose address is `map_shared_rank(..) as u64`.
-    unsafe fn mbarrier_arrive_cluster(address: u64) = _ = intrinsics::mbarrier_arrive::<"remote">(address as *const u64, 0);
+    unsafe fn mbarrier_arrive_cluster(address: u64) =
+        _ = intrinsics::mbarrier_arrive::<"remote">(address as *const u64, 0);
 
     /// Whether the token's phase has ended.
-    unsafe fn mbarrier_test_wait(barrier: *const Barrier, token: u64) -> bool = mbarrier_test::<"test">(barrier.cast(), token);
+    unsafe fn mbarrier_test_wait(barrier: *const Barrier, token: u64) -> bool =
+        mbarrier_test::<"test">(barrier.cast(), token);
     /// The same, but the thread may sleep a while first.
-    unsafe fn mbarrier_try_wait(barrier: *const Barrier, token: u64) -> bool = mbarrier_test::<"try">(barrier.cast(), token);
+    unsafe fn mbarrier_try_wait(barrier: *const Barrier, token: u64) -> bool =
+        mbarrier_test::<"try">(barrier.cast(), token);
     /// Whether the latest phase with this parity has ended. The first has parity 0.
     unsafe fn mbarrier_try_wait_parity(barrier: *const Barrier, parity: u32) -> bool =
         mbarrier_test::<"parity">(barrier.cast(), parity as u64);
@@ -113,7 +117,8 @@ impl<Kind, const ID: usize> ManagedBarrier<Ready, Kind, ID> {
     functions! {
         fn as_ptr(&self) -> *const Barrier = self.0;
         fn arrive(&self) -> BarrierToken = BarrierToken(unsafe { mbarrier_arrive(self.0) });
-        fn arrive_expect_tx(&self, bytes: u32) -> BarrierToken = BarrierToken(unsafe { mbarrier_arrive_expect_tx(self.0, 1, bytes) });
+        fn arrive_expect_tx(&self, bytes: u32) -> BarrierToken =
+            BarrierToken(unsafe { mbarrier_arrive_expect_tx(self.0, 1, bytes) });
         fn wait(&self, token: BarrierToken) = unsafe { mbarrier_wait(self.0, token.0) };
         fn test_wait(&self, token: BarrierToken) -> bool = unsafe { mbarrier_test_wait(self.0, token.0) };
         fn try_wait(&self, token: BarrierToken) -> bool = unsafe { mbarrier_try_wait(self.0, token.0) };

@@ -14,7 +14,8 @@ macro_rules! scalars {
 macro_rules! tuples {
     () => { unsafe impl ConstantMemoryValue for () {} };
     ($first:ident $($rest:ident)*) => {
-        unsafe impl<$first: ConstantMemoryValue, $($rest: ConstantMemoryValue),*> ConstantMemoryValue for ($first, $($rest),*) {}
+        unsafe impl<$first: ConstantMemoryValue, $($rest: ConstantMemoryValue),*>
+            ConstantMemoryValue for ($first, $($rest),*) {}
         tuples!($($rest)*);
     };
 }
@@ -36,7 +37,8 @@ pub struct ConstantMemory<T: ConstantMemoryValue> {
 unsafe impl<T: ConstantMemoryValue + Send> Sync for ConstantMemory<T> {}
 
 impl<T: ConstantMemoryValue> ConstantMemory<T> {
-    pub const UNINIT: Self = Self { value: UnsafeCell::new(unsafe { core::mem::zeroed() }), marker: InConstant };
+    pub const UNINIT: Self =
+        Self { value: UnsafeCell::new(unsafe { core::mem::zeroed() }), marker: InConstant };
 
     #[inline(always)]
     pub fn get(&self) -> T {

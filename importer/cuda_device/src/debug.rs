@@ -37,6 +37,6 @@ macro_rules! gpu_assert {
         ::core::assert!($condition)
     };
     ($condition:expr, $message:literal $(,)?) => {
-        ::core::assert!($condition, "{}", $message)
+        ::core::assert!($condition, "{0}", $message)
     };
 }

@@ -40,8 +40,8 @@ unsafe impl<T: Send, IndexSpace: SpaceLayout> Send for DisjointSlice<'_, T, Inde
 
 impl<T, IndexSpace: SpaceLayout> DisjointSlice<'_, T, IndexSpace> {
     /// # Safety
-    /// `ptr` must be valid for `len` elements, which nothing else touches, and every thread that
-    /// uses them must pass the same arguments.
+    /// `ptr` must be non-null and valid for `len` elements, which nothing else touches. Every thread
+    /// that uses them must pass the same arguments.
     #[inline(always)]
     pub unsafe fn from_raw_parts_with_space(ptr: *mut T, len: usize, space: IndexSpace::Data) -> Self {
         Self { ptr, len, width: space, marker: PhantomData }
@@ -69,11 +69,24 @@ impl<T, IndexSpace: SpaceLayout> DisjointSlice<'_, T, IndexSpace> {
         unsafe { &mut *self.ptr.add(index) }
     }
 
-    /// The element at an offset that is this thread's alone.
+    /// The first element. Call this before any branch: only then does the optimiser keep the promise, and
+    /// spare an `Option` of a reference its test for null.
     #[inline(always)]
-    pub(crate) fn owned(&mut self, offset: usize) -> Option<&mut T> {
+    pub(crate) fn start(&self) -> *mut T {
+        unsafe { core::hint::assert_unchecked(!self.ptr.is_null()) };
+        self.ptr
+    }
+
+    /// The element at an offset that is this thread's alone, if `is_valid`.
+    #[inline(always)]
+    pub(crate) fn owned(&mut self, offset: usize, is_valid: bool) -> Option<&mut T> {
+        let start = self.start();
         // Elements of no size all have one address, so no thread has one to itself.
-        if size_of::<T>() != 0 && offset < self.len { Some(unsafe { &mut *self.ptr.add(offset) }) } else { None }
+        if size_of::<T>() != 0 && is_valid && offset < self.len {
+            Some(unsafe { &mut *start.add(offset) })
+        } else {
+            None
+        }
     }
 }
 
@@ -104,7 +117,7 @@ impl<T, IndexSpace: FlatIndexSpace + SpaceLayout> DisjointSlice<'_, T, IndexSpac
     /// This thread's element, if the index is valid and in bounds.
     #[inline(always)]
     pub fn get_mut(&mut self, index: ThreadIndex<'_, IndexSpace>) -> Option<&mut T> {
-        if index.is_valid() { self.owned(index.offset) } else { None }
+        self.owned(index.offset, index.is_valid())
     }
 }
 
@@ -113,7 +126,7 @@ impl<T> DisjointSlice<'_, T, Runtime2DIndex> {
     #[inline(always)]
     pub fn get_mut(&mut self, index: ThreadIndex<'_, Runtime2DIndex>) -> Option<&mut T> {
         let width = self.width as usize;
-        if index.col() < width { self.owned(index.row() * width + index.col()) } else { None }
+        self.owned(index.row() * width + index.col(), index.col() < width)
     }
 }
 
@@ -121,9 +134,8 @@ impl<T, IndexSpace: IndexFormula + SpaceLayout> DisjointSlice<'_, T, IndexSpace>
     /// This thread's element together with its index.
     #[inline(always)]
     pub fn get_mut_indexed<'kernel>(&mut self) -> Option<(&mut T, ThreadIndex<'kernel, IndexSpace>)> {
-        match IndexSpace::own_index() {
-            Some(index) if index.is_valid() => Some((self.owned(index.offset)?, index)),
-            _ => None,
-        }
+        self.start();
+        let index = IndexSpace::own_index()?;
+        Some((self.owned(index.offset, index.is_valid())?, index))
     }
 }

@@ -16,7 +16,8 @@ pub mod f16x2 {
             abs_f16x2 neg_f16x2
         }
         (a: u32, b: u32) -> u32 {
-            add_f16x2 = "add.rn.f16x2" sub_f16x2 = "sub.rn.f16x2" mul_f16x2 = "mul.rn.f16x2" min_f16x2 min_xorsign_abs_f16x2
+            add_f16x2 = "add.rn.f16x2" sub_f16x2 = "sub.rn.f16x2" mul_f16x2 = "mul.rn.f16x2"
+            min_f16x2 min_xorsign_abs_f16x2
             min_nan_f16x2 min_nan_xorsign_abs_f16x2 min_ftz_f16x2 min_ftz_xorsign_abs_f16x2 min_ftz_nan_f16x2
             min_ftz_nan_xorsign_abs_f16x2 max_f16x2 max_xorsign_abs_f16x2 max_nan_f16x2 max_nan_xorsign_abs_f16x2
             max_ftz_f16x2 max_ftz_xorsign_abs_f16x2 max_ftz_nan_f16x2 max_ftz_nan_xorsign_abs_f16x2

@@ -119,7 +119,11 @@ pub fn index_1d<'kernel>() -> ThreadIndex<'kernel> {
 pub fn index_2d<'kernel, const ROW_STRIDE: usize>() -> Option<ThreadIndex<'kernel, Index2D<ROW_STRIDE>>> {
     const { assert!(ROW_STRIDE <= 1 << 38, "expected a row stride of at most 2^38") };
     let col = index_2d_col();
-    if has_at_most::<2>() && col < ROW_STRIDE { Some(ThreadIndex::new(index_2d_row() * ROW_STRIDE + col, true)) } else { None }
+    if has_at_most::<2>() && col < ROW_STRIDE {
+        Some(ThreadIndex::new(index_2d_row() * ROW_STRIDE + col, true))
+    } else {
+        None
+    }
 }
 
 /// The thread's row and column. `None` past the end of `slice`'s rows, or in a three-dimensional launch.
@@ -128,7 +132,11 @@ pub fn index_2d_runtime<'kernel, T>(
     slice: &DisjointSlice<'_, T, Runtime2DIndex>,
 ) -> Option<ThreadIndex<'kernel, Runtime2DIndex>> {
     let col = index_2d_col();
-    if has_at_most::<2>() && col < slice.row_width() as usize { Some(ThreadIndex::new(col, true)) } else { None }
+    if has_at_most::<2>() && col < slice.row_width() as usize {
+        Some(ThreadIndex::new(col, true))
+    } else {
+        None
+    }
 }
 
 /// The warp's index in a one-dimensional launch, given to its first lane alone.
@@ -166,11 +174,15 @@ impl ThreadCoord2D32<'_> {
 }
 
 #[inline(always)]
-pub fn index_1d_u32<'kernel>(_: LaunchContextRef<'kernel, Domain1, U32Coordinates>) -> ThreadIndex32<'kernel> {
+pub fn index_1d_u32<'kernel>(
+    _: LaunchContextRef<'kernel, Domain1, U32Coordinates>,
+) -> ThreadIndex32<'kernel> {
     ThreadIndex32(blockIdx_x() * blockDim_x() + threadIdx_x(), PhantomData)
 }
 
 #[inline(always)]
-pub fn coord_2d_u32<'kernel>(_: LaunchContextRef<'kernel, Domain2, U32Coordinates>) -> ThreadCoord2D32<'kernel> {
+pub fn coord_2d_u32<'kernel>(
+    _: LaunchContextRef<'kernel, Domain2, U32Coordinates>,
+) -> ThreadCoord2D32<'kernel> {
     ThreadCoord2D32(index_2d_row() as u32, blockIdx_x() * blockDim_x() + threadIdx_x(), PhantomData)
 }

@@ -60,9 +60,9 @@ declare! {
     /// An arithmetic instruction of PTX, on a tuple of operands.
     [] instruction[Operands, T, const OPCODE: Name](operands: Operands) -> T;
     [unsafe] atomic_add_pair[const FORMAT: Name](place: *mut u32, pair: u32) -> u32;
-    [unsafe] inline_ptx[Inputs, Outputs, const TEXT: Name, const CONSTRAINTS: Name, const VOLATILE: bool, const NEEDS: Name](
-        inputs: Inputs
-    ) -> Outputs;
+    [unsafe] inline_ptx[
+        Inputs, Outputs, const TEXT: Name, const CONSTRAINTS: Name, const VOLATILE: bool, const NEEDS: Name
+    ](inputs: Inputs) -> Outputs;
     [unsafe] vprintf[](format: *const u8, arguments: *const u64) -> i32;
 
     [unsafe] cp_async[const CACHE: Name, const BYTES: u32](target: *mut u8, source: *const u8);

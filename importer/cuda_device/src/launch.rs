@@ -25,12 +25,14 @@ pub struct LaunchContext<'kernel, Domain = UnknownDomain, Coordinates = NativeCo
     ThreadBound<'kernel>,
 );
 
-pub type LaunchContextRef<'kernel, Domain, Coordinates> = &'kernel LaunchContext<'kernel, Domain, Coordinates>;
+pub type LaunchContextRef<'kernel, Domain, Coordinates> =
+    &'kernel LaunchContext<'kernel, Domain, Coordinates>;
 
 /// # Safety
 /// The launch must have this domain and these coordinates.
 #[inline(always)]
-pub unsafe fn make_kernel_scope<'kernel, Domain, Coordinates>() -> LaunchContext<'kernel, Domain, Coordinates> {
+pub unsafe fn make_kernel_scope<'kernel, Domain, Coordinates>() -> LaunchContext<'kernel, Domain, Coordinates>
+{
     LaunchContext(PhantomData, PhantomData)
 }
 

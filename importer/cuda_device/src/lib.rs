@@ -8,8 +8,8 @@
 extern crate self as cuda_device;
 
 pub use cuda_macros::{
-    cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, gpu_printf, kernel, launch_bounds,
-    launch_contract, ptx_asm, pure, readonly,
+    cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, gpu_printf, kernel,
+    launch_bounds, launch_contract, ptx_asm, pure, readonly,
 };
 
 #[macro_use]
@@ -58,8 +58,8 @@ pub mod wgmma;
 pub mod wmma;
 
 pub use barrier::{
-    Barrier, BarrierToken, GeneralBarrier, Invalidated, ManagedBarrier, MmaBarrier, MmaBarrierHandle, Ready, TmaBarrier,
-    TmaBarrier0, TmaBarrier1, TmaBarrierHandle, Uninit,
+    Barrier, BarrierToken, GeneralBarrier, Invalidated, ManagedBarrier, MmaBarrier, MmaBarrierHandle, Ready,
+    TmaBarrier, TmaBarrier0, TmaBarrier1, TmaBarrierHandle, Uninit,
 };
 pub use bytes::{dotprod, prmt};
 pub use constant::{ConstantMemory, ConstantMemoryValue};

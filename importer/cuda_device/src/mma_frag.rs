@@ -21,7 +21,11 @@ pub const fn acc_coords(lane: usize, j: usize) -> (usize, usize) {
 #[inline(always)]
 pub const fn acc_decode(offset: usize) -> Option<(usize, usize)> {
     let pair = offset / 2;
-    if offset < ACC_ROWS * ACC_COLS { Some((pair % WARP_LANES, pair / WARP_LANES * 2 + offset % 2)) } else { None }
+    if offset < ACC_ROWS * ACC_COLS {
+        Some((pair % WARP_LANES, pair / WARP_LANES * 2 + offset % 2))
+    } else {
+        None
+    }
 }
 
 /// The offset of value `j` in a matrix where the result's corner is at `top` and `left`. `None` on overflow.

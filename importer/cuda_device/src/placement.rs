@@ -29,5 +29,8 @@ macro_rules! alignments {
 alignments!(A2 2 A4 4 A8 8 A16 16 A32 32 A64 64 A128 128 A256 256 A512 512 A1024 1024 A2048 2048 A4096 4096);
 
 pub const fn check_alignment(bytes: usize) {
-    assert!(bytes == 0 || bytes.is_power_of_two() && bytes <= 4096, "expected an alignment that is a power of two up to 4096");
+    assert!(
+        bytes == 0 || bytes.is_power_of_two() && bytes <= 4096,
+        "expected an alignment that is a power of two up to 4096"
+    );
 }

@@ -119,11 +119,16 @@ const fn completed<const CAPACITY: usize>(format: &str, conversions: [&str; 32])
 }
 
 #[inline(always)]
-pub fn print<A: Arguments, const FORMAT: &'static str, const CAPACITY: usize, const COUNT: usize>(arguments: A) -> i32 {
+pub fn print<A: Arguments, const FORMAT: &'static str, const CAPACITY: usize, const COUNT: usize>(
+    arguments: A,
+) -> i32 {
     let format: &'static [u8; CAPACITY] = &const { completed(FORMAT, A::CONVERSIONS) };
     let mut slots = [0u64; COUNT];
     unsafe {
         arguments.write((&raw mut slots).cast());
-        crate::__intrinsics::vprintf(format.as_ptr(), if COUNT == 0 { core::ptr::null() } else { (&raw const slots).cast() })
+        crate::__intrinsics::vprintf(
+            format.as_ptr(),
+            if COUNT == 0 { core::ptr::null() } else { (&raw const slots).cast() },
+        )
     }
 }

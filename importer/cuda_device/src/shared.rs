@@ -21,7 +21,11 @@ pub struct SharedArray<T, const N: usize, const ALIGN: usize = 0> {
 impl<T, const N: usize, const ALIGN: usize> SharedArray<T, N, ALIGN> {
     pub const UNINIT: Self = {
         check_alignment(ALIGN);
-        Self { alignment: [], elements: UnsafeCell::new(MaybeUninit::uninit()), markers: (InShared, PhantomPinned) }
+        Self {
+            alignment: [],
+            elements: UnsafeCell::new(MaybeUninit::uninit()),
+            markers: (InShared, PhantomPinned),
+        }
     };
 
     pub const fn len() -> usize {
@@ -89,7 +93,12 @@ impl<T, const ALIGN: usize> DynamicSharedArray<T, ALIGN> {
     #[inline(always)]
     pub fn get_raw() -> *mut u8 {
         const { check_alignment(ALIGN) };
-        const { assert!(align_of::<T>() <= 16 || align_of::<T>() <= ALIGN, "expected `ALIGN` to be at least the element's alignment") };
+        const {
+            assert!(
+                align_of::<T>() <= 16 || align_of::<T>() <= ALIGN,
+                "expected `ALIGN` to be at least the element's alignment"
+            )
+        };
         __intrinsics::dynamic_shared::<ALIGN>()
     }
 

@@ -16,12 +16,15 @@ impl TmaDescriptor {
 }
 
 macro_rules! copies {
-    ($($load:ident $store:ident $rank:literal: $($coordinate:ident)*, $loaded:literal $stored:literal;)*) => {$(functions! {
+    ($(
+        $load:ident $store:ident $rank:literal: $($coordinate:ident)*, $loaded:literal $stored:literal;
+    )*) => {$(functions! {
         /// Starts a copy into shared memory, whose bytes count towards the barrier's phase.
-        unsafe fn $load(tile: *mut u8, map: *const TmaDescriptor, $($coordinate: i32,)* barrier: *mut Barrier) = ptx_asm!(
+        unsafe fn $load(tile: *mut u8, map: *const TmaDescriptor, $($coordinate: i32,)* barrier: *mut Barrier) =
+            ptx_asm!(
             concat!(
-                "cp.async.bulk.tensor.", $rank, ".shared::cluster.global.tile.mbarrier::complete_tx::bytes [%0], [%1, {",
-                $loaded, "}], [%2];"
+                "cp.async.bulk.tensor.", $rank, ".shared::cluster.global.tile.mbarrier::complete_tx::bytes ",
+                "[%0], [%1, {", $loaded, "}], [%2];"
             ),
             in("r") shared_address(tile), in("l") map, in("r") shared_address(barrier.cast()), $(in("r") $coordinate,)*
             clobber("memory"), options(needs = "sm_90"),
@@ -50,8 +53,8 @@ functions! {
     ) = ptx_asm!(
         "cp.async.bulk.tensor.2d.shared::cluster.global.tile.mbarrier::complete_tx::bytes.multicast::cluster \
          [%0], [%1, {%3, %4}], [%2], %5;",
-        in("r") shared_address(tile), in("l") map, in("r") shared_address(barrier.cast()), in("r") x, in("r") y, in("h") blocks,
-        clobber("memory"), options(needs = "sm_90"),
+        in("r") shared_address(tile), in("l") map, in("r") shared_address(barrier.cast()),
+        in("r") x, in("r") y, in("h") blocks, clobber("memory"), options(needs = "sm_90"),
     );
     fn cp_async_bulk_commit_group() = unsafe { ptx_asm!("cp.async.bulk.commit_group;", options(needs = "sm_90")) };
     /// Waits until at most `pending` of this thread's bulk groups are unfinished.

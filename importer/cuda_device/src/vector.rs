@@ -55,7 +55,12 @@ vectors! {
 /// Whether `slice` is aligned for `V` and holds a whole number of them.
 #[inline(always)]
 pub fn is_viewable<V: Vector>(slice: &[V::Elem]) -> bool {
-    const { assert!(size_of::<V>() > 0 && size_of::<V>() == V::LANES * size_of::<V::Elem>(), "a vector must be its lanes alone") };
+    const {
+        assert!(
+            size_of::<V>() > 0 && size_of::<V>() == V::LANES * size_of::<V::Elem>(),
+            "a vector must be its lanes alone"
+        )
+    };
     slice.is_empty() || slice.len() % V::LANES == 0 && slice.as_ptr().cast::<V>().is_aligned()
 }
 
@@ -65,7 +70,8 @@ pub fn as_vectors<V: Vector>(slice: &[V::Elem]) -> Option<&[V]> {
     if slice.is_empty() {
         return Some(&[]);
     }
-    is_viewable::<V>(slice).then(|| unsafe { core::slice::from_raw_parts(slice.as_ptr().cast(), slice.len() / V::LANES) })
+    is_viewable::<V>(slice)
+        .then(|| unsafe { core::slice::from_raw_parts(slice.as_ptr().cast(), slice.len() / V::LANES) })
 }
 
 /// The same memory as vectors, if `is_viewable`.

@@ -33,7 +33,9 @@ fn field(bytes: u32) -> u64 {
 /// Waits until at most `N` groups of products are unfinished.
 #[inline(always)]
 pub fn wgmma_wait_group<const N: u32>() {
-    unsafe { ptx_asm!("wgmma.wait_group.sync.aligned %0;", in("n") N, clobber("memory"), options(needs = "sm_90a")) }
+    unsafe {
+        ptx_asm!("wgmma.wait_group.sync.aligned %0;", in("n") N, clobber("memory"), options(needs = "sm_90a"))
+    }
 }
 
 macro_rules! products {
@@ -47,9 +49,9 @@ macro_rules! products {
         /// Starts adding A times B to `acc`. In both tiles K runs fastest.
         unsafe fn $name(acc: &mut Acc64x64, a: u64, b: u64) = ptx_asm!(
             concat!(
-                "wgmma.mma_async.sync.aligned.", $opcode, " {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, ",
-                "%14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31}, %32, %33, ",
-                $options, ";"
+                "wgmma.mma_async.sync.aligned.", $opcode,
+                " {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, ",
+                "%20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31}, %32, %33, ", $options, ";"
             ),
             $($(inout("+f") acc[$row][$column],)*)* in("l") a, in("l") b,
             clobber("memory"), options(needs = "sm_90a"),

@@ -15,7 +15,8 @@ functions! {
     unsafe fn ldmatrix_x4_trans(row: *const u32) -> [u32; 4] = ldmatrix::<_, true>(row.cast());
     unsafe fn stmatrix_m8n8_x2(row: *mut u8, r0: u32, r1: u32) = stmatrix::<_, false>(row, (r0, r1));
     unsafe fn stmatrix_m8n8_x2_trans(row: *mut u8, r0: u32, r1: u32) = stmatrix::<_, true>(row, (r0, r1));
-    unsafe fn stmatrix_m8n8_x4(row: *mut u8, r0: u32, r1: u32, r2: u32, r3: u32) = stmatrix::<_, false>(row, (r0, r1, r2, r3));
+    unsafe fn stmatrix_m8n8_x4(row: *mut u8, r0: u32, r1: u32, r2: u32, r3: u32) =
+        stmatrix::<_, false>(row, (r0, r1, r2, r3));
     unsafe fn stmatrix_m8n8_x4_trans(row: *mut u8, r0: u32, r1: u32, r2: u32, r3: u32) =
         stmatrix::<_, true>(row, (r0, r1, r2, r3));
     /// Transposes an 8 by 8 matrix of 16-bit elements.

@@ -33,7 +33,7 @@ llvm.func @unused() {
     with pytest.raises(CompileError) as error:
         load(source)
     assert sorted(str(error.value).splitlines()) == [
-        "test.mlir:7:3: error: the cpu device cannot run inline PTX",
+        "test.mlir:7:3: error: the cpu device cannot run inline PTX (`pmevent ...`)",
         "test.mlir:8:3: error: `elsewhere` is not defined, and the cpu device has no model of it",
         "test.mlir:9:3: error: the cpu device does not model `llvm.nvvm.wgmma.fence.sync.aligned`",
     ]

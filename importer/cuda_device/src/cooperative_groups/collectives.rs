@@ -99,5 +99,8 @@ pub fn block_scan<T: WarpShuffle, Op: ReduceOp<T>, const NUM_WARPS: usize>(
     scratch: *mut SharedArray<T, NUM_WARPS>,
 ) -> T {
     let within_warp = warp_scan::<T, Op, 32>(&block.tiled_partition(), value);
-    Op::combine(across_warps::<T, Op, NUM_WARPS>(block, within_warp, block.thread_rank() / 32, scratch), within_warp)
+    Op::combine(
+        across_warps::<T, Op, NUM_WARPS>(block, within_warp, block.thread_rank() / 32, scratch),
+        within_warp,
+    )
 }

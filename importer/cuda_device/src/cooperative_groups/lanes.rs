@@ -101,7 +101,11 @@ impl<const N: u32> WarpCollective for WarpTile<N> {
     fn shuffle<const MODE: &'static str>(&self, value: u32, lane: u32) -> u32 {
         // The hardware keeps a shuffle inside its segment, except that a butterfly may reach earlier ones.
         let lane = if const { initial(MODE) == b'b' } && lane % 32 >= N { 0 } else { lane };
-        value.shuffled::<MODE>(self.raw_mask(), lane, const { (32 - N) << 8 | if initial(MODE) == b'u' { 0 } else { 31 } })
+        value.shuffled::<MODE>(
+            self.raw_mask(),
+            lane,
+            const { (32 - N) << 8 | if initial(MODE) == b'u' { 0 } else { 31 } },
+        )
     }
 }
 

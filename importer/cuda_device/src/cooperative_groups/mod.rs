@@ -59,7 +59,8 @@ groups_of_blocks! {
     Cluster this_cluster { blocks: cluster::cluster_size(), rank: cluster::block_rank(), sync: cluster::cluster_sync }
     Grid this_grid {
         blocks: thread::gridDim_x() * thread::gridDim_y() * thread::gridDim_z(),
-        rank: (thread::blockIdx_z() * thread::gridDim_y() + thread::blockIdx_y()) * thread::gridDim_x() + thread::blockIdx_x(),
+        rank: (thread::blockIdx_z() * thread::gridDim_y() + thread::blockIdx_y()) * thread::gridDim_x()
+            + thread::blockIdx_x(),
         sync: grid::sync
     }
 }

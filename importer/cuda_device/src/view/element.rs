@@ -85,6 +85,6 @@ impl<T> DisjointSlice<'_, T> {
     functions! {
         /// This thread's element, if it is in bounds.
         fn element_thread32(&mut self, thread: ThreadIndex32<'_>) -> Option<InBoundsMut32<'_, T>> =
-            self.owned(thread.get() as usize).map(InBoundsMut32);
+            self.owned(thread.get() as usize, true).map(InBoundsMut32);
     }
 }

@@ -33,12 +33,21 @@ impl<'a, T> MatrixView32<'a, T> {
         fn row(&self, row: u32, cols: u32) -> Option<RowView32<'a, T>> = {
             let start = row as usize * self.stride as usize;
             let fits = 0 < cols && cols <= self.stride && start + cols as usize <= self.len();
-            if fits { Some(RowView32(ColView32::over(unsafe { self.elements.as_ptr().add(start) }, 1, cols))) } else { None }
+            if fits {
+                Some(RowView32(ColView32::over(unsafe { self.elements.as_ptr().add(start) }, 1, cols)))
+            } else {
+                None
+            }
         };
         /// The first `rows` elements of a column, if there are any and all exist.
         fn col(&self, col: u32, rows: u32) -> Option<ColView32<'a, T>> = {
-            let fits = 0 < rows && col < self.stride && (rows - 1) as usize * self.stride as usize + (col as usize) < self.len();
-            if fits { Some(ColView32::over(unsafe { self.elements.as_ptr().add(col as usize) }, self.stride, rows)) } else { None }
+            let last = rows.wrapping_sub(1) as usize * self.stride as usize + col as usize;
+            let fits = 0 < rows && col < self.stride && last < self.len();
+            if fits {
+                Some(ColView32::over(unsafe { self.elements.as_ptr().add(col as usize) }, self.stride, rows))
+            } else {
+                None
+            }
         };
     }
 }
@@ -72,7 +81,11 @@ impl<'a, T> ColView32<'a, T> {
 impl<T: Copy> ColView32<'_, T> {
     functions! {
         fn get(&self, index: u32) -> Option<T> =
-            if index < self.len { Some(unsafe { *self.first.add(index as usize * self.stride as usize) }) } else { None };
+            if index < self.len {
+                Some(unsafe { *self.first.add(index as usize * self.stride as usize) })
+            } else {
+                None
+            };
     }
 }
 

@@ -15,7 +15,8 @@ pub struct RuntimeViewMut32<'a, T>(&'a mut [T]);
 
 impl<T> RuntimeViewMut32<'_, T> {
     functions! {
-        fn at(&mut self, index: u32) -> Option<InBoundsMut32<'_, T>> = self.0.get_mut(index as usize).map(InBoundsMut32);
+        fn at(&mut self, index: u32) -> Option<InBoundsMut32<'_, T>> =
+            self.0.get_mut(index as usize).map(InBoundsMut32);
         fn len(&self) -> u32 = self.0.len() as u32;
         fn is_empty(&self) -> bool = self.0.is_empty();
     }
@@ -47,15 +48,18 @@ impl<'a, T, const N: usize> DisjointSlice<'a, T, LinearTiles<N>> {
     #[inline(always)]
     fn run(&mut self, number: usize) -> Option<ThreadRunMut32<'_, T, N>> {
         const { assert!(0 < N && N < 1 << 31, "expected a run of 1 to 2^31 elements") };
-        let start = number * N;
+        let (elements, start) = (self.start(), number * N);
         if size_of::<T>() == 0 || start >= self.len {
             return None;
         }
         unsafe {
-            let first = self.ptr.add(start);
+            let first = elements.add(start);
             Some(match start + N <= self.len {
                 true => ThreadRunMut32::Full(StaticViewMut32(&mut *first.cast())),
-                false => ThreadRunMut32::Clipped(RuntimeViewMut32(core::slice::from_raw_parts_mut(first, self.len - start))),
+                false => ThreadRunMut32::Clipped(RuntimeViewMut32(core::slice::from_raw_parts_mut(
+                    first,
+                    self.len - start,
+                ))),
             })
         }
     }
@@ -68,7 +72,8 @@ impl<'a, T, const N: usize> DisjointSlice<'a, T, LinearTiles<N>> {
                 _ => None,
             };
         /// What is in bounds of this thread's run.
-        fn thread_run32(&mut self, thread: ThreadIndex32<'_>) -> Option<ThreadRunMut32<'_, T, N>> = self.run(thread.get() as usize);
+        fn thread_run32(&mut self, thread: ThreadIndex32<'_>) -> Option<ThreadRunMut32<'_, T, N>> =
+            self.run(thread.get() as usize);
         /// This thread's run, and every run a whole grid further on.
         fn grid_stride_runs32(&mut self, thread: ThreadIndex32<'_>) -> GridStrideRuns32<'_, 'a, T, N> =
             GridStrideRuns32 { slice: self, next: thread.get() as usize };

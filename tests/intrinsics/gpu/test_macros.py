@@ -1,0 +1,160 @@
+"""What the attributes and macros leave in the PTX, and what they refuse."""
+
+import re
+
+import pytest
+
+import xmir
+from support.device_library import INPUTS, source_file
+
+SOURCE = """
+#[kernel]
+#[launch_bounds(128, 2)]
+fn bounded() {}
+
+#[cluster_launch(2, 3)]
+#[launch_contract(domain = 1, block = (64, 1, 1), dynamic_shared = 512, dynamic_shared_alignment = 256)]
+#[kernel]
+fn contracted(mut out: DisjointSlice<*mut u8>) {
+    if let Some(slot) = out.get_mut(index_1d()) {
+        *slot = DynamicSharedArray::<u8>::get();
+    }
+}
+
+#[kernel]
+fn guarded(mut out: DisjointSlice<u32>) {
+    if let Some(slot) = out.get_mut(index_1d()) {
+        *slot = 1;
+    }
+}
+
+#[kernel]
+#[launch_bounds(256)]
+fn shared_in_bounds(out: *mut u32) {
+    static mut TILE: SharedArray<u32, 256> = SharedArray::UNINIT;
+    unsafe { TILE[threadIdx_x() as usize] = blockIdx_x() };
+    sync_threads();
+    unsafe { *out = TILE[threadIdx_x() as usize ^ 1] };
+}
+
+#[kernel]
+fn wide(x: &[vector::F32x4], mut out: DisjointSlice<vector::F32x4>) {
+    if let Some((slot, index)) = out.get_mut_indexed() {
+        *slot = vector::F32x4::new(x[index.get()].to_array().map(|x| x * 3.0));
+    }
+}
+
+#[kernel]
+fn fully(x: &mut f32) {
+    #[unroll]
+    for _ in 0..300 {
+        *x = float::sin_approx_f32(*x);
+    }
+}
+
+#[device]
+fn repeat<const FACTOR: u32>(x: &mut f32, mut count: Option<u32>) {
+    #[unroll(FACTOR)]
+    'steps: while let Some(left @ 1..) = match count { Some(99) => None, other => other } {
+        *x = float::sin_approx_f32(*x);
+        count = Some(left - 1);
+        continue 'steps;
+    }
+}
+
+#[kernel]
+fn by_three(x: &mut f32, count: u32) {
+    repeat::<3>(x, Some(count));
+}
+
+#[kernel]
+fn not_at_all(x: &mut f32, count: u32) {
+    #[unroll(1)]
+    for _ in 0..count {
+        *x = float::sin_approx_f32(*x);
+    }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def ptx(tmp_path_factory):
+    """The text of each kernel, and under "" what comes before them."""
+    text = xmir.emit(source_file(tmp_path_factory.mktemp("macros"), SOURCE), "ptx")
+    header, *entries = text.split(".entry ")
+    return {"": header} | {entry.partition("(")[0]: entry for entry in entries}
+
+
+def test_launch_attributes_reach_the_ptx(ptx):
+    assert re.search(r"\.maxntid 128\b", ptx["bounded"]) and ".minnctapersm 2" in ptx["bounded"]
+    assert ".reqntid 64, 1, 1" in ptx["contracted"] and ".reqnctapercluster 2, 3, 1" in ptx["contracted"]
+    assert ".extern .shared .align 256" in ptx[""]
+
+
+def test_a_contract_removes_the_guard_of_index_1d(ptx):
+    assert "%nctaid.y" in ptx["guarded"] and ptx["guarded"].count("setp") == 2
+    assert "%nctaid.y" not in ptx["contracted"] and ptx["contracted"].count("setp") == 1
+
+
+def test_launch_bounds_remove_bounds_checks(ptx):
+    assert "ld.shared" in ptx["shared_in_bounds"] and "setp" not in ptx["shared_in_bounds"]
+
+
+def test_vectors_move_in_one_instruction(ptx):
+    assert len(re.findall(r"(?:ld|st)\.global", ptx["wide"])) == 2
+
+
+def test_unrolling(ptx):
+    assert ptx["fully"].count("sin.approx") == 300
+    assert 3 <= ptx["by_three"].count("sin.approx") <= 5
+    assert ptx["not_at_all"].count("sin.approx") == 1
+
+
+def test_immediates_survive_without_optimisation():
+    assert re.search(r"shl\.b32 %r\d+, %r\d+, 3;", xmir.emit(INPUTS / "inline_ptx.rs", "ptx", opt_level=0))
+
+
+MISTAKES = {
+    "#[kernel] struct S;": "expects a function",
+    "#[kernel(speed = 3)] fn a() {}": "launch_context = NAME",
+    "#[kernel(f32)] fn b() {}": "exactly one type parameter",
+    "#[kernel] #[launch_bounds()] fn c() {}": "MAX_THREADS",
+    "#[kernel] #[launch_bounds(8)] #[launch_bounds(9)] fn d() {}": "given twice",
+    "#[kernel] #[launch_contract(block = (1, 1, 1))] fn e() {}": "needs `domain",
+    "#[kernel] #[launch_contract(domain = 1, block = (4, 4, 1))] fn f() {}": "more than the domain",
+    "#[kernel] #[launch_contract(domain = 1, colour = 2)] fn g() {}": "no key `colour`",
+    "#[kernel] #[launch_contract(domain = 1, requires = (m > 1))] fn h(n: u32) {}": "got `m`",
+    "#[kernel] #[launch_contract(domain = 1, requires = (n + 1))] fn i(n: u32) {}": "expected a comparison",
+    "#[kernel] fn j() { #[unroll] let _x = 1; }": "expects a `for`",
+    '#[kernel] fn k() { gpu_printf!("{} {}", 1); }': "more placeholders",
+    '#[kernel] fn l() { gpu_printf!("{:s}", 1); }': "unsupported placeholder",
+    '#[kernel] fn m() { unsafe { ptx_asm!("mov.u32 %1, 0;", in("r") 1) } }': "no operand %1",
+    '#[kernel] fn n() { unsafe { ptx_asm!("exit;", in("x") 1) } }': "unsupported operand",
+}
+
+
+def test_mistakes_in_macros_are_reported_at_their_lines(tmp_path):
+    with pytest.raises(xmir.CompileError) as refusal:
+        xmir.emit(source_file(tmp_path, "\n".join(MISTAKES)), "mlir")
+    for line, message in enumerate(MISTAKES.values(), 2):
+        assert re.search(rf"kernel\.rs:{line}:\d+: error: .*{re.escape(message)}", str(refusal.value)), (
+            message
+        )
+
+
+@pytest.mark.parametrize(
+    ("item", "message"),
+    [
+        ("#[kernel] #[launch_bounds(2000)] fn k() {}", "max_threads to be from 1 to 1024"),
+        ("#[kernel] #[launch_contract(domain = 1, dynamic_shared_range = (9, 8))] fn k() {}", "shared"),
+        ("#[launch_bounds(8)] fn f() {} #[kernel] fn k() { f() }", "kernel"),
+        ("#[kernel] fn k() { static mut S: SharedArray<u8, 1, 3> = SharedArray::UNINIT; }", "power of two"),
+        ("#[kernel(launch_context = c)] fn k() { index_1d_u32(c); }", "mismatched types"),
+        ('#[kernel] fn k() { gpu_printf!("{:x}", 1.5f32); }', "Integer"),
+        ('#[kernel] fn k() { unsafe { ptx_asm!("pmevent %0;", in("r") 1u64) } }', 'ui64 in the register "r"'),
+        ('#[kernel] fn k() { ptx_asm!("exit;") }', "unsafe"),
+    ],
+)
+def test_later_mistakes_are_reported_at_their_lines(tmp_path, item, message):
+    with pytest.raises(xmir.CompileError, match=rf"kernel\.rs:2:\d+: error: .*{message}"):
+        xmir.emit(source_file(tmp_path, item), "ptx")
