@@ -11,6 +11,7 @@ from ..options import Options
 from . import RustSource
 from .cargo.load import load_package, package_around
 from .host_code import DeviceCode, has_host_code, may_have_host_code
+from .instances import instances_in_host_code, words_in
 from .libraries import compile_for_device
 from .rustc import Crate, Inputs, Library
 from .scanner.items import SourceTree
@@ -36,7 +37,7 @@ def _read(path: Path) -> str:
 
 def _externs(support: Support, options: Options, flags: tuple[str, ...]) -> dict[str, Library]:
     """A library that is given as source may use those before it."""
-    externs = dict(support.libraries)
+    externs = {**support.libraries}
     for extern in options.extern:
         name, _, text = extern.partition("=")
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or not text:
@@ -55,14 +56,14 @@ def _externs(support: Support, options: Options, flags: tuple[str, ...]) -> dict
 
 def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[str]) -> Crate:
     root, text = (source, _read(source)) if isinstance(source, Path) else (Path(source.name), source.text)
-    overlays = {root: text}
+    overlays, launched = {root: text}, ()
     if may_have_host_code(text) and has_host_code(tree := SourceTree(root, overlays)):
-        DeviceCode([tree], wanted).blank_the_rest()
+        launched = instances_in_host_code(tree, {})
+        DeviceCode([tree], wanted | words_in(launched)).blank_the_rest()
         overlays, flags = tree.overlays(), (*flags, "--cap-lints=allow")
     name = re.sub(r"[^A-Za-z0-9_]", "_", root.stem)
-    return Crate(
-        name=name if name[:1].isalpha() else f"crate_{name}", root=root, flags=flags, overlays=overlays
-    )
+    name = name if name[:1].isalpha() else f"crate_{name}"
+    return Crate(name=name, root=root, flags=flags, overlays=overlays, launched=launched)
 
 
 def load_crate(support: Support, source: Path | RustSource, options: Options) -> tuple[Crate, Inputs]:
@@ -72,8 +73,8 @@ def load_crate(support: Support, source: Path | RustSource, options: Options) ->
         manifest = source if source.name == "Cargo.toml" else package_around(source)
     features = {cfg: match[1] for cfg in options.cfg if manifest and (match := _FEATURE.fullmatch(cfg))}
     flags = tuple(f"--cfg={cfg}" for cfg in options.cfg if cfg not in features)
-    flags += ("-Zmir-opt-level=0",) * (options.opt_level == 0)
-    wanted = set(re.findall(r"\w+", " ".join(options.instantiate)))
+    flags += ("-Zmir-opt-level=0", "-Zmir-preserve-ub") * (options.opt_level == 0)
+    wanted = words_in(options.instantiate)
 
     if manifest and isinstance(source, Path):
         chosen = None if source == manifest else source

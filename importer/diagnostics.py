@@ -71,3 +71,13 @@ def read_errors(stderr: str, default: Position) -> tuple[list[Diagnostic], list[
         if message["level"].startswith("error") and not message["message"].startswith("aborting due to"):
             errors.append(_error(message, default))
     return list(dict.fromkeys(errors)), other_lines
+
+
+def explain_crash(status: int, lines: list[str], default: Position) -> Diagnostic:
+    """`lines` hold the panic's message, and perhaps the function that the exporter had reached."""
+    notes = tuple(map(Diagnostic.note, lines[:2]))
+    for line in lines:
+        if line.startswith("exporting ["):
+            name, *place = json.loads(line.removeprefix("exporting "))
+            return Diagnostic(f"rustc cannot export the MIR of `{name}`", Position(*place), notes)
+    return Diagnostic(f"rustc crashed with status {status}", default, notes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,37 +39,48 @@ def _export_whole(support: Support, crate: Crate) -> tuple[Program, Inputs]:
     return program, inputs
 
 
-def _without_crate(path: str) -> str:
-    return path.partition("::")[2]
+def _path_in(crate: Crate, path: str) -> str:
+    first, _, rest = path.partition("::")
+    return rest if first.removeprefix("r#") == crate.name else path
 
 
 def _nothing_to_compile(program: Program, crate: Crate) -> CompileError:
     errors: list[Diagnostic] = []
     for path, span in program["generic_kernels"]:
         file, line, column, _ = program["spans"][span]
-        name = _without_crate(path)
+        name = _path_in(crate, path)
         problem = f"the kernel `{name}` is generic: name an instance, as in --instantiate '{name}::<...>'"
         errors.append(Diagnostic(problem, Position(program["files"][file], line, column)))
     nothing = Diagnostic("found no `#[kernel]` function and no `fn main`", Position(str(crate.root)))
     return CompileError(*errors or [nothing])
 
 
+def _export_with_instances(support: Support, crate: Crate, texts: Sequence[str]) -> tuple[Program, Inputs]:
+    """Without `texts`, those of the host code, less any that mean nothing outside the function that names them."""
+    instances: list[Instance] = []
+    extended = crate
+    if texts or crate.launched:
+        tree = SourceTree(crate.root, crate.overlays)
+        instances = add_instances(tree, texts or crate.launched)
+        extended = replace(crate, overlays=tree.overlays())
+    try:
+        program, inputs = _export_whole(support, extended)
+    except CompileError as error:
+        failed = {it.text for it in instances for problem in error.diagnostics if it.holds(problem.position)}
+        if texts or not failed:
+            raise blame_instances(error, instances) from None
+        rest = tuple(text for text in crate.launched if text not in failed)
+        return _export_with_instances(support, replace(crate, launched=rest), ())
+    for root in program["roots"]:
+        root["name"] = _path_in(crate, root["name"])
+    adopt_instances(program, instances)
+    return program, inputs
+
+
 def export_program(source: Path | RustSource, options: Options) -> Exported:
     support = load_support()
     crate, inputs = load_crate(support, source, options)
-    instances: list[Instance] = []
-    if options.instantiate:
-        tree = SourceTree(crate.root, crate.overlays)
-        instances = add_instances(tree, options.instantiate)
-        crate = replace(crate, overlays=tree.overlays())
-    try:
-        program, read = _export_whole(support, crate)
-    except CompileError as error:
-        raise blame_instances(error, instances) from None
-
-    for root in program["roots"]:
-        root["name"] = _without_crate(root["name"])
-    adopt_instances(program, instances)
+    program, read = _export_with_instances(support, crate, options.instantiate)
     if not program["roots"] and not program["device_functions"]:
         raise _nothing_to_compile(program, crate)
     if isinstance(source, RustSource):

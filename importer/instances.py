@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import CompileError, Diagnostic, Position
@@ -79,6 +79,10 @@ def add_instances(tree: SourceTree, texts: Sequence[str]) -> list[Instance]:
     return [instance for instance in added if instance]
 
 
+def words_in(instances: Sequence[str]) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(instances)))
+
+
 def blame_instances(error: CompileError, instances: Sequence[Instance]) -> CompileError:
     """Moves errors from the added text, which the user cannot see, to the kernels."""
 
@@ -104,3 +108,32 @@ def adopt_instances(program: Program, instances: Sequence[Instance]) -> None:
             name = re.sub(r"\s+(?=\W)|(?<=[<(\[:&])\s+", "", instance.text.removeprefix("crate::"))
             root["name"] = re.sub(r"([,;])\s*", r"\1 ", name)
             program["roots"].append(root)
+
+
+def _generic_kernels(module: Item, path: list[str]) -> Iterator[list[str]]:
+    for item in _members(module):
+        texts = [token.text for token in item.tokens]
+        if item.kind == "mod":
+            yield from _generic_kernels(item, [*path, item.name])
+        elif item.kind == "fn" and item.has_attribute("kernel") and texts[texts.index("fn") + 2] == "<":
+            yield [*path, item.name]
+
+
+def instances_in_host_code(root: SourceTree, libraries: Mapping[str, SourceTree]) -> tuple[str, ...]:
+    """Those that the root spells out in full, as in `module.scale::<f32>(..)`."""
+    kernels = list(_generic_kernels(root.root, []))
+    kernels += (path for name, tree in libraries.items() for path in _generic_kernels(tree.root, [name]))
+    if not kernels:
+        return ()
+    found: list[str] = []
+    for file in root.files.values():
+        code = re.sub(r"//.*", "", file.text)
+        for path in kernels:
+            launch = rf"(?:\.|\bkernel:)\s*(?:\w+::)*{path[-1]}(?:_async)?\s*::\s*<([^;]*?)>\s*[(,]"
+            launches: list[str] = re.findall(launch, code)
+            found += (f"{'::'.join(path)}::<{' '.join(it.split())}>" for it in launches if _is_complete(it))
+    return tuple(dict.fromkeys(found))
+
+
+def _is_complete(arguments: str) -> bool:
+    return _is_only_generic_arguments(arguments) and not re.search(r"\b_\b|\$", arguments)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
-from .diagnostics import read_errors
+from .diagnostics import explain_crash, read_errors
 from .toolchain import Toolchain
 
 DEVICE_FLAGS = (
@@ -64,6 +64,8 @@ class Crate:
     environment: Mapping[str, str] = field(default_factory=dict[str, str])
     overlays: Mapping[Path, str] = field(default_factory=dict[Path, str])
     """Text that the exporter reads instead of these files."""
+    launched: tuple[str, ...] = ()
+    """The instances of generic kernels that its host code names."""
 
     @property
     def search(self) -> tuple[Path, ...]:
@@ -119,8 +121,7 @@ def _run(command: Sequence[str | Path], crate: Crate) -> None:
     if errors:
         raise CompileError(*errors)
     if done.returncode:
-        notes = tuple(Diagnostic.note(line) for line in other_lines[:3])
-        raise CompileError(Diagnostic(f"rustc crashed with status {done.returncode}", where, notes))
+        raise CompileError(explain_crash(done.returncode, other_lines, where))
 
 
 def _read_dependency_file(crate: Crate, folder: Path) -> Inputs:

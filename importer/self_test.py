@@ -21,9 +21,10 @@ _EXPECTED: dict[str, object] = {
     "types that are not Freeze": ["core::cell::Cell<u8>", "core::cell::UnsafeCell<u8>"],
     "types that are not Unpin": ["core::marker::PhantomPinned"],
     "uninhabited": True,
+    "async closure": [8],
     "reference facts": {"nonnull": True, "noalias": True, "readonly": True, "size": 4, "align": 4},
     "track_caller": ["probe::Receiver::tracked"],
-    "caller's location": ["tracked();"],
+    "caller's location": ["tracked(async"],
     "inlined code": ["!value", "inlined(*shared"],
     "panic": "set to {}",
 }
@@ -50,6 +51,7 @@ def _observe(program: Program) -> dict[str, object]:
         "types that are not Freeze": sorted(name for name, type in types.items() if not type["freeze"]),
         "types that are not Unpin": sorted(name for name, type in types.items() if not type["unpin"]),
         "uninhabited": types["Never"]["uninhabited"] and not types["Fields"]["uninhabited"],
+        "async closure": [type["size"] for type in program["types"] if type["kind"] == "closure"],
         "reference facts": program["roots"][0]["facts"][0],
         "track_caller": [path for path, function in functions.items() if function["track_caller"]],
     }

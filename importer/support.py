@@ -150,6 +150,8 @@ def load_support() -> Support:
         "cuda_device", (_MACROS, _CUDA_DEVICE), functools.partial(_build_library, toolchain, crate)
     )
     libraries["cuda_device"] = Library(device / "libcuda_device.rmeta", crate.search)
+    # Of cuda-oxide's `cuda_host`, device code needs only `#[cuda_module]`.
+    libraries["cuda_host"] = libraries["cuda_macros"]
     core = entry("xmir_core", (_XMIR_CORE,), functools.partial(_build_xmir_core, toolchain))
     # No source names it, so rustc must be told to load it.
     libraries["force,noprelude:xmir_core"] = Library(core / "libxmir_core.rmeta")

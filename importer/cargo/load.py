@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...errors import CompileError, Diagnostic, Position
 from ..host_code import HOST_CRATES, DeviceCode, has_host_code
+from ..instances import instances_in_host_code, words_in
 from ..rustc import Crate, Inputs
 from ..scanner.items import SourceTree
 from ..support import Support
@@ -53,23 +54,12 @@ def _choose_target(package: Package, manifest: Path, source: Path | None) -> Tar
     return next(with_kernels, targets[0])
 
 
-def _has_host_dependencies(package: Package) -> bool:
-    return any(crate_name(it["name"]) in HOST_CRATES and not it["kind"] for it in package["dependencies"])
+def _depends_on(package: Package, crates: frozenset[str]) -> bool:
+    return any(crate_name(it["name"]) in crates and not it["kind"] for it in package["dependencies"])
 
 
-def _local_packages(
-    read: Callable[[Path], Package], top: Path, is_needed: Callable[[Package, Dependency], bool]
-) -> dict[Path, LocalPackage]:
-    packages: dict[Path, LocalPackage] = {}
-    pending = [top]
-    while pending:
-        if (folder := pending.pop().resolve()) not in packages:
-            package = read(folder)
-            wanted = (it for it in package["dependencies"] if it["kind"] != "dev" and is_needed(package, it))
-            needed = [it for it in wanted if crate_name(it["name"]) not in _NEVER_RESOLVED]
-            packages[folder] = LocalPackage(package, needed)
-            pending += [Path(dependency["path"]) for dependency in needed if "path" in dependency]
-    return packages
+def _is_on_disk(dependency: Dependency) -> bool:
+    return "path" in dependency and Path(dependency["path"], "Cargo.toml").exists()
 
 
 def _plan_without_cargo(package: Package, root: Target, host: str) -> Plan:
@@ -95,6 +85,78 @@ def _configuration(package: Package) -> Iterable[Path]:
     return filter(Path.exists, [workspace / "Cargo.toml", workspace / "Cargo.lock", *settings])
 
 
+class _Loader:
+    def __init__(self, support: Support, manifest: Path, source: Path | None) -> None:
+        self._support, self._manifest, self._cargo = support, manifest, Cargo(support.toolchain)
+        self._top = manifest.parent.resolve()
+        self._known = {self._top: self._cargo.package(manifest)}
+        self._root = _choose_target(self._known[self._top], manifest, source)
+        self._trees: dict[str, SourceTree] = {}
+        """Of the targets that have host code, by their sources."""
+        self._mixed: list[Package] = []
+        """The packages of those targets."""
+        self._device_names: set[str] = set()
+
+    def _local_packages(self, is_needed: Callable[[Package, Dependency], bool]) -> dict[Path, LocalPackage]:
+        packages: dict[Path, LocalPackage] = {}
+        pending = [self._top]
+        while pending:
+            if (folder := pending.pop().resolve()) in packages:
+                continue
+            if folder not in self._known:
+                self._known[folder] = self._cargo.package(folder / "Cargo.toml")
+            package = self._known[folder]
+            wanted = (it for it in package["dependencies"] if it["kind"] != "dev" and is_needed(package, it))
+            needed = [it for it in wanted if crate_name(it["name"]) not in _NEVER_RESOLVED]
+            packages[folder] = LocalPackage(package, needed)
+            pending += [Path(dependency["path"]) for dependency in needed if "path" in dependency]
+        return packages
+
+    def _is_needed(self, package: Package, dependency: Dependency) -> bool:
+        if package not in self._mixed or dependency["kind"] == "build":
+            return True
+        is_mixed = "path" in dependency and self._known.get(Path(dependency["path"]).resolve()) in self._mixed
+        return is_mixed or crate_name(key_of(dependency)) in self._device_names
+
+    def leave_host_code_aside(self, wanted: set[str]) -> tuple[str, ...]:
+        """It may be in the root, and in any library written for cuda-oxide. Returns the instances it names."""
+        libraries: dict[str, SourceTree] = {}
+        for folder, local in self._local_packages(lambda _, it: _is_on_disk(it)).items():
+            package, library, is_top = local.package, library_of(local.package), folder == self._top
+            if not is_top and not _depends_on(package, _NEVER_RESOLVED):
+                continue
+            own = {it["src_path"]: _tree(it) for it in (self._root if is_top else None, library) if it}
+            if _depends_on(package, HOST_CRATES) or any(map(has_host_code, own.values())):
+                self._trees |= own
+                self._mixed.append(package)
+            if library and library != self._root:
+                libraries[crate_name(library["name"])] = own[library["src_path"]]
+        root = self._trees.get(self._root["src_path"])
+        launched = instances_in_host_code(root, libraries) if root else ()
+        device_code = DeviceCode(list(self._trees.values()), wanted | words_in(launched), whole=not root)
+        self._device_names = device_code.names
+        dependencies = ((package, it) for package in self._mixed for it in package["dependencies"])
+        absent = {crate_name(key_of(it)) for package, it in dependencies if not self._is_needed(package, it)}
+        device_code.blank_the_rest(absent - _NEVER_RESOLVED)
+        return launched
+
+    def build(self, features: Sequence[str], flags: tuple[str, ...]) -> tuple[Crate, Inputs]:
+        packages, top = self._local_packages(self._is_needed), self._known[self._top]
+        if packages[self._top].needed or features or top["features"] or len(top["targets"]) > 1:
+            plan = plan_build(self._cargo, self._manifest, packages, self._root, features)
+        else:
+            plan = _plan_without_cargo(top, self._root, self._support.toolchain.host)
+        sources = {index: plan["units"][index]["target"]["src_path"] for index in plan["roots"]}
+        plan["roots"] = [index for index, source in sources.items() if source == self._root["src_path"]]
+        by_source = {
+            it["src_path"]: local.package for local in packages.values() for it in local.package["targets"]
+        }
+        overlays = {source: tree.overlays() for source, tree in self._trees.items()}
+        builder = UnitBuilder(self._support, plan, by_source, overlays, flags)
+        crate = builder.crate(plan["roots"][0])
+        return crate, builder.inputs | Inputs(tuple(_configuration(top)))
+
+
 def load_package(
     support: Support,
     manifest: Path,
@@ -105,59 +167,7 @@ def load_package(
     wanted: set[str],
 ) -> tuple[Crate, Inputs]:
     """The root is `source`, or else the target with kernels. Items with `wanted` names count as device code."""
-    cargo = Cargo(support.toolchain)
-    top = manifest.parent.resolve()
-    known = {top: cargo.package(manifest)}
-    root = _choose_target(known[top], manifest, source)
-
-    def read(folder: Path) -> Package:
-        if folder not in known:
-            known[folder] = cargo.package(folder / "Cargo.toml")
-        return known[folder]
-
-    def may_be_device_code(package: Package, dependency: Dependency) -> bool:
-        path = dependency.get("path")
-        return path is not None and Path(path, "Cargo.toml").exists()
-
-    # Host code may be in the root, and in any library on the way to it that is written for cuda-oxide.
-    trees: dict[str, SourceTree] = {}
-    mixed: list[Package] = []
-    for folder, local in _local_packages(read, top, may_be_device_code).items():
-        package = local.package
-        uses_cuda = folder == top or any(
-            crate_name(it["name"]) in _NEVER_RESOLVED for it in package["dependencies"]
-        )
-        targets = [it for it in (root if folder == top else None, library_of(package)) if it and uses_cuda]
-        own = {target["src_path"]: _tree(target) for target in targets}
-        if _has_host_dependencies(package) or any(map(has_host_code, own.values())):
-            trees |= own
-            mixed.append(package)
-    device_code = DeviceCode(list(trees.values()), wanted, whole=root["src_path"] not in trees)
-
-    def is_needed(package: Package, dependency: Dependency) -> bool:
-        if package not in mixed or dependency["kind"] == "build":
-            return True
-        holds_kernels = "path" in dependency and known.get(Path(dependency["path"]).resolve()) in mixed
-        return holds_kernels or crate_name(key_of(dependency)) in device_code.names
-
-    absent = (key_of(it) for package in mixed for it in package["dependencies"] if not is_needed(package, it))
-    device_code.blank_the_rest({crate_name(name) for name in absent} - set(support.libraries))
-    packages = _local_packages(read, top, is_needed)
-    if packages[top].needed or features or known[top]["features"] or len(known[top]["targets"]) > 1:
-        plan = plan_build(cargo, manifest, packages, root, features)
-    else:
-        plan = _plan_without_cargo(known[top], root, support.toolchain.host)
-
-    by_source = {
-        it["src_path"]: local.package for local in packages.values() for it in local.package["targets"]
-    }
-    builder = UnitBuilder(
-        support, plan, by_source, {path: tree.overlays() for path, tree in trees.items()}, flags
-    )
-    plan["roots"] = [
-        it for it in plan["roots"] if plan["units"][it]["target"]["src_path"] == root["src_path"]
-    ]
-    crate = builder.crate(plan["roots"][0])
-    if crate.overlays:
-        crate = replace(crate, flags=(*crate.flags, "--cap-lints=allow"))
-    return crate, builder.inputs | Inputs(tuple(_configuration(known[top])))
+    loader = _Loader(support, manifest, source)
+    launched = loader.leave_host_code_aside(wanted)
+    crate, inputs = loader.build(features, flags)
+    return replace(crate, launched=launched), inputs

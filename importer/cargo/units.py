@@ -119,7 +119,7 @@ class UnitBuilder:
                 externs[crate_name(dependency["rename"] or dependency["name"])] = ours
         flags = [f"--cfg={cfg}" for cfg in cfgs]
         flags += self.device_flags if unit["platform"] else ["--extern=proc_macro"]
-        if index not in self.plan["roots"]:
+        if index not in self.plan["roots"] or target["src_path"] in self.overlays:
             flags.append("--cap-lints=allow")
         return Crate(
             name=name,

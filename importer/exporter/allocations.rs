@@ -4,7 +4,7 @@ use crate::functions::attributes;
 use crate::json::Json;
 use crate::program::Exporter;
 use crate::rustc_public::*;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 const POINTER_SIZE: usize = 8;
 /// Drop glue, size and alignment come before the methods.
@@ -46,7 +46,8 @@ fn method_name(method: Instance) -> String {
 #[derive(Default)]
 pub struct Vtables {
     keep_all: bool,
-    calls: HashSet<(usize, String)>,
+    /// The names of the methods that are called, by slot.
+    calls: HashMap<usize, HashSet<String>>,
     waiting: Vec<(usize, Ty, Allocation)>,
 }
 
@@ -56,10 +57,7 @@ impl Vtables {
     }
 
     pub fn note_call(&mut self, slot: usize, method: Instance) {
-        let name = method_name(method);
-        // Behind `Fn` and its kin stand closures and shims, which have other names.
-        let name = if matches!(&name[..], "call" | "call_mut" | "call_once") { String::new() } else { name };
-        self.calls.insert((slot, name));
+        self.calls.entry(slot).or_default().insert(method_name(method));
     }
 
     /// An upcast only ever takes the start of a vtable, or another one, so a method keeps its slot.
@@ -67,9 +65,9 @@ impl Vtables {
         let slot = offset / POINTER_SIZE;
         match GlobalAlloc::from(*target) {
             GlobalAlloc::Function(method) if slot >= FIRST_METHOD_SLOT && !self.keep_all => {
-                [String::new(), method_name(method)]
-                    .into_iter()
-                    .any(|name| self.calls.contains(&(slot, name)))
+                // The body of a closure or a coroutine, `{closure#0}`, stands for a method of another name.
+                let name = method_name(method);
+                self.calls.get(&slot).is_some_and(|called| name.starts_with('{') || called.contains(&name))
             }
             _ => true,
         }

@@ -15,6 +15,28 @@ pub fn attributes(def: DefId) -> Vec<String> {
     def.all_tool_attrs().iter().filter_map(|attribute| inside(&attribute.value)).collect()
 }
 
+/// If rustc panics before this is lifted, it prints which function was being exported.
+struct Blame(Option<Json>);
+
+impl Blame {
+    fn new(function: &str, span: Span) -> Blame {
+        let lines = span.get_lines();
+        Blame(Some(array![function, span.get_filename(), lines.start_line, lines.start_col]))
+    }
+
+    fn lift(mut self) {
+        self.0 = None;
+    }
+}
+
+impl Drop for Blame {
+    fn drop(&mut self) {
+        if let Some(Json(function)) = &self.0 {
+            eprintln!("exporting {function}");
+        }
+    }
+}
+
 fn unspaced(text: &str) -> String {
     text.split_whitespace().collect()
 }
@@ -96,6 +118,7 @@ impl Exporter {
         };
         let is_device_intrinsic = kind == "item" && path.starts_with("cuda_device::__intrinsics::");
         let endless = !instance.args().0.is_empty() && self.instantiates_itself_endlessly(index);
+        let blame = Blame::new(&name, def.span());
         let body = if is_device_intrinsic || endless { None } else { instance.body() };
 
         let signature = match instance.ty().kind() {
@@ -114,7 +137,8 @@ impl Exporter {
             InlineIntent::Always => "always",
             InlineIntent::Never => "never",
         });
-        let lacks_mir = body.is_none() && kind == "item" && !is_device_intrinsic;
+        let is_constructor = || matches!(CrateItem(def).kind(), ItemKind::Ctor(_));
+        let lacks_mir = body.is_none() && kind == "item" && !is_device_intrinsic && !is_constructor();
         let row = object! {
             "kind": kind,
             "name": name,
@@ -131,6 +155,7 @@ impl Exporter {
             "span": self.spans.of(def.span()),
             "body": body.map(|body| self.body(index, instance, body)),
         };
+        blame.lift();
         if endless {
             row.with("missing", &format!("`{path}` instantiates itself without end"))
         } else if lacks_mir {

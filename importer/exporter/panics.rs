@@ -34,6 +34,26 @@ fn only_builds_format_arguments(callee: Instance) -> bool {
     path.starts_with("core::fmt::rt::") || path.starts_with("core::fmt::Arguments::")
 }
 
+/// Anything else is the user's own computation, in which the checker may find undefined behaviour.
+fn only_passes_along(rvalue: &Rvalue, locals: &[LocalDecl]) -> bool {
+    let loads = |operand: &Operand| match operand {
+        Operand::Copy(place) | Operand::Move(place) => place.projection.contains(&ProjectionElem::Deref),
+        _ => false,
+    };
+    match rvalue {
+        Rvalue::Ref(..) | Rvalue::AddressOf(..) => true,
+        Rvalue::Aggregate(_, fields) => !fields.iter().any(loads),
+        Rvalue::Cast(CastKind::Transmute, source, _) if !loads(source) => {
+            matches!(
+                rigid(source.ty(locals).unwrap()),
+                RigidTy::Ref(..) | RigidTy::RawPtr(..) | RigidTy::FnPtr(_)
+            )
+        }
+        Rvalue::Use(source) | Rvalue::Cast(_, source, _) => !loads(source),
+        _ => false,
+    }
+}
+
 /// For each local, where all of it is assigned, and how often it is mentioned otherwise.
 struct Flow {
     definitions: Vec<Vec<Point>>,
@@ -111,6 +131,9 @@ impl Flow {
                 continue;
             }
             for point @ (block, index) in std::mem::take(&mut self.definitions[local]) {
+                if rvalue_at(body, point).is_some_and(|rvalue| !only_passes_along(rvalue, &body.locals)) {
+                    continue;
+                }
                 let used = effects(body, point).1;
                 let block = &mut body.blocks[block];
                 if let Some(statement) = block.statements.get_mut(index) {

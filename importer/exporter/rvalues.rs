@@ -16,9 +16,10 @@ fn unsized_tails(from: Ty, to: Ty, behind_pointer: bool) -> (Ty, Ty) {
         }
         (Pat(from, _), Pat(to, _)) => unsized_tails(from, to, behind_pointer),
         (Adt(def, from_args), Adt(_, to_args)) => {
-            let mut fields = field_types(def, &from_args).into_iter().zip(field_types(def, &to_args));
+            let fields = field_types(def, &from_args).into_iter().zip(field_types(def, &to_args));
+            // A type may be coerced to itself. Then any field that holds data will do.
             let changed =
-                fields.rfind(|&(from, to)| behind_pointer || from != to && size_of(from) > 0).unwrap();
+                fields.max_by_key(|&(from, to)| (!behind_pointer && size_of(from) > 0, from != to)).unwrap();
             unsized_tails(changed.0, changed.1, behind_pointer)
         }
         _ => (from, to),
@@ -76,6 +77,7 @@ impl BodyWriter<'_> {
     fn unsizing(&mut self, from: Ty, to: Ty) -> Json {
         let (from, to) = unsized_tails(from, to, false);
         match rigid(from) {
+            _ if from == to => array!["same"],
             RigidTy::Array(_, length) if matches!(rigid(to), RigidTy::Slice(_)) => {
                 array!["length", length.eval_target_usize().unwrap()]
             }

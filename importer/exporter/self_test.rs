@@ -20,7 +20,7 @@ struct Receiver;
 impl Receiver {
     #[inline(never)]
     #[track_caller]
-    fn tracked(self) {}
+    fn tracked(self, _: impl Sized) {}
 }
 
 #[inline(always)]
@@ -31,6 +31,6 @@ fn inlined(value: i8) -> i8 {
 #[xmir::kernel]
 fn kernel(shared: &u32, cell: &Cell<u8>, _: &mut PhantomPinned, _: Fields, out: &mut ([fn(); 4], i8)) {
     *out = ([hinted, always, never, plain], inlined(*shared as i8));
-    Receiver.tracked();
+    Receiver.tracked(async || shared);
     assert!(cell.get() == 0, "set to {}", cell.get());
 }

@@ -219,7 +219,8 @@ impl Exporter {
                 object! { "kind": "closure", "fields": self.fields(numbered(captures(&args)), offsets(shape)) }
             }
             RigidTy::Coroutine(..) if let VariantsShape::Multiple { variants, .. } = &shape.variants => {
-                let in_bytes = |offsets: &[MachineSize]| offsets.iter().copied().map(bytes).collect::<Vec<_>>();
+                let in_bytes =
+                    |offsets: &[MachineSize]| offsets.iter().copied().map(bytes).collect::<Vec<_>>();
                 object! {
                     "kind": "coroutine",
                     "tag": tag(shape),

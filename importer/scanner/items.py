@@ -94,7 +94,7 @@ def _end_of_item(tokens: list[Token], start: int, kind: str) -> int:
     return len(tokens)
 
 
-def _split(file: SourceFile, tokens: list[Token], start: int) -> Iterator[Item]:
+def split_items(file: SourceFile, tokens: list[Token], start: int) -> Iterator[Item]:
     index = 0
     attributes: list[Token] = []
     while index < len(tokens):
@@ -143,7 +143,7 @@ class SourceTree:
         self, parent: Item, file: SourceFile, tokens: list[Token], start: int, folder: Path, base: Path
     ) -> None:
         """Modules' files are in `folder`, or where `#[path]` says, starting from `base`."""
-        parent.children = list(_split(file, tokens, start))
+        parent.children = list(split_items(file, tokens, start))
         for item in parent.children:
             body = item.tokens[-1]
             paths = (

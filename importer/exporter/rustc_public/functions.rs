@@ -105,7 +105,13 @@ impl Ty {
                 Pattern::Range { start: None, end: None, include_end: true },
             ));
         }
-        self.converted_kind()
+        // Nor does it take `async` closures, though they have the same parts as others.
+        match self.while_a_plain_closure(|| self.converted_kind()) {
+            Some(TyKind::RigidTy(RigidTy::Closure(def, args))) => {
+                TyKind::RigidTy(RigidTy::CoroutineClosure(CoroutineClosureDef(def.0), args))
+            }
+            _ => self.converted_kind(),
+        }
     }
 }
 

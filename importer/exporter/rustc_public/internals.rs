@@ -6,7 +6,7 @@ use super::types::*;
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, DefaultHasher};
-use std::{ptr, thread::LocalKey};
+use std::{ptr, sync::atomic::AtomicU8, thread::LocalKey};
 
 /// Of `source_scopes` in `mir::Body`.
 const SCOPES_OFFSET: usize = 32;
@@ -14,14 +14,16 @@ const SCOPES_OFFSET: usize = 32;
 const CALLEE_SPAN_OFFSET: usize = 72;
 /// Of `inline` in `CodegenFnAttrs`.
 const INLINE_OFFSET: usize = 72;
-/// Of the tag of `TyKind` in an interned type, and its value for a pattern type.
+/// Of the tag of `TyKind` in an interned type, and some of its values.
 const TYPE_KIND_OFFSET: usize = if cfg!(release = "1.95.0") { 16 } else { 0 };
 const PATTERN_KIND: u8 = 9;
+const CLOSURE_KIND: u8 = 17;
+const ASYNC_CLOSURE_KIND: u8 = 18;
 /// rustc's indices stop here. Higher values are the tags of the enums that hold them.
 const MAX_INDEX: u32 = 0xFFFF_FF00;
 
-/// Anything that is only ever pointed at.
-pub struct Opaque(u8);
+/// Anything that is only ever pointed at. It may change meanwhile.
+pub struct Opaque(AtomicU8);
 pub type TyCtxt = &'static Opaque;
 type InternalTy = &'static Opaque;
 
@@ -174,6 +176,16 @@ impl Ty {
     }
     pub(super) fn is_pattern(self) -> bool {
         unsafe { *field::<u8>(self.internal(), TYPE_KIND_OFFSET) == PATTERN_KIND }
+    }
+    /// Does `work` only if this is an `async` closure.
+    pub(super) fn while_a_plain_closure<T>(self, work: impl FnOnce() -> T) -> Option<T> {
+        let kind = unsafe { field::<u8>(self.internal(), TYPE_KIND_OFFSET) };
+        (unsafe { *kind } == ASYNC_CLOSURE_KIND).then(|| unsafe {
+            kind.write_volatile(CLOSURE_KIND);
+            let result = work();
+            kind.write_volatile(ASYNC_CLOSURE_KIND);
+            result
+        })
     }
     fn satisfies(self, test: fn(InternalTy, TyCtxt, TypingEnv) -> bool) -> bool {
         test(self.internal(), tcx(), TypingEnv { mode: TypingMode::PostAnalysis, bounds: &NO_BOUNDS })
