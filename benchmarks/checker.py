@@ -119,10 +119,10 @@ def main() -> None:
     loop, rust = compile_text(MIR_LOOP, "loop.mlir"), compile_text(RUST, "borrows.rs")
     first = xmir.compile(FIRST, device="check")
 
-    out, expected = np.zeros(1, np.int64), []
-    theirs = seconds(lambda: expected.extend(xdsl_interpreter().call_op("squares", (iterations,))), 1)
+    out, expected, count = np.zeros(1, np.int64), [], builtin.IntegerAttr(iterations, 64)
+    theirs = seconds(lambda: expected.extend(xdsl_interpreter().call_op("squares", (count,))), 1)
     ours = seconds(lambda: loop.squares[1, 1](iterations, out), 2 * repeats)
-    assert out[0] == expected[0]
+    assert out[0] == expected[0].value.data
     print(f"a loop of {iterations:,}: {theirs / ours:.0f}x as fast as xDSL's interpreter ({ours:.4f} s)")
 
     def block_sums(n: int) -> None:

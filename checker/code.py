@@ -59,10 +59,11 @@ def transfer(*kinds: type[Operation]) -> Callable[[_Meaning], _Meaning]:
 class Segment:
     """Ops that run without a branch, a call or a switch of threads."""
 
-    __slots__ = ("after", "cost", "ops", "steps", "transfer")
+    __slots__ = ("after", "code", "cost", "ops", "steps", "transfer")
     transfer: Transfer
 
-    def __init__(self, after: Operation | None = None) -> None:
+    def __init__(self, code: Preparation, after: Operation | None = None) -> None:
+        self.code = code
         self.after = after
         """The call or wait that this segment continues from."""
         self.steps: list[Step] = []
@@ -70,8 +71,22 @@ class Segment:
         """The op of each step, then the transfer's."""
         self.cost = 0
 
-    def op_of(self, closure: object) -> Operation:
-        return self.ops[next((i for i, step in enumerate(self.steps) if step is closure), -1)]
+    def op_of(self, running: Step | None) -> Operation:
+        """None is the transfer."""
+        return self.ops[self.steps.index(running) if running else -1]
+
+    def pass_on(self, value: Value, running: Step | None, frame: Frame) -> bool:
+        """If the op only computes, make `value` its result, and have the frame resume after it."""
+        op = self.op_of(running)
+        if not (op.results and all(map(mir.is_scalar, (*op.operand_types, *op.result_types)))):
+            return False
+        for result in op.results:
+            frame.registers[self.code.register(result)] = value
+        if running:
+            rest, following = Segment(self.code), self.steps.index(running) + 1
+            rest.steps, rest.ops, rest.transfer = self.steps[following:], self.ops[following:], self.transfer
+            frame.resume = rest
+        return True
 
 
 class Function:
@@ -118,7 +133,7 @@ class Preparation:
         for block in blocks[1:]:
             for argument in block.args:
                 self.register(argument)
-        self.segments = {block: Segment() for block in blocks}
+        self.segments = {block: Segment(self) for block in blocks}
         self.entry = self.following = self.segments[blocks[0]]
         for block in blocks:
             self._prepare(block)
@@ -129,7 +144,7 @@ class Preparation:
             segment.cost += 1
             kind = type(op)
             if kind in _TRANSFERS:
-                self.following = Segment(after=op)
+                self.following = Segment(self, after=op)
                 if closure := _TRANSFERS[kind](self, op):
                     segment.ops.append(op)
                     segment.transfer, segment = closure, self.following

@@ -24,10 +24,11 @@ from . import atomic_access, memory, shared_memory, synchronisation
 from .allocation import Space
 from .faults import NotModelled, Panicked, Undefined
 from .floats import BF16, F16, F32, F64, FORMATS, FloatFormat
+from .indeterminate import UNDEF
 from .ordering import SCOPE_LEVELS
 from .representation import Representation
 from .threads import WARP_SIZE, Thread, Waiting
-from .values import UNDEF, Bytes, Dim3, Pointer, Value, Variant, wrap
+from .values import Bytes, Dim3, Pointer, Value, Variant, wrap
 
 __all__ = [
     "BF16",

@@ -92,6 +92,7 @@ class Pointee:
         layout, size = self.layout, self.measure(metadata)[0]
         if not (layout.has_cell and size):
             return []
+        found: list[tuple[int, int]] = []
         inhabited = [variant for variant in layout.variants if variant.inhabited]
         if isinstance(self.type, mir.ArrayType | mir.SliceType):
             stride, each = self._inner.layout.size, self._inner.cells(None)
@@ -106,7 +107,6 @@ class Pointee:
         ):
             return [(0, size)]
         else:
-            found = []
             for field in inhabited[0].fields:
                 part = Pointee(self._layouts, field.type)
                 at = self.tail_offset(metadata) if part.is_wide else field.offset

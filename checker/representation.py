@@ -9,13 +9,13 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from functools import reduce
-from operator import or_
 
 from .allocation import Allocation, Contents
 from .faults import Undefined
 from .floats import FORMATS
+from .indeterminate import UNDEF
 from .pointees import Pointee
-from .values import POINTER_SIZE, UNDEF, Bytes, Pointer, Value, Variant
+from .values import POINTER_SIZE, Bytes, Pointer, Value, Variant
 
 
 class Representation:
@@ -154,7 +154,7 @@ class Fields(Representation):
         self.opaque = not self.padded and all(field.opaque for field, _ in fields)
 
     def data_mask(self) -> int:
-        return reduce(or_, (field.data_mask() << 8 * offset for field, offset in self.fields), 0)
+        return reduce(int.__or__, (field.data_mask() << 8 * offset for field, offset in self.fields), 0)
 
     def decode(self, contents: Contents, start: int) -> Value:
         return tuple([field.decode(contents, start + offset) for field, offset in self.fields])

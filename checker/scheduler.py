@@ -6,19 +6,17 @@ Clusters start one after another, and overlap only when those that are running w
 from __future__ import annotations
 
 import math
-
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from time import monotonic
 
 from ..errors import Error
 from . import synchronisation
-from .allocation import Allocation
-from .code import Segment
 from .faults import Fault, NotModelled, Undefined
+from .interpreter import fingerprint, run_turn
 from .reports import current_op, report
 from .threads import Cluster, Launch, Thread
-from .values import UNDEF, Dim3, Pointer, Value
+from .values import Dim3
 
 _TURN = 20_000
 """The steps after which a thread lets the others run."""
@@ -55,35 +53,6 @@ class Schedule:
     """How many ops may run without any thread finishing."""
     progress: Callable[[Coverage], None] | None = None
     """Called about once a second."""
-
-
-def run_turn(thread: Thread, budget: int) -> int:
-    """Run a thread until it finishes, waits or has used its budget. Gives the steps taken."""
-    left = budget
-    segment: Segment | None = None
-    step: object = None
-    try:
-        while True:
-            if thread.waiting:
-                if next(thread.waiting, thread) is not thread:
-                    break
-                thread.waiting = None
-            frame = thread.frame
-            registers, segment = frame.registers, frame.resume
-            while segment is not None and left > 0:
-                left -= segment.cost
-                for step in segment.steps:
-                    step(registers)
-                step = None
-                segment = segment.transfer(registers)
-            if segment is not None:
-                frame.resume = segment
-                break
-            if thread.finished or thread.spinning:
-                break
-    except Fault as fault:
-        raise report(fault, thread, segment.op_of(step) if segment else current_op(thread)) from None
-    return budget - left
 
 
 class Scheduler:
@@ -180,7 +149,7 @@ class Scheduler:
             self._seen.clear()
             return False
         known = len(self._seen)
-        self._seen.update(map(_fingerprint, threads))
+        self._seen.update(map(fingerprint, threads))
         return len(self._seen) == known
 
     def _deadlock(self) -> Error:
@@ -197,30 +166,3 @@ class Scheduler:
         if launch.threads_started < math.prod(launch.grid_shape) * math.prod(launch.block_shape):
             fault = NotModelled("the chosen blocks wait for ever, perhaps for blocks that were not chosen")
         return report(fault, thread, current_op(thread))
-
-
-def _fingerprint(thread: Thread) -> Hashable:
-    """A thread's whole state, but for its tags and the addresses of its stack slots."""
-    state: list[Hashable] = [thread, thread.call_path()]
-    frame = thread.frame
-    while frame is not None:
-        state += map(_essence, frame.registers[1:])
-        frame = frame.caller
-    return tuple(state)
-
-
-def _essence(value: Value, follow: bool = True) -> Hashable:
-    if isinstance(value, Pointer):
-        slot = value.allocation
-        if slot and slot.space == "local":
-            return value.address - slot.address, follow and slot.live and _slot_essence(slot)
-        return value.address
-    if isinstance(value, tuple | dict):
-        parts: Value = value
-        return tuple(_essence(part, follow) for part in (parts.values() if type(parts) is dict else parts))
-    return None if value is UNDEF else value if isinstance(value, int | bytes) else repr(value)
-
-
-def _slot_essence(slot: Allocation) -> Hashable:
-    data = tuple(byte for offset, byte in enumerate(slot.data) if offset not in slot.pointers)
-    return data, _essence(slot.pointers, follow=False)

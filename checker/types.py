@@ -11,9 +11,10 @@ from xdsl.ir import Attribute
 from ..dialects import mir
 from . import memory
 from . import representation as rep
+from .indeterminate import UNDEF
 from .pointees import Pointee
 from .threads import Thread
-from .values import POINTER_SIZE, UNDEF, Value, Variant
+from .values import POINTER_SIZE, Value, Variant
 
 Retag: TypeAlias = Callable[[Thread, Value, bool], Value]
 """Gives each reference in a value a fresh tag, which the flag protects."""
@@ -99,8 +100,9 @@ class Types:
             return next(filter(None, variants), None)
 
         def retag_variant(thread: Thread, value: Value, protect: bool) -> Value:
-            fields = variants[value.number]
-            return Variant(value.number, fields(thread, value.fields, protect)) if fields else value
+            number: int = value.number
+            fields = variants[number]
+            return Variant(number, fields(thread, value.fields, protect)) if fields else value
 
         return retag_variant
 

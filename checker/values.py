@@ -14,9 +14,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
-
-from .faults import Undefined
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from .allocation import Allocation
@@ -91,29 +89,6 @@ class Bytes(NamedTuple):
             for shift in range(0, size * count, size)
         }
         return Bytes(self.data * count, self.initialised * count, pointers)
-
-
-class _Undef:
-    """The value of `mir.undef`. It can be moved, stored and taken apart; computing with it is UB."""
-
-    def __getitem__(self, _: int) -> _Undef:
-        return self
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        self.refuse()
-
-    def refuse(self, *_: object) -> NoReturn:
-        raise Undefined("use of an uninitialised value")
-
-
-_BINARY = "add sub mul truediv floordiv mod divmod and or xor lshift rshift"
-_OTHERS = "eq ne lt le gt ge neg pos abs invert bool index int float hash iter"
-for _name in [*_OTHERS.split(), *(side + name for name in _BINARY.split() for side in ("", "r"))]:
-    setattr(_Undef, f"__{_name}__", _Undef.refuse)
-
-UNDEF: Value = _Undef()
 
 
 def wrap(value: int, width: int, signed: bool = False) -> int:

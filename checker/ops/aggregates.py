@@ -9,8 +9,9 @@ from xdsl.ir import Attribute
 from ...dialects import mir
 from ..code import Preparation, Registers, Step, step
 from ..faults import Undefined
+from ..indeterminate import UNDEF
 from ..representation import InRange
-from ..values import UNDEF, Value, Variant
+from ..values import Value, Variant
 from .arithmetic import unary
 
 

@@ -13,7 +13,8 @@ from .. import floats
 from ..allocation import Contents
 from ..code import Preparation, Registers, Step, step
 from ..faults import Undefined
-from ..values import UNDEF, Pointer, Value
+from ..indeterminate import UNDEF
+from ..values import Pointer, Value
 
 _OPERATORS: dict[type[Operation], Callable[[Any, Any], Any]] = {
     mir.AddOp: operator.add,

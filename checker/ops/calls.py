@@ -14,10 +14,11 @@ from ..allocation import Contents
 from ..code import Function, Preparation, Registers, Segment, Transfer, refuse, transfer
 from ..faults import Undefined
 from ..floats import NARROW
+from ..indeterminate import UNDEF, Arbitrary, Indeterminate
 from ..intrinsic_api import Call, CallSite
 from ..threads import Frame, Waiting
 from ..types import Types
-from ..values import UNDEF, Pointer, Value
+from ..values import Pointer, Value
 from .arithmetic import wrapping
 from .casts import transmuter
 
@@ -86,7 +87,7 @@ def call_indirect(code: Preparation, op: mir.CallIndirectOp) -> Transfer:
                 r[output] = value
             return following
 
-        landing = Segment(after=op)
+        landing = Segment(code, after=op)
         landing.ops, landing.transfer = [op], finish
         return arguments, landing
 
@@ -106,10 +107,12 @@ def _fitter(types: Types, type_: Attribute) -> Callable[[Value], Value]:
     """Wraps the integers and rounds the floats in what a row returns."""
     if mir.is_float(type_):
         narrow = NARROW[type_.bitwidth]
-        return lambda value: value if value is UNDEF or value != value else narrow(float(value))
+        return lambda value: (
+            value if isinstance(value, Indeterminate) or value != value else narrow(float(value))
+        )
     if mir.is_scalar(type_):
         low, mask = wrapping(type_)
-        return lambda value: value if value is UNDEF else (value - low & mask) + low
+        return lambda value: value if isinstance(value, Indeterminate) else (value - low & mask) + low
     if isinstance(type_, mir.ArrayType):
         element = _fitter(types, type_.element)
         return lambda value: tuple(map(element, value))
@@ -122,7 +125,7 @@ def _fitter(types: Types, type_: Attribute) -> Callable[[Value], Value]:
 @transfer(mir.IntrinsicOp)
 def intrinsic(code: Preparation, op: mir.IntrinsicOp) -> Transfer:
     row = code.program.intrinsics.get(op.intrinsic)
-    interpret = row and row.interpret
+    interpret = row.interpret if row else None
     if interpret is None:
         return refuse(f"the intrinsic `{op.intrinsic}`")
     here, gather, following = code.locator(op), code.gather(op.arguments), code.following
@@ -143,7 +146,8 @@ def intrinsic(code: Preparation, op: mir.IntrinsicOp) -> Transfer:
             r[output] = fit(result if len(outputs) == 1 else result[index])
 
     def wait(r: Registers, rest: Waiting[Value]) -> Waiting[None]:
-        deliver(r, (yield from rest))
+        result = yield from rest
+        deliver(r, Arbitrary(op.intrinsic, r[0].thread.site) if result is UNDEF else result)
 
     def run(r: Registers) -> Segment | None:
         thread = here(r)

@@ -10,8 +10,9 @@ from xdsl.ir import Attribute
 from ...dialects import mir
 from .. import floats, memory
 from ..code import Preparation, Registers, Step, step
+from ..indeterminate import UNDEF
 from ..types import Types
-from ..values import UNDEF, Pointer, Value
+from ..values import Pointer, Value
 from .arithmetic import unary, wrapping
 
 

@@ -11,8 +11,9 @@ from .. import memory, shared_memory
 from ..allocation import Allocation
 from ..code import Preparation, Registers, Step, step
 from ..faults import Undefined
+from ..indeterminate import UNDEF
 from ..threads import Thread
-from ..values import UNDEF, Pointer
+from ..values import Pointer
 from .arithmetic import binary, unary
 
 

@@ -219,6 +219,20 @@ pub unsafe fn mask_with_an_absent_lane(bad: usize, _out: *mut u32) {
 }
 
 #[kernel]
+pub unsafe fn shuffle_from_outside_the_mask(bad: usize, out: *mut u32) {
+    if warp::lane_id() < 16 {
+        let mut sum = 1.0f32;
+        for distance in [8, 4, 2, 1] {
+            sum += warp::shuffle_down_f32_sync(0xFFFF, sum, distance).max(0.0); // NOTE: it was read here
+        }
+        if warp::lane_id() <= bad as u32 {
+            unsafe { *out.add(gid()) = sum as u32 }; // UB: bad warp mask: .* a lane that took no part
+            assert!(sum == 16.0);
+        }
+    }
+}
+
+#[kernel]
 pub unsafe fn waiting_for_each_other(bad: usize, out: *mut u32) {
     if tid() == 0 {
         let (mine, theirs) = unsafe { (atomic(out.add(gid())), atomic(out.add(64 - gid()))) };
