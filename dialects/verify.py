@@ -58,9 +58,10 @@ class _Verifier:
         while stack:
             ops, scope = stack[-1]
             for op in ops:
+                inner = self._scope_of(op) if op.regions else None
                 self._check_op(op, scope)
                 if op.regions:
-                    stack.append((self._inside(op), self._scope_of(op) or scope))
+                    stack.append((self._inside(op), inner or scope))
                     break
             else:
                 stack.pop()

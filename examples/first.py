@@ -29,4 +29,6 @@ print("collatz:   ", steps)
 try:
     kernels.saxpy[grid, block](2.0, x[:999], y)
 except xmir.KernelPanic as panic:
-    print(f"too short:  line {panic.position.line}, block {panic.block}, thread {panic.thread}: {panic.message}")
+    print(
+        f"too short:  line {panic.position.line}, block {panic.block}, thread {panic.thread}: {panic.message}"
+    )

@@ -60,8 +60,8 @@ def _lower_raw_eq(call: Emit, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
     type_ = call.llvm_type(mir.UNSIGNED[8 * word])
     difference = zero = build.constant(0, type_)
     for offset in range(0, layout.size, word):
-        words = (build.load(build.gep(side, [offset], inbounds=True), type_, word) for side in (lhs, rhs))
-        difference = build.binary("or", difference, build.binary("xor", *words))
+        left, right = (build.load(build.gep(side, [offset], inbounds=True), type_, word) for side in (lhs, rhs))
+        difference = build.binary("or", difference, build.binary("xor", left, right))
     return build.icmp("eq", difference, zero)
 
 
@@ -71,8 +71,8 @@ def _raw_eq(call: Call, lhs: Pointer, rhs: Pointer) -> bool:
 
 def _lower_distance(signed: bool, call: Emit, pointer: SSAValue, origin: SSAValue) -> SSAValue:
     build = call.build
-    addresses = (build.cast("ptrtoint", value, i64) for value in (pointer, origin))
-    distance = build.binary("sub", *addresses, *([] if signed else ["nuw"]))
+    end, start = (build.cast("ptrtoint", value, i64) for value in (pointer, origin))
+    distance = build.binary("sub", end, start, *([] if signed else ["nuw"]))
     size = build.constant(call.layouts.of(_element(call)).size or 1, i64)
     return call.quotient(distance, size, signed, "exact")
 

@@ -46,9 +46,7 @@ class Intrinsic:
         title = self.title(*op.params) if self.title else self.name
         if isinstance(needed, str):
             needed = f"sm_{needed.removeprefix('sm_')}"
-            return (
-                None if options.arch == needed else f"`{title}` needs --arch {needed}, got {options.arch}"
-            )
+            return None if options.arch == needed else f"`{title}` needs --arch {needed}, got {options.arch}"
         if options.compute_capability < needed:
             return f"`{title}` needs --arch sm_{needed} or later, got {options.arch}"
         return None

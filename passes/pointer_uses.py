@@ -104,7 +104,9 @@ class _Flow:
                 self._memory[item.symbol].update(_Pointer(r.offset, r.symbol, None) for r in relocations)
         root = self._new_view(kernel, None)
         for argument in kernel.body.blocks[0].args:
-            root.held[argument].add(_Pointer(None, argument.index, None))
+            is_first = isinstance(argument.type, mir.PointerType | mir.DisjointSliceType)
+            if not mir.is_scalar(argument.type):
+                root.held[argument].add(_Pointer(0 if is_first else None, argument.index, None))
         while self._pending:
             view, _ = self._pending.popitem()
             for op in self._graph.bodies[view.function]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
-from xdsl.ir import Attribute, Data, EnumAttribute, SpacedOpaqueSyntaxAttribute
+from xdsl.ir import Attribute, Data, SpacedOpaqueSyntaxAttribute
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
-from .syntax import Value, parse_count, parse_optional_text, parse_signed, parse_text
+from .syntax import Value, parse_choice, parse_count, parse_optional_text, parse_signed, parse_text
 
 
 class InlineIntent(StrEnum):
@@ -30,7 +30,7 @@ class InlineIntentAttr(Value[InlineIntent]):
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> InlineIntent:
         with parser.in_angle_brackets():
-            return parser.parse_str_enum(InlineIntent)
+            return parse_choice(parser, InlineIntent)
 
     def print_parameter(self, printer: Printer) -> None:
         printer.print_string(f"<{self.data}>")
@@ -211,6 +211,22 @@ class NumberAttr(Data[int], SpacedOpaqueSyntaxAttribute):
         printer.print_string(str(self.data))
 
 
+_Choice = TypeVar("_Choice", bound=StrEnum)
+
+
+class _Keyword(Data[_Choice], SpacedOpaqueSyntaxAttribute, Generic[_Choice]):
+    """One word of an enum. xDSL's `EnumAttribute` is slow to import."""
+
+    choices: ClassVar[type[StrEnum]]
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> _Choice:
+        return cast(_Choice, parse_choice(parser, cls.choices))
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(self.data.value)
+
+
 class Predicate(StrEnum):
     EQ = "eq"
     NE = "ne"
@@ -221,13 +237,14 @@ class Predicate(StrEnum):
 
 
 @irdl_attr_definition
-class PredicateAttr(EnumAttribute[Predicate], SpacedOpaqueSyntaxAttribute):
+class PredicateAttr(_Keyword[Predicate]):
     """A comparison: `eq`, `ne`, `lt`, `le`, `gt` or `ge`.
 
     #mir<predicate lt>
     """
 
     name = "mir.predicate"
+    choices = Predicate
 
 
 class Ordering(StrEnum):
@@ -239,13 +256,14 @@ class Ordering(StrEnum):
 
 
 @irdl_attr_definition
-class OrderingAttr(EnumAttribute[Ordering], SpacedOpaqueSyntaxAttribute):
+class OrderingAttr(_Keyword[Ordering]):
     """A memory ordering: `relaxed`, `acquire`, `release`, `acq_rel` or `seq_cst`.
 
     #mir<ordering acquire>
     """
 
     name = "mir.ordering"
+    choices = Ordering
 
 
 class SyncScope(StrEnum):
@@ -257,13 +275,14 @@ class SyncScope(StrEnum):
 
 
 @irdl_attr_definition
-class SyncScopeAttr(EnumAttribute[SyncScope], SpacedOpaqueSyntaxAttribute):
+class SyncScopeAttr(_Keyword[SyncScope]):
     """The threads that an atomic operation is atomic for: `thread`, `block`, `cluster`, `device` or `system`.
 
     #mir<scope device>
     """
 
     name = "mir.scope"
+    choices = SyncScope
 
 
 class Update(StrEnum):
@@ -279,10 +298,11 @@ class Update(StrEnum):
 
 
 @irdl_attr_definition
-class UpdateAttr(EnumAttribute[Update], SpacedOpaqueSyntaxAttribute):
+class UpdateAttr(_Keyword[Update]):
     """What `mir.atomic_rmw` does: `xchg`, `add`, `sub`, `and`, `nand`, `or`, `xor`, `min` or `max`.
 
     #mir<update add>
     """
 
     name = "mir.update"
+    choices = Update

@@ -204,7 +204,7 @@ class FuncOp(ItemOp):
             return argument or parser.parse_type()
 
         inputs = parser.parse_comma_separated_list(parser.Delimiter.PAREN, parse_input)
-        outputs: list[Attribute] = []
+        outputs: Sequence[Attribute] = []
         if parser.parse_optional_punctuation("->"):
             listed = parser.parse_optional_comma_separated_list(parser.Delimiter.PAREN, parser.parse_type)
             outputs = [parser.parse_type()] if listed is None else listed

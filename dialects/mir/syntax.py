@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from enum import StrEnum
 from functools import wraps
-from typing import Any, Generic, ParamSpec, TypeVar, TypeVarTuple
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from xdsl.ir import Attribute, Data, SSAValue
 from xdsl.parser import AttrParser, Parser
@@ -16,22 +17,29 @@ _Payload = TypeVar("_Payload", bound=Hashable)
 class Value(Data[_Payload], Generic[_Payload]):
     """An attribute that holds plain Python data, and remembers its hash: xDSL's do not."""
 
+    _hash: int | None = None
+
     def __hash__(self) -> int:
-        known = self.__dict__.get("_hash")
-        if known is None:
-            known = self.__dict__["_hash"] = hash((self.name, self.data))
-        return known
+        if self._hash is None:
+            object.__setattr__(self, "_hash", hash((self.name, self.data)))
+        return self._hash or 0
 
     def __eq__(self, other: object) -> bool:
         return self is other or (type(other) is type(self) and self.data == other.__dict__["data"])
 
 
-_Parts = TypeVarTuple("_Parts")
+_Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
+_Enum = TypeVar("_Enum", bound=StrEnum)
 _Arguments = ParamSpec("_Arguments")
 
 
-class Parsed(tuple[*_Parts]):
-    """A constructor's arguments, as `parse_parameter` returns them."""
+class _Parsed(tuple[Any, ...]):
+    pass
+
+
+def parsed(arguments: _Tuple) -> _Tuple:
+    """Marks what `parse_parameter` returns as the arguments of a constructor that `spreads_parsed`."""
+    return cast(_Tuple, _Parsed(arguments))
 
 
 def spreads_parsed(init: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
@@ -39,7 +47,7 @@ def spreads_parsed(init: Callable[_Arguments, None]) -> Callable[_Arguments, Non
 
     @wraps(init)
     def spread(*arguments: Any, **keywords: Any) -> None:
-        if type(arguments[-1]) is Parsed:
+        if type(arguments[-1]) is _Parsed:
             arguments = (arguments[0], *arguments[-1])
         init(*arguments, **keywords)
 
@@ -60,6 +68,11 @@ def parse_count_after(parser: AttrParser, keyword: str) -> int | None:
 
 def parse_flag(parser: AttrParser, keyword: str) -> bool:
     return parser.parse_optional_keyword(keyword) is not None
+
+
+def parse_choice(parser: AttrParser, choices: type[_Enum]) -> _Enum:
+    word = parser.parse_optional_keyword_in({choice.value for choice in choices})
+    return choices(word) if word else parser.raise_error(f"expected one of {', '.join(choices)}")
 
 
 def parse_optional_text(parser: AttrParser) -> str | None:

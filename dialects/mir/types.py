@@ -23,7 +23,16 @@ from xdsl.ir import Attribute, TypeAttribute
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
-from .syntax import Parsed, Value, parse_count, parse_count_after, parse_flag, parse_text, spreads_parsed
+from .syntax import (
+    Value,
+    parse_choice,
+    parse_count,
+    parse_count_after,
+    parse_flag,
+    parse_text,
+    parsed,
+    spreads_parsed,
+)
 
 INTEGER_WIDTHS = (8, 16, 32, 64, 128)
 UNSIGNED = {width: IntegerType(width, Signedness.UNSIGNED) for width in INTEGER_WIDTHS}
@@ -163,7 +172,7 @@ class ArrayType(Value[tuple[Attribute, int]], TypeAttribute):
         with parser.in_angle_brackets():
             element = parser.parse_type()
             parser.parse_punctuation(",")
-            return Parsed((element, parse_count(parser)))
+            return parsed((element, parse_count(parser)))
 
     def print_parameter(self, printer: Printer) -> None:
         with printer.in_angle_brackets():
@@ -200,7 +209,7 @@ class TupleType(Value[tuple[tuple[Attribute, ...], tuple[int, ...] | None]], Typ
         offsets = tuple(offset for _, offset in fields if offset is not None)
         if len(offsets) not in (0, len(fields)):
             parser.raise_error("expected an offset on every field or on none", start)
-        return Parsed((tuple(type_ for type_, _ in fields), offsets or None))
+        return parsed((tuple(type_ for type_, _ in fields), offsets or None))
 
     def print_parameter(self, printer: Printer) -> None:
         def print_field(index: int) -> None:
@@ -242,8 +251,8 @@ class PointerType(Value[_Target], TypeAttribute):
             mutable = parse_flag(parser, "mut")
             pointee = parser.parse_type()
             spaced = parser.parse_optional_punctuation(",")
-            space = parser.parse_str_enum(AddressSpace) if spaced else AddressSpace.GENERIC
-            return Parsed((pointee, mutable, space))
+            space = parse_choice(parser, AddressSpace) if spaced else AddressSpace.GENERIC
+            return parsed((pointee, mutable, space))
 
     def print_parameter(self, printer: Printer) -> None:
         printer.print_string("<mut " if self.mutable else "<")
@@ -296,7 +305,7 @@ class FnType(Value[tuple[tuple[Attribute, ...], tuple[Attribute, ...]]], TypeAtt
     def parse_parameter(cls, parser: AttrParser) -> tuple[tuple[Attribute, ...], tuple[Attribute, ...]]:
         with parser.in_angle_brackets():
             signature = parser.parse_function_type()
-            return Parsed((signature.inputs.data, signature.outputs.data))
+            return parsed((signature.inputs.data, signature.outputs.data))
 
     def print_parameter(self, printer: Printer) -> None:
         with printer.in_angle_brackets():
@@ -329,7 +338,7 @@ class DisjointSliceType(Value[tuple[Attribute, bool]], TypeAttribute):
     def parse_parameter(cls, parser: AttrParser) -> tuple[Attribute, bool]:
         with parser.in_angle_brackets():
             element = parser.parse_type()
-            return Parsed(
+            return parsed(
                 (element, bool(parser.parse_optional_punctuation(",") and parser.parse_keyword("rows")))
             )
 
@@ -344,17 +353,17 @@ VTABLE = PtrType(UNIT)
 """The metadata of a pointer to a trait object."""
 
 
+def _signedness(type_: Attribute) -> Signedness:
+    return type_.signedness.data if type(type_) is IntegerType else Signedness.SIGNLESS
+
+
 def is_integer(type_: Attribute) -> TypeGuard[IntegerType]:
     """Whether `type_` is one of Rust's integers, which `bool` is not."""
-    return (
-        isinstance(type_, IntegerType)
-        and type_.signedness.data is not Signedness.SIGNLESS
-        and type_.width.data in INTEGER_WIDTHS
-    )
+    return _signedness(type_) is not Signedness.SIGNLESS and bit_width(type_) in INTEGER_WIDTHS
 
 
 def is_signed(type_: Attribute) -> bool:
-    return isinstance(type_, IntegerType) and type_.signedness.data is Signedness.SIGNED
+    return _signedness(type_) is Signedness.SIGNED
 
 
 def is_bool(type_: Attribute) -> bool:

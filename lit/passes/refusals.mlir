@@ -1,0 +1,62 @@
+// RUN: mir-opt %s --lower-to-llvm --split-input-file --verify-diagnostics
+
+// Everything is reported in one run, with the calls that reach it. What nothing reaches is not.
+mir.func private @helper() {
+  // expected-error @+1 {{the heap is not supported}}
+  mir.unsupported "the heap is not supported"
+}
+mir.func private @unreached() {
+  mir.unsupported "never reported"
+}
+mir.func kernel @k(%x: f32) {
+  // expected-note @+1 {{`helper` is called from `k`}}
+  mir.call @helper() : () -> ()
+  // expected-error @+1 {{the intrinsic `teleport` is not supported}}
+  mir.intrinsic "teleport"() : () -> ()
+  // expected-error @+1 {{the intrinsic `ctpop` has the signature `int -> ui32`, got (f32) -> ui32}}
+  %n = mir.intrinsic "ctpop"(%x) : (f32) -> ui32
+  // expected-error @+1 {{the intrinsic `sqrt` takes 0 constants, got 1}}
+  %root = mir.intrinsic "sqrt"[1](%x) : (f32) -> f32
+  mir.return
+}
+
+// -----
+
+// A fault inside a library is reported at each of the user's lines that lead to it.
+mir.func private @library() {
+  mir.unsupported "no files here" loc("/rustc/std/fs.rs":1:1)
+}
+mir.func kernel @k() {
+  // expected-error @+1 {{no files here}}
+  mir.call @library() : () -> ()
+  // expected-error @+1 {{no files here}}
+  mir.call @library() : () -> ()
+  mir.return
+}
+
+// -----
+
+// expected-error @+1 {{PTX cannot name 'a.b'}}
+mir.func kernel @a.b() {
+  // expected-error @+1 {{a stack slot of 2147483648 bytes is too large}}
+  %slot = mir.alloca !mir.array<ui8, 2147483648>
+  %pair = mir.undef : !mir.tuple<ui8, ui8>
+  // expected-error @+1 {{the external function `outside` passes !mir.tuple<ui8, ui8> by value}}
+  mir.call @outside(%pair) : (!mir.tuple<ui8, ui8>) -> ()
+  mir.return
+}
+mir.func private @outside(!mir.tuple<ui8, ui8>)
+
+mir.static constant @FITS : !mir.array<ui8, 65536> = zero
+// expected-error @+1 {{constant memory holds 65536 bytes, and this needs 65537}}
+mir.static constant @TOO_MANY : ui8 = zero
+// expected-error @+1 {{a static of 4294967296 bytes is too large}}
+mir.static @HUGE : !mir.array<ui8, 4294967296> = zero
+
+// -----
+
+// expected-error @+1 {{the name @__xmir_remainder_f64 is needed for a routine of the compiler's}}
+mir.func @__xmir_remainder_f64(%x: f64) -> f64 {
+  %rest = mir.rem %x, %x : f64
+  mir.return %rest : f64
+}
