@@ -2,6 +2,8 @@
 
 import ctypes
 import functools
+import shutil
+import sys
 import os
 
 import pytest
@@ -34,3 +36,11 @@ def native_device(request):
 def device(request):
     """Each device."""
     return request.param
+
+
+@pytest.fixture
+def compute_sanitizer():
+    """The start of a command that runs Python under NVIDIA's memory checker."""
+    if not shutil.which("compute-sanitizer"):
+        pytest.skip("no compute-sanitizer")
+    return ["compute-sanitizer", "--error-exitcode=1", "--report-api-errors=no", sys.executable]

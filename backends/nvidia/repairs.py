@@ -22,7 +22,7 @@ def declare_ahead(ptx: str, suffix: str) -> str:
         return f".extern {headers[found[1]]};" if found[1] in headers else found[0]
 
     ptx = re.sub(rf"(?m)^\.extern .* ([\w$]+){re.escape(suffix)}\b.*;$", declaration, ptx)
-    return re.sub(rf"(?<=[\w$]){re.escape(suffix)}\b", "", ptx)
+    return re.sub(rf"([\w$]+){re.escape(suffix)}\b", lambda name: name[1 if name[1] in headers else 0], ptx)
 
 
 def end_calls_that_never_return(ptx: str) -> str:

@@ -67,7 +67,9 @@ def _expansion(name: str, source: Attribute, result: Attribute) -> tuple[Callabl
         return partial(_extreme, predicate=_EXTREMES[name]), 2
     if name in _SATURATING:
         return partial(_saturating, name=name[:4]), 2
-    if name in ("ctpop", "ctlz", "cttz", "bswap") and bit_width(source) == 128:
+    if name in ("fshl", "fshr") and bit_width(source) not in (32, 64):
+        return partial(_funnel_shift, left=name == "fshl"), 3
+    if name in ("ctpop", "ctlz", "cttz", "bswap", "bitreverse") and bit_width(source) == 128:
         return partial(_by_halves, name=name), 1
     return (_abs, 1) if name == "abs" else None
 
@@ -137,6 +139,15 @@ def _saturating(build: Builder, x: SSAValue, y: SSAValue, *, name: str) -> SSAVa
     return build.select(overflowed, limit, result)
 
 
+def _funnel_shift(build: Builder, high: SSAValue, low: SSAValue, amount: SSAValue, *, left: bool) -> SSAValue:
+    width = build.constant(bit_width(high.type), high.type)
+    amount = build.binary("urem", amount, width)
+    rest = build.binary("sub", width, amount)
+    up, down = (amount, rest) if left else (rest, amount)
+    joined = build.binary("or", build.binary("shl", high, up), build.binary("lshr", low, down))
+    return build.select(build.icmp("eq", rest, width), high if left else low, joined)
+
+
 def _halves(build: Builder, x: SSAValue) -> tuple[SSAValue, SSAValue]:
     return build.resize(x, i64), build.resize(build.binary("lshr", x, build.constant(64, x.type)), i64)
 
@@ -145,7 +156,7 @@ def _by_halves(build: Builder, x: SSAValue, *, name: str) -> SSAValue:
     halves = _halves(build, x)
     defined_at_zero = [build.constant(0, IntegerType(1))] if name in ("ctlz", "cttz") else []
     low, high = (build.intrinsic(f"llvm.{name}", (half, *defined_at_zero), i64) for half in halves)
-    if name == "bswap":
+    if name in ("bswap", "bitreverse"):
         top = build.binary("shl", build.resize(low, x.type), build.constant(64, x.type))
         return build.binary("or", top, build.resize(high, x.type))
     total = build.binary("add", low, high)
