@@ -16,7 +16,6 @@ from .locals import Locals
 from .refusals import Unsupported
 from .types import fields_of, is_empty
 
-_DROP_GLUE = "core::ptr::drop_in_place"
 _SMALLEST_MARKED_SLOT = 64
 """In optimised code, storage markers serve only to let large slots share the stack."""
 
@@ -72,7 +71,7 @@ class BodyTranslator:
                 value = next(remaining)
             if value is not None and not is_empty(frame.table[type_id]):
                 frame.name(local, value)
-                if frame.unit.checked and frame.function["path"] == _DROP_GLUE:
+                if frame.unit.checked and frame.function["path"] == calls.DROP_GLUE:
                     # Drop glue takes a raw pointer, but treats it as a `&mut`.
                     value = self._emit.retag(self._emit.borrow(value, mutable=True), protect=True)
                 frame.assign((local, []), frame.retagged(value, type_id, protect=True))

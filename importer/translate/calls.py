@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from xdsl.ir import SSAValue
 
 from ...dialects import mir
-from ..schema import Call, FunctionId, TypeId
+from ..schema import Call, Function, FunctionId, TypeId
 from .builtins import Site, expansion_of
 from .frame import Frame
 from .places import Place
 from .refusals import Unsupported, why_unavailable
 from .types import fields_of, is_empty
+
+DROP_GLUE = "core::ptr::drop_in_place"
 
 
 def call(frame: Frame, call: Call) -> None:
@@ -64,8 +66,15 @@ def call_function(frame: Frame, function_id: FunctionId, values: Sequence[SSAVal
     function = frame.unit.program["functions"][function_id]
     if function["body"] is None and not frame.unit.is_external(function):
         raise Unsupported(why_unavailable(function))
+    if function["path"] == DROP_GLUE and _does_nothing(function) and not frame.unit.checked:
+        return ()
     symbol, signature = frame.unit.declare(function_id)
     return frame.emit.call(symbol, _converted(frame, values, signature), signature.outputs)
+
+
+def _does_nothing(function: Function) -> bool:
+    blocks = function["body"]["blocks"] if function["body"] else []
+    return len(blocks) == 1 and not blocks[0][0] and blocks[0][1][0] == "return"
 
 
 def _call_pointer(frame: Frame, callee: SSAValue, values: Sequence[SSAValue]) -> Sequence[SSAValue]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from xdsl.ir import SSAValue
 
 from ...dialects import mir
+from ...dialects.locations import positions_in
 from .. import schema
 from ..schema import Caller, Function, Local, Operand, TypeId
 from .constants import bytes_constant, scalar_constant
@@ -26,6 +27,7 @@ class Frame(Places):
         self.launch_requires: list[str] = []
         self.unroll: int | None = None
         """What the last call asked of the loop around it."""
+        self._refused: set[object] = set()
 
     def type_of(self, place: schema.Place) -> TypeId:
         local, projections = place
@@ -91,8 +93,12 @@ class Frame(Places):
         return []
 
     def refuse(self, reason: str) -> None:
-        """Code after a refusal stays reachable, so that one run reports them all."""
+        """Code after a refusal stays reachable, so that one run reports them all, once for each line."""
         emit = self.emit
+        lines = tuple((position.file, position.line) for position in positions_in(emit.location))
+        if (reason, lines) in self._refused:
+            return
+        self._refused.add((reason, lines))
         refusal, rest = emit.new_block(), emit.new_block()
         emit.cond_br(emit.undef(mir.BOOL), mir.Edge(refusal), mir.Edge(rest))
         emit.block = refusal

@@ -116,8 +116,8 @@ def _evaluate(frame: Frame, rvalue: Rvalue, type_id: TypeId) -> SSAValue:
             return _unsize(frame, frame.operand(operand), type_id, unsizing)
         case ("function", function):
             return emit.address_of(*frame.unit.declare(function))
-        case ("unsupported", reason):
-            raise Unsupported(reason)
+        case ("unsupported", subject):
+            raise Unsupported(f"{subject} is not supported")
         case _:
             raise AssertionError(rvalue)
 

@@ -11,10 +11,15 @@ from ...errors import Position
 from ..schema import Program, SpanId
 
 
+def _library_path(file: str) -> str:
+    """The crates that `std` depends on are library code too."""
+    return LIBRARY_PREFIX + file.removeprefix("/rust/") if file.startswith("/rust/deps/") else file
+
+
 class Spans:
     def __init__(self, program: Program) -> None:
         self._spans = program["spans"]
-        self._files = [StringAttr(file) for file in program["files"]]
+        self._files = [StringAttr(_library_path(file)) for file in program["files"]]
         self._locations: dict[SpanId, LocationAttr] = {}
 
     def location(self, span: SpanId) -> LocationAttr:

@@ -87,7 +87,7 @@ def test_functions_that_are_not_kernels_have_no_facts():
     assert [len(op.reference_facts) for op in functions(source)] == [1, 0]
 
 
-@pytest.mark.parametrize("name", ["cases/drop_glue", "programs/array_vec", "programs/parser_combinators"])
+@pytest.mark.parametrize("name", ["cases/call_abi", "programs/array_vec", "programs/parser_combinators"])
 def test_inline_intent_is_rustcs(tmp_path, name):
     source = (INPUTS / f"{name}.rs").read_text()
     entry = "pub fn k(x: &mut u64) { *x = case(*x) }"
