@@ -93,8 +93,8 @@ def usage() -> tuple[float, float]:
 
 
 def measure(case: str, size: int) -> None:
-    generate, _, passes = CASES[case]
-    lower(generate(50), passes)
+    generate, full_size, passes = CASES[case]
+    lower(generate(full_size // 200), passes)
     before = usage()
     lower(generate(size), passes)
     print(*(end - start for start, end in zip(before, usage(), strict=True)))

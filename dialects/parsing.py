@@ -5,38 +5,31 @@ from __future__ import annotations
 import math
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import (
     FileLineColLoc,
     FloatAttr,
-    FusedLoc,
     IntAttr,
     IntegerAttr,
-    LocationAttr,
     ModuleOp,
-    NoneAttr,
     StringAttr,
     UnknownLoc,
 )
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypeAttribute
-from xdsl.parser import Parser, ParserState, UnresolvedOperand
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.parser import UnresolvedOperand
 from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.exceptions import MultipleSpansParseError, ParseError
 from xdsl.utils.hints import isa
-from xdsl.utils.lexer import Input, Span
+from xdsl.utils.lexer import Span
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from ..errors import CompileError, Diagnostic, Error, Position
+from .bounded_parser import BoundedParser
 from .context import new_context
-from .lexing import Lexer
-from .limits import MAX_ALIAS_CHARACTERS, MAX_NESTING, headroom
+from .limits import MAX_NESTING, headroom
 from .sources import TEXT_VERSION, VERSION_ATTRIBUTE, normalize
-
-_T = TypeVar("_T")
-_LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$-]+)\s*=\s*(?=loc\b)", re.MULTILINE | re.ASCII)
 
 
 def parse_module(
@@ -47,112 +40,7 @@ def parse_module(
         return _LocatingParser(context or new_context(), normalize(text), name, first_line).read()
 
 
-class _BoundedParser(Parser):
-    """Refuses nesting and alias expansion past the limits, and reads `#loc` aliases defined later."""
-
-    def __init__(self, context: Context, text: str, name: str) -> None:
-        super().__init__(context, "", name)
-        self.source = Input(text, name)
-        self.depth = 0
-        self.deepest = 0
-        self.expanded = 0
-        self.alias_costs: dict[str, tuple[int, int]] = {}
-        """The depth and the expanded length of each alias."""
-        self.location_aliases = {match[1]: match.end() for match in _LOCATION_ALIAS.finditer(text)}
-        self.read_early: dict[str, int] = {}
-        """Where the definition ends, for each alias that was used before it."""
-
-    def start(self) -> None:
-        self._parser_state = ParserState(Lexer(self.source))
-
-    def _reach(self, depth: int) -> None:
-        self.deepest = max(self.deepest, depth)
-        if depth > MAX_NESTING:
-            self.raise_error(f"expected at most {MAX_NESTING} levels of nesting")
-
-    def _nested(self, parse: Callable[[], _T]) -> _T:
-        self.depth += 1
-        if self.depth > self.deepest:
-            self._reach(self.depth)
-        parsed = parse()
-        self.depth -= 1
-        return parsed
-
-    def _charge_for_alias(self) -> None:
-        token = self._current_token
-        if token.kind is not MLIRTokenKind.HASH_IDENT and token.kind is not MLIRTokenKind.EXCLAMATION_IDENT:
-            return
-        name = token.text
-        if name not in self.attribute_aliases and name in self.location_aliases:
-            self._resume_from(self.location_aliases.pop(name))
-            self._define_alias(name)
-            self.read_early[name] = self.pos
-            self._resume_from(token.span.start)
-        if cost := self.alias_costs.get(name):
-            self._reach(self.depth + 1 + cost[0])
-            self.expanded += cost[1]
-            if self.expanded > MAX_ALIAS_CHARACTERS:
-                self.raise_error(f"expected aliases to expand to at most {MAX_ALIAS_CHARACTERS} characters")
-
-    def _define_alias(self, name: str) -> None:
-        outer_deepest, outer_expanded = self.deepest, self.expanded
-        self.deepest, self.expanded, start = self.depth, 0, self.pos
-        value = self.parse_type() if name.startswith("!") else self.parse_attribute()
-        self.attribute_aliases[name] = value
-        # Long text is paid for where it is written. Only repeating it multiplies the cost.
-        length = min(self.pos - start, MAX_ALIAS_CHARACTERS // MAX_NESTING) + self.expanded
-        self.alias_costs[name] = (self.deepest - self.depth - 1, length)
-        self.deepest, self.expanded = outer_deepest, outer_expanded
-
-    def _parse_alias_def(self) -> None:
-        token = self._consume_token()
-        if (end := self.read_early.pop(token.text, None)) is not None:
-            self._resume_from(end)
-            return
-        if token.text in self.attribute_aliases:
-            self.raise_error(f"redefinition of alias '{token.text}'", token.span)
-        self.location_aliases.pop(token.text, None)
-        self.parse_punctuation("=", " after the alias's name")
-        self._define_alias(token.text)
-
-    def parse_optional_type(self) -> TypeAttribute | None:
-        self._charge_for_alias()
-        return self._nested(super().parse_optional_type)
-
-    def parse_optional_attribute(self) -> Attribute | None:
-        if self._current_token.kind is MLIRTokenKind.EXCLAMATION_IDENT:
-            return self.parse_optional_type()
-        self._charge_for_alias()
-        return self._nested(super().parse_optional_attribute)
-
-    def parse_optional_region(self, arguments: Sequence[Parser.Argument] | None = None) -> Region | None:
-        parse = super().parse_optional_region
-        return self._nested(lambda: parse(arguments))
-
-    def _parse_tensor_literal(self):  # pyright: ignore[reportIncompatibleMethodOverride]
-        return self._nested(super()._parse_tensor_literal)
-
-    def _parse_location(self) -> LocationAttr:
-        if self._current_token.kind is MLIRTokenKind.HASH_IDENT:
-            return super()._parse_location()
-        if self.parse_optional_keyword("fused"):
-            metadata: Attribute = NoneAttr()
-            if self.parse_optional_punctuation("<"):
-                metadata = self.parse_attribute()
-                self.parse_punctuation(">")
-            parts = self._nested(
-                lambda: self.parse_comma_separated_list(self.Delimiter.SQUARE, self._parse_location)
-            )
-            return FusedLoc(tuple(parts), metadata)
-        location = self._nested(super()._parse_location)
-        if isinstance(location, FileLineColLoc) and self.parse_optional_keyword("to"):
-            self.parse_optional_integer()
-            self.parse_punctuation(":")
-            self.parse_integer()
-        return location
-
-
-class _LocatingParser(_BoundedParser):
+class _LocatingParser(BoundedParser):
     """Gives each op its position, and each error the position of its cause."""
 
     def __init__(self, context: Context, text: str, name: str, first_line: int) -> None:

@@ -53,14 +53,20 @@ def dialect_reference() -> str:
 
 def pass_reference() -> str:
     stages = [stage.name for stage in pipeline.STAGES]
+    legalizers = [name for name in pipeline.stage_names() if name.startswith("legalize-")]
     parts = [NOTICE, "# Stages and passes", "`mir-opt --NAME` runs any of these alone."]
     for title, introduction, names in (
         ("Stages", "Compiling runs these, in this order.", stages),
         (
+            "Legalizers",
+            "Generating GPU code begins with those of these that its back end needs.",
+            legalizers,
+        ),
+        (
             "Passes",
             "These run only when asked for. The rewrites keep the meaning of a program without UB, and may "
             "remove UB, so use the `check` device before them.",
-            [name for name in pipeline.stage_names() if name not in stages],
+            [name for name in pipeline.stage_names() if name not in stages + legalizers],
         ),
     ):
         parts += [f"## {title}", introduction]

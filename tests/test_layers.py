@@ -59,7 +59,8 @@ def test_imports_run_only_down():
 
 
 def test_each_spelling_of_an_upward_import_is_seen():
-    text = "from ... import pipeline\nimport xmir.tools\ndef f():\n from ...lowering.text import x\n from ... import emit"
+    text = "from ... import pipeline\nimport xmir.tools\ndef f():\n from ...lowering.text import x"
+    text += "\nfrom ... import emit"
     assert len(upward_imports(text, Path("dialects/mir/types.py"))) == 4
     assert not upward_imports(
         "from ...errors import Error\nfrom .. import scope", Path("dialects/mir/types.py")

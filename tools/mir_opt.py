@@ -40,6 +40,10 @@ def _run(request: Request) -> int:
         text = read_source(Path(name)) if needs_text else ""
     else:
         text = read_stream(sys.stdin.buffer, name) if flags.file == "-" else read_source(Path(name))
+    if flags.target in ("ptx", "cubin", "ltoir"):
+        from ..backends.worker import warm_up
+
+        warm_up()
     session = Session(request)
     outputs: list[bytes] = []
     failed = False

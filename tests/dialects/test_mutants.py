@@ -74,6 +74,6 @@ def test_mutants():
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
-    print(f"{COUNT} mutants of {len(mutator.seeds)} seeds: {dict(outcomes)}")
+    print(f"{COUNT} mutants of {len(set(mutator.seeds))} seeds: {dict(outcomes)}")
     assert not failures, "\n// -----\n".join(failures.values())
     assert min(outcomes["refused"], outcomes["compiled"]) > COUNT // 20

@@ -14,7 +14,7 @@ from xmir.dialects.verify import verify_module
 from xmir.passes.symbol_dce import references
 
 LIT = Path(__file__).parents[2] / "lit"
-MAX_SEED = 1500
+MAX_SEED = 2500
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[%^@#!]?[\w.$]+|->|\s+|.', re.DOTALL)
 NUMBERS = ["0", "1", "2", "3", "-1", "255", "256", "1.5", "1.0e999", "0x7FA00000"]
 NUMBERS += [str(2**bits + step) for bits in (31, 32, 61, 63, 64, 128) for step in (-1, 0)]
@@ -26,7 +26,7 @@ TYPES += ["!mir.slice<f32>", '!mir.dyn<"T">', "!mir.ptr<ui8, shared>", "vector<3
 
 def seeds():
     """Each small part of a lit file, and each function of a valid part with what it needs, in both forms."""
-    found = []
+    found, invalid = [], []
     for path in sorted(LIT.rglob("*.mlir")):
         for part in path.read_text().split("// -----"):
             text = re.sub(r"(?m)^\s*//.*\n", "", part)
@@ -34,11 +34,12 @@ def seeds():
                 module = parse_module(text)
                 verify_module(module)
             except CompileError:
-                found.append(text)
+                invalid.append(text)
                 continue
             for piece in _functions(module):
                 found += [print_module(piece), print_module(piece, generic=True)]
-    return [text for text in dict.fromkeys(found) if len(text) <= MAX_SEED * (1 + 2 * text.startswith('"'))]
+    # Valid seeds count thrice, since their mutants get further.
+    return [text for text in 3 * list(dict.fromkeys(found)) + invalid if len(text) <= MAX_SEED]
 
 
 def _functions(module):
