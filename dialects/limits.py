@@ -15,7 +15,7 @@ MAX_ALIAS_CHARACTERS = 1 << 20
 """How much the aliases in one type or attribute may expand to."""
 MAX_NUMBER_CHARACTERS = 1000
 
-_COLLECTOR_THRESHOLD = 200_000
+COLLECTOR_THRESHOLD = 200_000
 # Parsing, hashing and printing each recurse some ten frames per level of nesting.
 _RECURSION_LIMIT = 32 * MAX_NESTING
 
@@ -36,8 +36,8 @@ class _Headroom:
                 self.thresholds = gc.get_threshold()
                 self.recursion_limit = sys.getrecursionlimit()
                 # A threshold of zero means that the host has turned collection off.
-                if 0 < self.thresholds[0] < _COLLECTOR_THRESHOLD:
-                    gc.set_threshold(_COLLECTOR_THRESHOLD, *self.thresholds[1:])
+                if 0 < self.thresholds[0] < COLLECTOR_THRESHOLD:
+                    gc.set_threshold(COLLECTOR_THRESHOLD, *self.thresholds[1:])
                 sys.setrecursionlimit(max(self.recursion_limit, _RECURSION_LIMIT))
 
     def leave(self) -> None:

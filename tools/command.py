@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import os
 import signal
 import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+from ..dialects.limits import COLLECTOR_THRESHOLD
 from ..errors import CompileError, Error, KernelPanic, UndefinedBehavior
 from ..options import BACKENDS, FP_CONTRACTS, Options
 from .reporting import render
@@ -84,6 +87,12 @@ def options_from(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
         )
     except CompileError as error:
         parser.error(error.diagnostics[0].message)
+
+
+def spare_the_collector() -> None:
+    """For a process that is only this command. Collecting while it starts and exits takes a fifth of a short run."""
+    gc.set_threshold(COLLECTOR_THRESHOLD)
+    atexit.register(gc.freeze)
 
 
 def run_command(body: Callable[[], int]) -> int:

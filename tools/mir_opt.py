@@ -13,10 +13,9 @@ from .. import pipeline
 from ..dialects.limits import headroom
 from ..dialects.sources import read_source, read_stream
 from ..errors import CompileError
-from .command import INVALID_INPUT, run_command
+from .command import INVALID_INPUT, run_command, spare_the_collector
 from .expectations import mismatches
 from .opt_arguments import Request, parse_request
-from .opt_session import Session
 from .output import write_output
 from .reporting import render
 
@@ -29,6 +28,8 @@ class _Piece(NamedTuple):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        spare_the_collector()
     return run_command(lambda: _run(parse_request(sys.argv[1:] if argv is None else argv)))
 
 
@@ -44,6 +45,13 @@ def _run(request: Request) -> int:
         from ..backends.worker import warm_up
 
         warm_up()
+    if flags.target in ("ptx", "cubin", "ltoir"):
+        from ..backends import worker
+
+        worker.warm_up()
+    # It loads xDSL, while the worker loads LLVM.
+    from .opt_session import Session
+
     session = Session(request)
     outputs: list[bytes] = []
     failed = False
