@@ -179,6 +179,10 @@ class Build:
             self._require_same_files(entry.contents["files"])
             return entry
         started = time.time_ns()
+        if kind[0] != "check":
+            from ..backends.worker import warm_up
+
+            warm_up()
         loaded, files = self._load(source, options)
         try:
             entry = make(loaded.module, options)

@@ -17,6 +17,10 @@ Rows = NDArray[np.uint8]
 """One value's bytes a row."""
 
 
+class InvalidValue(Refusal):
+    """The bytes are no value of their type."""
+
+
 def host_bytes(address: int, size: int) -> NDArray[np.uint8]:
     """A view of memory that the caller keeps alive."""
     return np.frombuffer(memoryview((ctypes.c_uint8 * size).from_address(address)), np.uint8)
@@ -31,7 +35,7 @@ def require_valid(types: TypeTable, layout: Layout, data: NDArray[np.uint8], *, 
     if invalid.any():
         index = int(invalid.argmax())
         shown = rows[index, :32].tobytes().hex(" ") + (" ..." if layout.size > 32 else "")
-        refusal = Refusal(f"expected a valid `{layout.name}`, got the bytes {shown}")
+        refusal = InvalidValue(f"expected a valid `{layout.name}`, got the bytes {shown}")
         raise refusal.inside(f"[{index}]" if indexed else "")
 
 

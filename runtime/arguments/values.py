@@ -18,7 +18,7 @@ from .arrays import as_array
 from .elements import ElementMatcher
 from .refusal import Refusal, is_one_of, unexpected
 from .type_table import TypeTable
-from .validity import require_valid
+from .validity import InvalidValue, require_valid
 
 FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 POINTER_KINDS = ("ref", "ptr", "disjoint_slice")
@@ -130,9 +130,7 @@ class _Packer:
         elif kind == "union":
             self._write_union(layout, value, offset)
         elif kind in ("struct", "tuple"):
-            self._write_fields(layout.name, layout.fields, value, offset)
-            if layout.valid_range:
-                self._validate(layout, offset)
+            self._write_struct(layout, value, offset)
         else:
             raise Refusal(f"a `{layout.name}` cannot be made on the host")
 
@@ -170,24 +168,41 @@ class _Packer:
             except Refusal as refusal:
                 raise refusal.inside(f"[{index}]") from None
 
+    def _write_struct(self, layout: Layout, value: Any, offset: int) -> None:
+        try:
+            self._write_fields(layout.name, layout.fields, value, offset)
+        except InvalidValue:
+            # Name `NonZero<u32>`, and not the private type inside it.
+            if self.types.wrapped_field(layout):
+                self._validate(layout, offset)
+            raise
+        if layout.valid_range:
+            self._validate(layout, offset)
+
     def _write_fields(self, name: str, fields: Sequence[Field], value: Any, offset: int) -> None:
         for field, item in self._pair_fields(name, fields, value):
             try:
                 self.write(self.types[field.type], item, offset + field.offset)
             except Refusal as refusal:
-                raise refusal.inside(f".{field.name}" if item is not value else "") from None
+                is_whole = item is value or (len(fields) == 1 and field.name.isdigit())
+                raise refusal.inside("" if is_whole else f".{field.name}") from None
 
     def _pair_fields(self, name: str, fields: Sequence[Field], value: Any) -> list[tuple[Field, Any]]:
         """Fields of no size may be left out, and the only other field may stand for the whole."""
         sized, named, items = self.types.sized_fields(fields), _by_name(value), _items(value)
+        if len(sized) == 1 and is_one_of(value, list):
+            items = None
         if named is not None:
             if {field.name for field in sized} <= named.keys() <= {field.name for field in fields}:
                 return [(field, named[field.name]) for field in fields if field.name in named]
             nameless = all(field.name.isdigit() for field in fields) and not is_one_of(value, Mapping)
             items = list(named.values()) if nameless else None
-        for candidates in (fields, sized):
-            if items is not None and len(items) == len(candidates):
-                return list(zip(candidates, items, strict=True))
+        if items is not None and len(items) == len(sized):
+            return list(zip(sized, items, strict=True))
+        if items is not None and len(items) == len(fields):
+            pairs = list(zip(fields, items, strict=True))
+            if all(field in sized or item is None or _items(item) == [] for field, item in pairs):
+                return pairs
         if len(sized) == 1:
             return [(sized[0], value)]
         wanted = f"the fields of `{name}` ({', '.join(field.name for field in sized)})"
@@ -214,7 +229,7 @@ def _choose_variant(layout: Layout, value: Any) -> tuple[Variant, Any]:
     variants = {variant.name: variant for variant in layout.variants}
     items = _items(value)
     if items and isinstance(items[0], str) and items[0] in variants:
-        return variants[items[0]], items[1:]
+        return variants[items[0]], tuple(items[1:])
     if variants.keys() == {"None", "Some"}:
         return (variants["None"], ()) if value is None else (variants["Some"], (value,))
     if isinstance(value, enum.Enum) and value.name in variants:
