@@ -81,6 +81,14 @@ pub fn one_slice(out: &mut [u32]) {
 pub fn one_counter(count: &AtomicU32) {
     count.fetch_add(1, Ordering::SeqCst);
 }
+
+/// Every thread reads what every thread has written.
+#[kernel]
+pub unsafe fn all_to_all(count: &AtomicU32) {
+    count.fetch_add(1, Ordering::Relaxed);
+    thread::sync_threads();
+    assert!(unsafe { *count.as_ptr() } == thread::blockDim_x());
+}
 """
 
 
@@ -136,7 +144,7 @@ def main() -> None:
             iterations // 10,
             lambda n: rust.reborrows[1, 1](np.zeros(n, np.uint32)),
         ),
-        "threads in a block": (threads // 10, lambda n: rust.one_slice[1, n](np.zeros(n, np.uint32))),
+        "threads in a block": (threads // 10, lambda n: rust.all_to_all[1, n](np.zeros(1, np.uint32))),
         "threads on one &mut": (threads, lambda n: rust.one_slice[n // 256, 256](np.zeros(n, np.uint32))),
         "threads on one atomic": (threads, lambda n: rust.one_counter[n // 256, 256](np.zeros(1, np.uint32))),
         "threads of block_sums": (max(threads // 2, 256), block_sums),

@@ -58,10 +58,10 @@ def holds(thread: Thread, pointer: Pointer, type_: Representation, expected: Val
     memory.check_writable(allocation)
     start, wanted = pointer.address - allocation.address, type_.spill(expected)
     type_.require_initialised(wanted, 0)
-    return bytes(allocation.data[start : start + type_.size]) == wanted.data
+    return bytes(allocation.data[start : start + type_.size]) == bytes(wanted.data)
 
 
 def _put(thread: Thread, allocation: Allocation, start: int, type_: Representation, value: Value) -> None:
     before = bytes(allocation.data[start : start + type_.size])
     type_.store(allocation, start, value)
-    thread.launch.changes += allocation.data[start : start + type_.size] != before
+    thread.launch.changes += bytes(allocation.data[start : start + type_.size]) != before

@@ -12,154 +12,34 @@ A tag is collected once no Python object refers to it, so long loops keep the tr
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import product
 
 from ..errors import Diagnostic, Position
 from .faults import Undefined
 from .permissions import (
-    ACCESSES,
-    CELL,
     CONFLICTED,
     FOREIGN_READ,
-    LOCAL_READ,
-    LOCAL_WRITE,
-    RESERVED,
     UNIQUE,
-    Permission,
     initial,
-    transition,
 )
 from .ranges import RangeMap
+from .tags import Event, Node, State, Tag
 
 Ranges = Sequence[tuple[int, int]]
 
+_EXPOSED_TAGS_KEPT = 32
+"""Older ones expose their parents instead. That allows more, and keeps loops of casts linear."""
 
-class Event(NamedTuple):
-    """An access, as a report names it."""
-
-    what: str
-    site: Position | None
-
-
-class _State(NamedTuple):
-    permission: Permission
-    accessed: bool
-    """Only a protector cares, so only protected tags record it."""
-    cause: Event | None = None
-    """What took permission away."""
-
-
-def _harmless(permission: Permission, protected: bool, accessed: bool) -> int:
-    """A bit for each kind of access that changes nothing."""
-    marks = protected and not accessed and permission is not CELL
-    return sum(
-        1 << access
-        for access in ACCESSES
-        if transition(permission, access, protected, accessed) is permission
-        and not (marks and access < FOREIGN_READ)
+_FIRST_STATES = {
+    (mutable, protect, freeze): (
+        State(initial(mutable, not freeze, protect), False),
+        State(initial(mutable, False, protect), protect),
+        State(initial(mutable, True, protect), protect and mutable),
     )
-
-
-_HARMLESS = {(p, q, a): _harmless(p, q, a) for p in Permission for q in (False, True) for a in (False, True)}
-
-
-class Tag:
-    """What a pointer holds. The tree holds only the node, and so learns when no pointer is left."""
-
-    __slots__ = ("__weakref__", "node", "tree")
-
-    def __init__(self, tree: BorrowTree, node: Node) -> None:
-        self.tree = tree
-        self.node = node
-
-
-class Node:
-    """One reference's place in the tree, and its permission for each byte of the allocation."""
-
-    __slots__ = (
-        "born",
-        "end",
-        "exposed",
-        "harmless",
-        "mutable",
-        "parent",
-        "protected",
-        "site",
-        "start",
-        "states",
-        "tag",
-    )
-    parent: Node | None
-    tag: weakref.ref[Tag]
-    states: RangeMap[_State]
-    start: int
-    end: int
-    mutable: bool
-    protected: bool
-    exposed: Tag | None
-    """The tag itself, once a cast to an integer has let it outlive its pointers."""
-    born: int
-    site: Position | None
-    harmless: int
-    """The kinds of access known to change no byte's state."""
-
-    def lineage(self) -> Iterator[Node]:
-        node = self
-        while node is not None:
-            yield node
-            node = node.parent
-
-    def summarise(self) -> None:
-        harmless = 15
-        for permission, accessed, _ in self.states.values:
-            harmless &= _HARMLESS[permission, self.protected, accessed]
-        self.harmless = harmless
-
-    def undergo(self, access: int, start: int, end: int, event: Event | None) -> _State | None:
-        """Give the state that forbids an access, if any. With no event, change nothing."""
-        protected = self.protected
-        if access == LOCAL_READ and protected and self.start <= start and end <= self.end:
-            return None  # The retag read these bytes, and the protector has kept them readable.
-        changed = False
-        for low, high, state in self.states.pieces(start, end):
-            permission, accessed, cause = state
-            if _HARMLESS[permission, protected, accessed] >> access & 1:
-                continue
-            after = transition(permission, access, protected, accessed)
-            if after is None:
-                return state
-            if event is not None:
-                if access >= FOREIGN_READ:
-                    cause = event
-                elif access == LOCAL_WRITE:
-                    accessed, cause = protected, None
-                else:
-                    accessed = protected
-                self.states.set(low, high, _State(after, accessed, cause))
-                self.harmless &= _HARMLESS[after, protected, accessed]
-                changed = True
-        if changed and len(self.states.values) < 4:
-            self.summarise()
-        return None
-
-    def absorb(self, parent: Node) -> None:
-        """Stand in for a parent that no pointer holds and that has no other child."""
-        states = parent.states
-        if all(state.permission >= RESERVED for state in states.values):
-            self.born = parent.born
-        made = Event("reborrow of the shared reference", parent.site)
-        for low, high, state in states.pieces(0, states.size):
-            for start, end, own in self.states.pieces(low, high):
-                if state.permission > own.permission:
-                    cause = state.cause or (made if state.permission > UNIQUE else None)
-                    self.states.set(start, end, _State(state.permission, False, cause))
-        self.parent = parent.parent
-        self.summarise()
-
-    def origin(self, role: str) -> Diagnostic:
-        kind = "mutable" if self.mutable else "shared"
-        return Diagnostic.note(f"{role} a {kind} reference, made here", self.site)
+    for mutable, protect, freeze in product((False, True), repeat=3)
+}
+"""For the bytes outside the pointee, its ordinary bytes, and its `UnsafeCell` bytes."""
 
 
 class BorrowTree:
@@ -168,12 +48,13 @@ class BorrowTree:
     The root is Unique and local to every access, so it never changes and needs no node.
     """
 
-    __slots__ = ("_collect_at", "nodes", "size")
+    __slots__ = ("_collect_at", "nodes", "root_exposed", "size")
 
     def __init__(self, size: int) -> None:
         self.size = max(size, 1)
         self.nodes: list[Node] = []
         """Parents come before their children."""
+        self.root_exposed = False
         self._collect_at = 3
 
     def allows(self, tag: Tag | None, start: int, end: int, *, write: bool) -> bool:
@@ -219,20 +100,22 @@ class BorrowTree:
         self._drop_youngest()
         if len(self.nodes) >= self._collect_at:
             self._collect()
-        states = RangeMap(self.size, _State(initial(mutable, not freeze, protect), False))
+        lazy, plain, cell = _FIRST_STATES[mutable, protect, freeze]
+        whole = end - start == self.size
+        states = RangeMap(self.size, plain if whole else lazy)
         if start < end:
             if self.nodes:
                 for low, high in _read_by(start, end, mutable, cells):
                     self._perform(parent and parent.node, low, high, False, Event("reborrow", site))
-            if protect or not freeze:
-                states.set(start, end, _State(initial(mutable, False, protect), protect))
+            if not whole and plain != lazy:
+                states.set(start, end, plain)
             for low, high in cells:
-                states.set(low, high, _State(initial(mutable, True, protect), protect and mutable))
+                states.set(low, high, cell)
         node = Node()
         tag = Tag(self, node)
         node.parent, node.tag, node.states = parent and parent.node, weakref.ref(tag), states
         node.start, node.end, node.mutable, node.protected = start, end, mutable, protect
-        node.exposed, node.born, node.site = None, time, site
+        node.exposed, node.born, node.site = False, time, site
         node.summarise()
         self.nodes.append(node)
         return tag
@@ -262,8 +145,9 @@ class BorrowTree:
 
     def access_exposed(
         self, start: int, end: int, write: bool, root_exposed: bool, event: Event
-    ) -> list[Tag | None]:
+    ) -> list[Node | None]:
         """Access through whichever exposed tags could, changing only what all would. Gives those tags."""
+        root_exposed |= self.root_exposed
         able = [
             node
             for node in self.nodes
@@ -280,23 +164,23 @@ class BorrowTree:
                 access = write + (0 if node in local else FOREIGN_READ)
                 if state := node.undergo(access, start, end, event):
                     raise _violation(event, None, node, state, local=False)
-        return [*(node.exposed for node in able), *[None] * root_exposed]
+        return [*able, *[None] * root_exposed]
+
+    def tag_of(self, node: Node) -> Tag:
+        """An exposed node may have outlived its pointers."""
+        tag = node.tag() or Tag(self, node)
+        node.tag = weakref.ref(tag)
+        return tag
 
     def catch_up(self, start: int, end: int, write: bool, time: int, event: Event) -> None:
         """Apply an access that another thread made at `time` to the tags that existed then."""
         for node in self.nodes:
             if node.born < time:
-                # Only the retag can have marked these bytes: a real access would have been a conflict.
-                for low, high, (permission, _, _) in node.states.pieces(start, end):
-                    after = transition(permission, FOREIGN_READ + write, node.protected, False)
-                    if after is not None and after is not permission:
-                        node.states.set(low, high, _State(after, False, event))
-                        node.harmless &= _HARMLESS[after, node.protected, False]
-                        node.end = node.start if write else node.end
+                node.catch_up(write, start, end, event)
 
     def _visit(
         self, through: Node | None, start: int, end: int, write: bool, event: Event | None
-    ) -> tuple[Node, _State, bool] | None:
+    ) -> tuple[Node, State, bool] | None:
         ancestor = through
         for node in reversed(self.nodes):
             local = node is ancestor
@@ -315,15 +199,23 @@ class BorrowTree:
     def _drop_youngest(self) -> None:
         """Most tags die in the reverse order of their births, and need no search."""
         nodes = self.nodes
-        while nodes and nodes[-1].tag() is None and not nodes[-1].protected:
+        while nodes and nodes[-1].tag() is None and not (nodes[-1].protected or nodes[-1].exposed):
             nodes.pop()
 
     def _collect(self) -> None:
         children: dict[Node | None, list[Node]] = {}
         kept: list[Node] = []
+        exposed = 0
         for node in reversed(self.nodes):
-            heirs = children.get(node, ())
-            if node.tag() is None and not node.protected:
+            heirs, unheld = children.get(node, ()), node.tag() is None and not node.protected
+            exposed += node.exposed
+            if node.exposed and unheld and not heirs and exposed > _EXPOSED_TAGS_KEPT:
+                if node.parent:
+                    node.parent.exposed = True
+                else:
+                    self.root_exposed = True
+                continue
+            if unheld and not node.exposed:
                 if not heirs:
                     continue
                 if len(heirs) == 1 and not heirs[0].protected:
@@ -336,16 +228,6 @@ class BorrowTree:
         self._collect_at = len(kept) * 5 // 4 + 3
 
 
-def protector_of(tag: Tag, offset: int) -> Node | None:
-    """The outermost protected ancestor that lays claim to a byte."""
-    found, node = None, tag.node
-    while node is not None:
-        if node.protected and node.states.at(offset).permission is not CELL:
-            found = node
-        node = node.parent
-    return found
-
-
 def _read_by(start: int, end: int, mutable: bool, cells: Ranges) -> Ranges:
     """A retag reads all but the bytes that become Cell."""
     if mutable or not cells:
@@ -354,7 +236,7 @@ def _read_by(start: int, end: int, mutable: bool, cells: Ranges) -> Ranges:
     return [(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high]
 
 
-def _violation(event: Event, through: Node | None, node: Node, state: _State, *, local: bool) -> Undefined:
+def _violation(event: Event, through: Node | None, node: Node, state: State, *, local: bool) -> Undefined:
     notes = [through.origin("the pointer's tag is that of")] if through else []
     if not local:
         notes.append(node.origin("the protected tag is that of"))

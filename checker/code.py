@@ -125,7 +125,7 @@ class Preparation:
         self.program = program
         self.types = program.types
         blocks = list(function.body.blocks)
-        self._registers = {argument: 1 + argument.index for argument in blocks[0].args}
+        self._registers: dict[SSAValue, int] = {argument: 1 + argument.index for argument in blocks[0].args}
         self._first_local = 1 + len(blocks[0].args)
         self.initial: Registers = []
         """What the registers after the arguments hold on entry."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ..errors import Diagnostic
 from .allocation import Allocation, Space
-from .borrows import BorrowTree, Event, Ranges, Tag, protector_of
+from .borrows import BorrowTree, Ranges
 from .faults import Undefined
 from .ordering import Domain
 from .races import Access
+from .tags import Event, Tag, protector_of
 from .threads import Thread
 from .values import Bytes, Pointer
 
@@ -163,7 +164,7 @@ def expose(thread: Thread, pointer: Pointer) -> int:
     _, allocation, tag, _ = pointer
     if allocation and allocation.live:
         if tag:
-            tag.node.exposed = tag
+            tag.node.exposed = True
         else:
             allocation.root_exposed = True
         scope = thread.block.cluster if allocation.owner else thread.launch.world
@@ -195,7 +196,7 @@ def retag(
         able = tree.access_exposed(start, start + size, False, _root_usable(allocation, tree), event)
         if len(able) > 1:
             return pointer  # With no known parent, the reference stays a wildcard.
-        parent = able[0]
+        parent = able[0] and tree.tag_of(able[0])
     frame = thread.frame
     # A kernel's parameters exist before any thread starts, and outlive them all.
     is_parameter = protect and frame.caller is None

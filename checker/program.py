@@ -49,7 +49,9 @@ class Program:
         found = self._reserve(symbol, unfilled)
         while unfilled:
             allocation, storage = unfilled.pop()
-            allocation.put_data(0, storage.initial or bytes(allocation.size))
+            allocation.initialised = None
+            if storage.initial:
+                allocation.put_data(0, storage.initial)
             for start, end in storage.uninit:
                 allocation.deinitialise(start, end)
             for offset, target_symbol, addend in storage.relocations:

@@ -7,17 +7,22 @@ Two accesses conflict if they touch the same byte and one writes.
 2. Each thread grows its own borrow tree from an allocation's root. A load or store is foreign to all the
    other trees; a retag is not. The other trees learn of it when they next touch those bytes, so an access
    costs the same however many threads there are. A protector forbids conflicts with the bytes really
-   accessed under it, ordered or not, and a kernel parameter's lasts for the whole launch.
+   accessed under it, ordered or not, and a kernel parameter's lasts for the whole launch. Two atomics
+   are exempt: no `noalias` goes on a parameter that reaches one.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from ..errors import Diagnostic, Position
-from .borrows import BorrowTree, Event, Node
+from .borrows import BorrowTree
+from .clocks import Clock
 from .faults import Undefined
 from .ordering import Domain, Identity, Released, View
+from .tags import Event, Node
 
 
 class Access(NamedTuple):
@@ -34,8 +39,40 @@ class Access(NamedTuple):
         return ("atomic " if self.atomic else "") + ("write" if self.write else "read")
 
 
+class _Group:
+    """Each thread's last access of one kind, oldest first."""
+
+    __slots__ = ("_accesses", "_follows_all")
+
+    def __init__(self, accesses: Iterable[Access] = ()) -> None:
+        self._accesses = {access.thread: access for access in accesses}
+        self._follows_all: Clock = None
+
+    def add(self, access: Access) -> None:
+        self._accesses.pop(access.thread, None)
+        self._accesses[access.thread] = access
+        self._follows_all = None
+
+    def copy(self) -> _Group:
+        return _Group(self._accesses.values())
+
+    def unsettled(self, view: View, protected: bool) -> Iterable[Access]:
+        """Those to check. The threads that leave a barrier share a clock, so only the first needs them all."""
+        accesses = self._accesses.values()
+        if next(reversed(accesses)).time > view.timeline.launched:
+            if protected or view.clock is None:
+                return accesses
+            if view.clock is not self._follows_all and not all(
+                view.follows(a.thread, a.time) for a in accesses
+            ):
+                return accesses
+            self._follows_all = view.clock
+        # None can race. The last two include another thread's, which stands for all in a borrow tree.
+        return islice(reversed(accesses), 2)
+
+
 _Kind: TypeAlias = tuple[bool, tuple[Domain, int, int] | None, bool]
-_History: TypeAlias = Access | dict[_Kind, dict[Identity, Access]]
+_History: TypeAlias = Access | dict[_Kind, _Group]
 """The last plain write and, since then, each thread's last access of each kind. Often there is just one."""
 
 
@@ -63,14 +100,9 @@ class AccessLog:
                 if write or history.write:
                     self._meet(history, access, offset, view, name)
                 continue
-            for (wrote, was_atomic, was_protected), accesses in history.items():
-                if not (write or wrote):
-                    continue
-                if atomic and atomic == was_atomic and not was_protected:
-                    # These cannot race with it, and the latest stands for all in a borrow tree.
-                    self._meet(next(reversed(accesses.values())), access, offset, view, name)
-                else:
-                    for earlier in accesses.values():
+            for (wrote, was_atomic, was_protected), group in history.items():
+                if (write or wrote) and not (atomic and atomic == was_atomic):
+                    for earlier in group.unsettled(view, was_protected):
                         self._meet(earlier, access, offset, view, name)
 
     def record(self, access: Access, start: int, end: int) -> None:
@@ -84,16 +116,16 @@ class AccessLog:
                     self.released.pop(offset, None)
                 continue
             if isinstance(history, Access):
-                history = histories[offset] = {_kind(history): {history.thread: history}}
-            accesses = history.setdefault(_kind(access), {})
-            accesses.pop(access.thread, None)
-            accesses[access.thread] = access
+                history = histories[offset] = {_kind(history): _Group([history])}
+            if (group := history.get(kind := _kind(access))) is None:
+                group = history[kind] = _Group()
+            group.add(access)
 
     def _split(self) -> None:
         self._granule //= 2
         for offset, history in list(self._histories.items()):
             self._histories[offset + self._granule] = (
-                history if isinstance(history, Access) else {k: dict(v) for k, v in history.items()}
+                history if isinstance(history, Access) else {k: v.copy() for k, v in history.items()}
             )
 
     def _meet(self, earlier: Access, access: Access, offset: int, view: View, name: str) -> None:
@@ -106,7 +138,7 @@ class AccessLog:
                     f"another thread's {earlier}{reason}",
                     *_sides(earlier),
                 )
-        if earlier.tree is access.tree:
+        if earlier.tree is access.tree or (earlier.atomic and access.atomic):
             return
         if (protector := earlier.protector) and protector.protected and earlier.time > view.timeline.launched:
             raise Undefined(

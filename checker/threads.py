@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from ..errors import Position
 from .allocation import Allocation, ExposedAllocations
-from .borrows import BorrowTree, Tag
+from .borrows import BorrowTree
 from .clocks import Clock
 from .ordering import Identity, Timeline, View
+from .tags import Tag
 from .values import Dim3, Pointer, Value
 
 if TYPE_CHECKING:

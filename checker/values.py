@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from .allocation import Allocation
-    from .borrows import Tag
+    from .tags import Tag
 
 Value: TypeAlias = Any
 """The verifier has checked the types, so each op knows which row of the table above it holds."""

@@ -66,4 +66,4 @@ def discriminants(layouts: mir.Layouts, enum: Attribute, result: Attribute) -> l
 @step(mir.DiscriminantOp)
 def discriminant(code: Preparation, op: mir.DiscriminantOp) -> Step:
     table = discriminants(code.types.layouts, op.source.type, op.result.type)
-    return unary(code, op, lambda value: table[value.number])
+    return unary(code, op, lambda value: table[int(value.number)])

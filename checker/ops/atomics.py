@@ -19,10 +19,10 @@ from .loads import place_reader
 _UPDATES: dict[str, Callable[[Any, Any], Any]] = {
     "add": operator.add,
     "sub": operator.sub,
-    "and": operator.and_,
+    "and": lambda a, b: a & b,
     "nand": lambda old, value: ~(old & value),
-    "or": operator.or_,
-    "xor": operator.xor,
+    "or": lambda a, b: a | b,
+    "xor": lambda a, b: a ^ b,
     "min": min,
     "max": max,
 }

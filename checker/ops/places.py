@@ -10,11 +10,13 @@ from ...dialects import mir
 from .. import memory, shared_memory
 from ..allocation import Allocation
 from ..code import Preparation, Registers, Step, step
-from ..faults import Undefined
+from ..faults import NotModelled, Undefined
 from ..indeterminate import UNDEF
 from ..threads import Thread
 from ..values import Pointer
 from .arithmetic import binary, unary
+
+_LARGEST_SLOT = 1 << 30
 
 
 def _allocator(code: Preparation, slot: SSAValue, op: mir.MirOp) -> Callable[[Thread], Pointer]:
@@ -23,6 +25,8 @@ def _allocator(code: Preparation, slot: SSAValue, op: mir.MirOp) -> Callable[[Th
     name = f"the stack slot `{slot.name_hint}`" if slot.name_hint else "a stack slot"
 
     def allocate(thread: Thread) -> Pointer:
+        if size > _LARGEST_SLOT:
+            raise NotModelled(f"stack overflow: {name} has {size} bytes")
         allocation = Allocation(
             name, "local", place(size, align), size, align=align, owner=thread.identity, site=site
         )

@@ -6,6 +6,7 @@ import pytest
 
 from xmir.checker.borrows import BorrowTree
 from xmir.checker.faults import Undefined
+from xmir.checker.tags import Event
 
 TABLE = """
             local_read  local_write  foreign_read  foreign_write
@@ -121,6 +122,16 @@ def test_a_long_chain_of_reborrows_is_collected():
         tree.access(tag, at, at + 1, write=True)
     assert len(tree.nodes) < 8
     assert len(tag.node.states.values) < 4
+
+
+def test_exposed_tags_are_bounded_and_still_allow_what_they_did():
+    tree = BorrowTree(500)
+    parent = tree.retag(None, 0, 500, mutable=True)
+    for at in range(500):
+        tree.retag(parent, at, at + 1, mutable=at == 0).node.exposed = True
+    assert len(tree.nodes) < 50
+    tree.access_exposed(0, 1, True, False, Event("write", None))
+    assert tree.allows(parent, 0, 1, write=True)
 
 
 class Naive:

@@ -140,6 +140,24 @@ pub unsafe fn threads_meet_in_a_mutable_parameter(bad: usize, out: &mut [u32]) {
 }
 
 #[kernel]
+pub unsafe fn only_atomics_may_meet_in_a_mutable_parameter(bad: usize, out: &mut [u32]) {
+    atomic(&raw mut out[0]).fetch_add(1, Relaxed);
+    thread::sync_threads();
+    let _x = out[1 - bad]; // UB: meets another thread's atomic write
+}
+
+#[kernel]
+pub unsafe fn atomic_after_a_barrier_that_others_read_past(bad: usize, out: *mut u32) {
+    let total = unsafe { out.add(gid() / 64) };
+    atomic(total).fetch_add(1, Relaxed);
+    thread::sync_threads();
+    let _x = unsafe { *total }; // EITHER
+    if tid() == 32 && bad == 1 {
+        atomic(total).fetch_add(1, Relaxed); // UB: data race
+    }
+}
+
+#[kernel]
 pub unsafe fn reborrows_of_a_parameter_do_not_meet(bad: usize, out: &mut [u32]) {
     fn set(all: &mut [u32], index: usize) {
         thread::sync_threads();
