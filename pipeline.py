@@ -53,7 +53,7 @@ class Loaded(NamedTuple):
 
 
 def is_rust(path: str | os.PathLike[str]) -> bool:
-    return Path(path).suffix in (".rs", ".toml")
+    return Path(path).suffix.lower() in (".rs", ".toml")
 
 
 def load(source: Source, options: Options, *, context: Context | None = None) -> Loaded:
@@ -61,28 +61,37 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
     from xdsl.dialects.builtin import ModuleOp
 
     from .dialects.parsing import parse_module
-    from .dialects.printing import mark_source
     from .dialects.verify import verify_module
 
-    files: tuple[Path, ...] = ()
-    environment: Mapping[str, str | None] = {}
+    source = Path(source) if isinstance(source, str | os.PathLike) else source
     with headroom():
-        if isinstance(source, str | os.PathLike):
-            source = Path(source)
-            if not is_rust(source):
-                source, files = MlirSource(read_source(source), str(source)), (source,)
-        if isinstance(source, MlirSource):
-            module = parse_module(source.text, source.name, context=context, first_line=source.first_line)
-        elif isinstance(source, ModuleOp):
-            module = source.clone()
+        if isinstance(source, ModuleOp):
+            loaded = Loaded(source.clone(), ())
+        elif isinstance(source, MlirSource):
+            loaded = Loaded(parse_module(source.text, source.name, context=context, first_line=source.first_line), ())
+        elif isinstance(source, Path) and not is_rust(source):
+            loaded = Loaded(parse_module(read_source(source), str(source), context=context), (source,))
         else:
-            from .importer import import_rust
+            loaded = _import(source, options)
+        verify_module(loaded.module)
+    return loaded
 
-            imported = import_rust(source, options)
-            module, files, environment = imported.module, tuple(imported.files), imported.environment
-            mark_source(module, str(source) if isinstance(source, Path) else source.name)
-        verify_module(module)
-    return Loaded(module, files, environment)
+
+def _import(source: Path | RustSource, options: Options) -> Loaded:
+    from xdsl.dialects.builtin import ModuleOp
+
+    from .dialects.printing import mark_source
+    from .importer import import_rust
+
+    try:
+        imported = import_rust(source, options)
+    except CompileError:
+        # Reading the file names the cause if it is not text at all.
+        if isinstance(source, Path) and source.is_file() and not read_source(source).strip():
+            return Loaded(ModuleOp([]), (source,))
+        raise
+    mark_source(imported.module, str(source) if isinstance(source, Path) else source.name)
+    return Loaded(imported.module, imported.files, imported.environment)
 
 
 @dataclass(frozen=True)
@@ -140,13 +149,15 @@ class Compilation:
         self._last = ""
 
     @cached_property
-    def intrinsics(self) -> Any:
+    def intrinsics(self) -> Mapping[str, Intrinsic]:
         from .intrinsics.table import intrinsic_table
 
         return intrinsic_table(self._user_intrinsics)
 
     def run(self, step: Stage | str, module: ModuleOp) -> ModuleOp:
         step = stage(step) if isinstance(step, str) else step
+        if step in (_REFUSE, _LOWER) and _is_lowered(module):
+            return module
         with headroom():
             if step is _LOWER and self._last != _REFUSE.name:
                 _REFUSE.apply(module, self)
@@ -155,9 +166,7 @@ class Compilation:
 
     def remaining(self, module: ModuleOp) -> tuple[Stage, ...]:
         """The stages that `module` still needs before code can be generated."""
-        if not any(op.dialect_name() == "llvm" for op in module.ops):
-            return STAGES
-        return () if self._last == STAGES[-1].name else STAGES[STAGES.index(_LOWER) + 1 :]
+        return () if _is_lowered(module) else STAGES
 
     def finish(self, module: ModuleOp, passes: UserPasses = (), *, stop_at: str | None = None) -> ModuleOp:
         """Run the remaining stages on a copy of `module`, with the user's passes between them."""
@@ -180,6 +189,11 @@ class Compilation:
                     break
                 module = self.run(place, module)
         return module
+
+
+def _is_lowered(module: ModuleOp) -> bool:
+    dialects = {op.dialect_name() for op in module.ops}
+    return "llvm" in dialects and "mir" not in dialects
 
 
 def _refuse(module: ModuleOp, compilation: Compilation) -> ModuleOp:
@@ -334,10 +348,9 @@ def for_check(
     compilation = Compilation(options, intrinsics=intrinsics)
     with headroom():
         module = compilation.finish(module, passes, stop_at=_LOWER.name)
-        layouts = Layouts(module)
-        writes = {
-            kernel.symbol: uses.written for kernel, uses in atomic_uses(CallGraph(module), layouts).items()
-        }
-        return CheckCode(
-            module, compilation.intrinsics, describe_module(module, layouts=layouts, atomic_writes=writes)
+        layouts, graph = Layouts(module), CallGraph(module)
+        writes = {kernel.symbol: uses.written for kernel, uses in atomic_uses(graph, layouts).items()}
+        interface = describe_module(
+            module, layouts=layouts, atomic_writes=writes, cooperative=graph.reaching_grid_barrier()
         )
+        return CheckCode(module, compilation.intrinsics, interface)

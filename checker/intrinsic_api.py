@@ -84,7 +84,6 @@ class Call:
         self.block_shape: Dim3 = launch.block_shape
         self.grid_shape: Dim3 = launch.grid_shape
         self.cluster_shape: Dim3 = launch.cluster_shape
-        self.cooperative = launch.cooperative
         self.thread_rank = thread.rank
         """The thread's number in its block; the warp is `thread_rank // 32`."""
         self.lane = thread.rank % WARP_SIZE

@@ -60,7 +60,6 @@ class Machine:
         with self._lock, headroom():
             chance = random.Random(schedule.seed) if schedule.seed else None
             launch = Launch(world, grid, block, cluster, shared_bytes, chance)
-            launch.cooperative = (kernel.op.launch_contract or mir.Contract()).cooperative
             origins = _cluster_origins(launch, schedule.blocks)
             world.timeline.begin_launch(math.prod(grid) * math.prod(block))
             allocations = _adopt(launch, buffers)

@@ -56,7 +56,6 @@ class Launch:
     dynamic_shared_bytes: int
     random: random.Random | None
     """None runs everything in order."""
-    cooperative: bool = False
     exposed: ExposedAllocations = field(default_factory=ExposedAllocations)
     ready: list[Thread] = field(default_factory=lambda: [])
     """The threads that run in the next round."""

@@ -48,6 +48,7 @@ def lower_to_llvm(
         panicking={item.symbol for item in unit.takes_record},
         panic_sites=tuple(unit.panic_sites),
         atomic_writes={kernel.symbol: uses.written for kernel, uses in atomics.items()},
+        cooperative=unit.graph.reaching_grid_barrier(),
     )
     return Lowered(lowered, interface)
 

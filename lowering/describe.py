@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Attribute
@@ -55,12 +56,14 @@ def describe_module(
     panicking: Collection[str] = (),
     panic_sites: Sequence[PanicSite] = (),
     atomic_writes: Mapping[str, Collection[int]] | None = None,
+    cooperative: Collection[str] = (),
     symbols: Mapping[str, str] | None = None,
 ) -> ModuleInterface:
     """Each keyword names things by their `mir` symbols.
 
     `panicking` is the kernels that take a panic record, `atomic_writes` each kernel's parameters that reach
-    one, and `symbols` the names that differ in the compiled code.
+    one, `cooperative` the kernels that need such a launch even unasked, and `symbols` the names that
+    differ in the compiled code.
     """
     table = _TypeTable(layouts or mir.Layouts(module))
     kernels: list[KernelSignature] = []
@@ -73,6 +76,8 @@ def describe_module(
                 for index, (name, type_) in enumerate(zip(op.parameter_names, op.inputs, strict=True))
             )
             symbol, contract = (symbols or {}).get(op.symbol, op.symbol), _contract(op.launch_contract)
+            if op.symbol in cooperative:
+                contract = replace(contract, cooperative=True)
             can_panic = op.symbol in panicking
             kernels.append(
                 KernelSignature(op.source_name, symbol, parameters, can_panic, contract, position_of(op))

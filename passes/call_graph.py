@@ -75,6 +75,15 @@ class CallGraph:
             if any(issubclass(t, kind) for t in set(map(type, body)))
         ]
 
+    def reaching_grid_barrier(self) -> set[str]:
+        """The functions that may wait for the whole grid, which would hang unless all its blocks run at once."""
+        waiting = [
+            item
+            for item, body in self.bodies.items()
+            if any(type(op) is mir.IntrinsicOp and op.intrinsic == "sync_grid" for op in body)
+        ]
+        return {item.symbol for item in self.with_callers(waiting)}
+
     def with_callers(self, functions: Iterable[Item]) -> set[Item]:
         """These, and all that may call them. A call through a pointer may reach any function whose address is taken."""
         found = set(functions)

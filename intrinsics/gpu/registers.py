@@ -41,8 +41,6 @@ def _not_modelled(call: Call) -> int:
 _VALUES: dict[str, Callable[[Call], int]] = {
     **{f"{name}.{axis}": _along(read, i) for name, read in _PER_AXIS.items() for i, axis in enumerate("xyz")},
     **dict.fromkeys(("clock", "clock64", "globaltimer"), lambda call: call.clock()),
-    # The halves of the address of a cooperative launch's barrier, of which a program sees only that it is not null.
-    **dict.fromkeys(("envreg1", "envreg2"), lambda call: int(call.cooperative)),
     "cluster.ctarank": lambda call: call.block_rank,
     "cluster.nctarank": lambda call: math.prod(call.cluster_shape),
     "laneid": lambda call: call.lane,
@@ -56,8 +54,7 @@ _VALUES: dict[str, Callable[[Call], int]] = {
     "smid": lambda call: 0,
     "nsmid": lambda call: 1,
     "dynamic_smem_size": lambda call: call.dynamic_shared_bytes,
-    "total_smem_size": _not_modelled,
-    "gridid": _not_modelled,
+    **dict.fromkeys(("total_smem_size", "gridid", "envreg1", "envreg2"), _not_modelled),
 }
 
 

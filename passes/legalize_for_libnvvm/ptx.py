@@ -20,7 +20,9 @@ _INSTRUCTIONS = [
     (re.compile(pattern), template, kind)
     for pattern, template, kind in (
         (rf"read\.ptx\.sreg\.({_STEADY_REGISTERS})", r"mov.u32 $0, %\1;", _PURE),
-        (r"read\.ptx\.sreg\.globaltimer", "mov.u64 $0, %globaltimer;", _EFFECT),
+        # libNVVM knows these, but merges two reads into one.
+        (r"read\.ptx\.sreg\.(clock64|globaltimer)", r"mov.u64 $0, %\1;", _EFFECT),
+        (r"read\.ptx\.sreg\.(clock|smid|warpid)", r"mov.u32 $0, %\1;", _EFFECT),
         (r"activemask", "activemask.b32 $0;", _EFFECT),
         (r"nanosleep", "nanosleep.u32 $0;", _EFFECT),
         (r"redux\.sync\.(add|min|max)", r"redux.sync.\1.s32 $0, $1, $2;", _EFFECT),

@@ -107,8 +107,12 @@ class Function(NamedTuple):
             return target.fma(values[0], values[1] if operation == "fma" else 1.0, values[-1], rounding)
         with np.errstate(all="ignore"):
             value = float(IN_NUMPY[operation](*map(np.float64, values)))
-        if operation in ("mul", "div", "rcp") and math.isfinite(value) and value:
+        if operation in ("mul", "div", "rcp") and all(x and math.isfinite(x) for x in values):
             value = IN_NUMPY[operation](*map(Fraction, values))
+        if operation == "sqrt" and 0 < value < math.inf:
+            scaled = int(Fraction(values[0]) * 4**700)
+            root = math.isqrt(scaled)
+            value = Fraction(2 * root + (root * root != scaled), 2**701)
         if "rna" in self.words:
             value *= 1 + 2.0**-40
         if element == "e4m3":

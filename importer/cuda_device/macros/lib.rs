@@ -48,7 +48,7 @@ pub fn cluster_launch(arguments: TokenStream, item: TokenStream) -> TokenStream 
     or_report(launch::apply("cluster_launch", launch::cluster, arguments, item.clone()), item)
 }
 
-/// All blocks run at once, so the kernel may call `grid::sync`.
+/// All blocks run at once. A kernel that calls `grid::sync` is launched so even without this.
 #[proc_macro_attribute]
 pub fn cooperative_launch(arguments: TokenStream, item: TokenStream) -> TokenStream {
     or_report(launch::apply("cooperative_launch", launch::cooperative, arguments, item.clone()), item)

@@ -81,7 +81,6 @@ pub fn coalesced(mut out: DisjointSlice<[u32; 4]>) {
 }
 
 #[kernel]
-#[cooperative_launch]
 pub fn grid_rounds(values: *mut u32) {
     let grid = this_grid();
     let (rank, size) = (grid.thread_rank() as usize, grid.size() as usize);
@@ -93,9 +92,12 @@ pub fn grid_rounds(values: *mut u32) {
     }
 }
 
+/// Each block waits for all the others to arrive.
 #[kernel]
-pub fn not_cooperative() {
-    grid::sync(); // no barrier
+#[cooperative_launch]
+pub fn roll_call(arrived: &atomic::DeviceAtomicU32) {
+    arrived.fetch_add(1, atomic::AtomicOrdering::Relaxed);
+    while arrived.load(atomic::AtomicOrdering::Relaxed) < gridDim_x() {}
 }
 
 #[kernel]

@@ -110,6 +110,11 @@ def test_unrolling(ptx):
     assert ptx["not_at_all"].count("sin.approx") == 1
 
 
+@pytest.mark.parametrize("backend", ["llvm", "libnvvm"])
+def test_reads_of_a_clock_are_not_merged(backend):
+    assert xmir.emit(INPUTS / "debugging.rs", "ptx", backend=backend).count("%clock64") == 2
+
+
 def test_immediates_survive_without_optimisation():
     assert re.search(r"shl\.b32 %r\d+, %r\d+, 3;", xmir.emit(INPUTS / "inline_ptx.rs", "ptx", opt_level=0))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import xmir
-from support.device_library import kernels_of, place_of
+from support.device_library import kernels_of
 
 LANES = np.arange(32)
 ALL = 2**32 - 1
@@ -91,9 +91,16 @@ def test_grid_barrier(kernels):
     np.testing.assert_array_equal(values, np.arange(48)[::-1] + 3)
 
 
-def test_grid_barrier_needs_a_cooperative_launch(kernels):
-    with pytest.raises(xmir.KernelPanic, match=place_of("warps", "no barrier") + ".*cooperative_launch"):
-        kernels.not_cooperative[2, 1]()
+def test_cooperative_blocks_run_at_once(kernels):
+    arrived = np.zeros(1, np.uint32)
+    kernels.roll_call[40, 1](arrived)
+    assert arrived[0] == 40
+
+
+@pytest.mark.gpu
+def test_a_grid_too_large_for_its_barrier_is_refused():
+    with pytest.raises(xmir.LaunchError):
+        kernels_of("warps", "cuda").grid_rounds[1 << 14, 32](np.zeros(1 << 19, np.uint32))
 
 
 def test_clusters(kernels):

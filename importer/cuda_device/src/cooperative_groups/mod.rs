@@ -46,7 +46,6 @@ macro_rules! groups_of_blocks {
             }
 
             #[inline(always)]
-            #[track_caller]
             fn sync(&self) {
                 $sync()
             }
