@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
 from .dialects.sources import VERSION_ATTRIBUTE, read_source
@@ -68,7 +68,9 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
         if isinstance(source, ModuleOp):
             loaded = Loaded(source.clone(), ())
         elif isinstance(source, MlirSource):
-            loaded = Loaded(parse_module(source.text, source.name, context=context, first_line=source.first_line), ())
+            loaded = Loaded(
+                parse_module(source.text, source.name, context=context, first_line=source.first_line), ()
+            )
         elif isinstance(source, Path) and not is_rust(source):
             loaded = Loaded(parse_module(read_source(source), str(source), context=context), (source,))
         else:

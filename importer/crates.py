@@ -45,7 +45,7 @@ def _externs(support: Support, options: Options, flags: tuple[str, ...]) -> dict
         path = Path(text).absolute()
         if not path.is_file():
             raise CompileError(Diagnostic(f"no such file, for the library `{name}`", Position(text)))
-        if path.suffix == ".rs":
+        if path.suffix.lower() == ".rs":
             externs[name] = compile_for_device(
                 support, Crate(name=name, root=path, flags=flags, externs=dict(externs))
             )

@@ -97,6 +97,7 @@ def spare_the_collector() -> None:
 
 def run_command(body: Callable[[], int]) -> int:
     """Run `body` and return its exit status, or print its error and return the status for that."""
+    _open_closed_streams()
     try:
         status = body()
         sys.stdout.flush()
@@ -121,6 +122,13 @@ def run_command(body: Callable[[], int]) -> int:
         _discard_output()
         return INVALID_INPUT
     return status
+
+
+def _open_closed_streams() -> None:
+    """Python gives None for a stream that the caller closed. Using one should fail as any bad descriptor does."""
+    sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_WRONLY))
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
 
 
 def _cause(error: OSError | MemoryError) -> str:

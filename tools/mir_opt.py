@@ -50,6 +50,8 @@ def _run(request: Request) -> int:
 
         worker.warm_up()
     # It loads xDSL, while the worker loads LLVM.
+
+    # xDSL loads here, where Ctrl-C is handled and the worker is already starting.
     from .opt_session import Session
 
     session = Session(request)

@@ -47,6 +47,7 @@ def parse_request(argv: Sequence[str]) -> Request:
 
 def _parser() -> argparse.ArgumentParser:
     parser = new_parser("mir-opt", "Verify, transform and compile Rust or MLIR.")
+    parser.usage = "mir-opt [FILE] [--PASS]... [-p PIPELINE] [-t TARGET] [-o OUT] [OPTION]..."
     parser.epilog = (
         "--PASS runs a pass, and --PASS='a=1 b=2' gives it options. Passes run in the order given."
     )

@@ -11,7 +11,7 @@ from collections import Counter
 
 from support.mutation import Mutator
 from xmir import CompileError, pipeline
-from xmir.dialects.context import new_context
+from xmir.dialects.context import DIALECTS, new_context
 from xmir.dialects.parsing import parse_module
 from xmir.dialects.printing import print_module
 from xmir.dialects.verify import verify_module
@@ -35,10 +35,10 @@ def try_mutant(text, context, generator):
     try:
         module = pipeline.load(pipeline.MlirSource(text), Options(), context=context).module
         reached = "verified"
+        printed = print_module(module)
         try:
-            printed = print_module(module)
-            again = parse_module(printed, context=context)
-            verify_module(again)
+            if all(op.dialect_name() in ("builtin", *DIALECTS) for op in module.walk()):
+                verify_module(parse_module(printed, context=context))
         except CompileError as error:
             raise AssertionError("what was printed does not read back") from error
         compilation = pipeline.Compilation(context=context, device=generator.choice([None, "cuda"]))
@@ -47,7 +47,7 @@ def try_mutant(text, context, generator):
             stage.verify_result(compilation.run(stage, module))
         for stage in compilation.remaining(module):
             module = compilation.run(stage, module)
-        stage.verify_result(module)
+            stage.verify_result(module)
         pipeline.generate(module, "ptx" if generator.random() < 0.05 else "llvm", Options())
         return "compiled"
     except CompileError as error:

@@ -74,6 +74,23 @@ def test_other_formats_are_named(run, content, cause):
     assert (status, out) == (1, "") and cause in err
 
 
+RUST = '// größe\n#[cuda_device::kernel]\npub fn k(x: &mut u32) {\n    assert!(*x > 1, "zu groß");\n}\n'
+
+
+def test_a_variant_of_a_rust_file_gives_the_clean_result(run):
+    clean = run(RUST, "--mlir-print-debuginfo=false", name="in.rs")
+    assert clean[0] == 0 and "zu groß" in clean[1]
+    variant = "\ufeff" + RUST.rstrip().replace("\n", "\r\n").replace("    ", "\t")
+    status, out, _ = run(variant, "--mlir-print-debuginfo=false", name='it\'s a "path" $(x).RS')
+    assert (status, out.splitlines()[1:]) == (0, clean[1].splitlines()[1:])
+
+
+def test_a_rust_file_that_is_empty_or_not_text(run):
+    assert run("", name="in.rs") == (0, "builtin.module {\n}\n", "")
+    assert "in.rs: error: expected UTF-8 text, got UTF-16" in run(RUST.encode("utf-16"), name="in.rs")[2]
+    assert "in.rs: error: expected UTF-8 text, got binary data" in run(b"\x7fELF\0\0\xff", name="in.rs")[2]
+
+
 NESTINGS = {
     "region": lambda n: "module {" * n + "}" * n,
     "type": lambda n: "module attributes {a.b = " + "tuple<" * n + "i1" + ">" * n + "} {}",
@@ -169,6 +186,12 @@ def test_a_full_disk_ends_cleanly():
             [MIR_OPT, "-", "-o", "-"], input=CLEAN, stdout=full, stderr=subprocess.PIPE, text=True
         )
     assert (result.returncode, result.stderr) == (1, "error: No space left on device\n")
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-"])
+def test_a_closed_stream_ends_cleanly(closed):
+    result = subprocess.run(["sh", "-c", f'"$0" {closed}', MIR_OPT], input="", capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (1, "error: Bad file descriptor\n")
 
 
 def test_a_closed_pipe_ends_silently():
