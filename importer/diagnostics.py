@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from typing import TypedDict
 
 from ..errors import Diagnostic, Position
@@ -51,7 +52,7 @@ def _note(child: _Message) -> Diagnostic:
 
 def _error(message: _Message, default: Position) -> Diagnostic:
     span, text = _primary(message), message["message"]
-    if span and span["label"] and span["label"] not in text:
+    if span and span["label"] and span["label"] not in text and not text.startswith("evaluation panicked"):
         text += f": {span['label']}"
     others = [other for other in message["spans"] if other is not span]
     notes = [Diagnostic.note(other["label"], _position(other)) for other in others if other["label"]]
@@ -59,25 +60,56 @@ def _error(message: _Message, default: Position) -> Diagnostic:
     return Diagnostic(text, _position(span) if span else default, tuple(notes))
 
 
-def read_errors(stderr: str, default: Position) -> tuple[list[Diagnostic], list[str]]:
-    """The errors, at `default` if they have no place, and the lines that are not diagnostics."""
-    errors: list[Diagnostic] = []
+def is_in_library(position: Position | None) -> bool:
+    return position is not None and position.file.startswith(LIBRARY_PREFIX)
+
+
+def _moved(error: Diagnostic, position: Position) -> Diagnostic:
+    return Diagnostic(
+        error.message, position, (*error.notes, Diagnostic.note("reported here", error.position))
+    )
+
+
+def read_errors(stderr: str, status: int, default: Position) -> list[Diagnostic]:
+    """What went wrong in a run of rustc, in the user's files where possible, and else at `default`."""
+    errors: list[tuple[Diagnostic, str]] = []
     other_lines: list[str] = []
+    exporting = ""
     for line in stderr.split("\n"):
-        if not line.startswith('{"$message_type":"diagnostic"'):
-            other_lines += [line] if line.strip() else []
-            continue
-        message: _Message = json.loads(line)
-        if message["level"].startswith("error") and not message["message"].startswith("aborting due to"):
-            errors.append(_error(message, default))
-    return list(dict.fromkeys(errors)), other_lines
-
-
-def explain_crash(status: int, lines: list[str], default: Position) -> Diagnostic:
-    """`lines` hold the panic's message, and perhaps the function that the exporter had reached."""
-    notes = tuple(map(Diagnostic.note, lines[:2]))
-    for line in lines:
         if line.startswith("exporting ["):
-            name, *place = json.loads(line.removeprefix("exporting "))
-            return Diagnostic(f"rustc cannot export the MIR of `{name}`", Position(*place), notes)
-    return Diagnostic(f"rustc crashed with status {status}", default, notes)
+            exporting = line
+        elif line.startswith('{"$message_type":"diagnostic"'):
+            message: _Message = json.loads(line)
+            if message["level"].startswith("error") and not message["message"].startswith("aborting due to"):
+                errors.append((_error(message, default), exporting))
+            elif message["level"] == "note" and errors and is_in_library(errors[-1][0].position):
+                # A constant that failed is followed by the places that use it.
+                place = _note(message).position
+                if place and not is_in_library(place):
+                    errors[-1] = _moved(errors[-1][0], place), ""
+        elif line.strip():
+            other_lines.append(line)
+    if status and not errors:
+        name, place = _function_and_place(exporting)
+        problem = (
+            f"rustc cannot export the MIR of `{name}`" if name else f"rustc crashed with status {status}"
+        )
+        return [Diagnostic(problem, place or default, tuple(map(Diagnostic.note, other_lines[:2])))]
+    return list(dict.fromkeys(_in_context(error, function) for error, function in errors))
+
+
+def _function_and_place(exporting: str) -> tuple[str, Position | None]:
+    """Reads the line that the exporter prints before each function."""
+    if not exporting:
+        return "", None
+    name, place = json.loads(exporting.removeprefix("exporting "))
+    return name, place and Position(*place)
+
+
+def _in_context(error: Diagnostic, exporting: str) -> Diagnostic:
+    name, place = _function_and_place(exporting)
+    if place and is_in_library(error.position):
+        return _moved(error, place)
+    if "<" in name:
+        return replace(error, notes=(*error.notes, Diagnostic.note(f"while instantiating `{name}`", place)))
+    return error

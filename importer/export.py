@@ -10,6 +10,7 @@ from ..errors import CompileError, Diagnostic, Position
 from ..options import Options
 from . import RustSource, missing_mir
 from .crates import load_crate
+from .diagnostics import is_in_library
 from .instances import Instance, add_instances, adopt_instances, blame_instances
 from .rustc import Crate, Inputs
 from .scanner.items import SourceTree
@@ -28,7 +29,13 @@ def _export_whole(support: Support, crate: Crate) -> tuple[Program, Inputs]:
     # A library of kernels counts even if no device code names it.
     forced = {f"force:{name}": it for name, it in crate.externs.items() if it.kernel_crates}
     crate = replace(crate, externs={**crate.externs, **forced})
-    program, inputs = support.export(crate, *request)
+    try:
+        program, inputs = support.export(crate, *request)
+    except CompileError as error:
+        if any(is_in_library(note.position) for it in error.diagnostics for note in it.notes):
+            # A constant that failed in a library has lost its caller's line if rustc inlined it.
+            support.export(replace(crate, flags=(*crate.flags, "-Zinline-mir=no")), *request)
+        raise
     missing_mir.use_replacements(program)
     if missing_mir.lacks_core(program) and support.toolchain.core_source.exists():
         # The functions to come may call any method of the program's vtables.

@@ -124,7 +124,7 @@ class DeviceCode:
                 self._visit(item)
 
     def _keeps_import(self, path: list[str], absent: set[str], blanked: set[str]) -> bool:
-        if _is_of_host(path) or path[0] in absent:
+        if _is_of_host(path) or path[0] in absent or path[-1] in self._host_names:
             return False
         is_local = path[0] in ("crate", "self", "super") or path[0] in self._defined
         if path[0] not in ("core", "std", "alloc", "cuda_device") and not blanked.isdisjoint(path):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
-from .diagnostics import explain_crash, read_errors
+from .diagnostics import read_errors
 from .toolchain import Toolchain
 
 DEVICE_FLAGS = (
@@ -117,11 +117,8 @@ def _run(command: Sequence[str | Path], crate: Crate) -> None:
         done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     except OSError as error:
         raise CompileError(f"cannot run {command[0]}: {error.strerror}") from None
-    errors, other_lines = read_errors(done.stderr.decode(errors="replace"), where)
-    if errors:
+    if errors := read_errors(done.stderr.decode(errors="replace"), done.returncode, where):
         raise CompileError(*errors)
-    if done.returncode:
-        raise CompileError(explain_crash(done.returncode, other_lines, where))
 
 
 def _read_dependency_file(crate: Crate, folder: Path) -> Inputs:

@@ -67,13 +67,16 @@ def library_of(package: Package) -> Target | None:
 
 
 def _failure(stderr: str, manifest: Path) -> CompileError:
-    lines = [line.strip() for line in stderr.split("\n")]
+    # The folder in a package's description may be that of a temporary copy.
+    lines = [re.sub(r"(?<=\d) \(/.*?\)(?=`)", "", line.strip()) for line in stderr.split("\n")]
     first = next((index for index, line in enumerate(lines) if line.startswith("error")), 0)
     message, where = lines[first].removeprefix("error: "), Position(str(manifest))
     if place := re.search(r"--> (.*):(\d+):(\d+)", stderr):
         file = manifest.parent / place[1]
         return CompileError(Diagnostic(message, Position(str(file), int(place[2]), int(place[3]))))
-    causes = [line for line in lines[first + 1 :] if line and line != "Caused by:"]
+    causes = [
+        line for line in lines[first + 1 :] if line and not line.startswith(("Caused by:", "As a reminder"))
+    ]
     return CompileError(Diagnostic(message, where, tuple(map(Diagnostic.note, causes[:6]))))
 
 
@@ -108,7 +111,7 @@ class Cargo:
         """This resolves nothing and writes nothing."""
         where = Position(str(manifest))
         if not manifest.is_file():
-            raise CompileError(Diagnostic("no such file", where))
+            raise CompileError(Diagnostic("cannot find this manifest", where))
         metadata = json.loads(self.run(manifest, "metadata", "--no-deps", "--format-version=1", "--offline"))
         packages: list[Package] = metadata["packages"]
         for package in packages:

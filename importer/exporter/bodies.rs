@@ -1,5 +1,6 @@
 //! Blocks, statements and terminators.
 
+use crate::functions::Use;
 use crate::json::Json;
 use crate::panics::{self, Panic, direct_callee};
 use crate::program::Exporter;
@@ -9,7 +10,8 @@ use crate::{control_flow, locals};
 
 pub struct BodyWriter<'a> {
     pub exporter: &'a mut Exporter,
-    pub function: usize,
+    /// The statement or terminator that is being written.
+    pub here: Use,
     pub locals: &'a [LocalDecl],
     sources: Sources,
     takes_location: bool,
@@ -30,7 +32,7 @@ impl Exporter {
         }
         let mut writer = BodyWriter {
             exporter: self,
-            function,
+            here: Use { function, span: 0 },
             locals: &body.locals,
             sources: instance.sources(),
             takes_location: instance.requires_caller_location(),
@@ -65,7 +67,8 @@ impl BodyWriter<'_> {
     }
 
     fn span(&mut self, site: Site) -> usize {
-        self.exporter.spans.at(&self.sources, site)
+        self.here.span = self.exporter.spans.at(&self.sources, site);
+        self.here.span
     }
 
     fn caller(&mut self, site: Site) -> Option<usize> {
@@ -138,7 +141,7 @@ impl BodyWriter<'_> {
                 self.exporter.vtables.note_call(idx, method);
                 array!["virtual", idx, self.exporter.takes_location(method)]
             }
-            Some(instance) => array!["direct", self.exporter.function_index(instance, Some(self.function))],
+            Some(instance) => array!["direct", self.exporter.function_index(instance, Some(self.here))],
             None => array!["pointer", self.operand(function)],
         }
     }
@@ -159,7 +162,7 @@ impl BodyWriter<'_> {
             TerminatorKind::Drop { place, target, .. } => {
                 let ty = place.ty(self.locals).unwrap();
                 let glue = (!matches!(rigid(ty), RigidTy::Dynamic(..))).then(|| {
-                    self.exporter.function_index(Instance::resolve_drop_in_place(ty), Some(self.function))
+                    self.exporter.function_index(Instance::resolve_drop_in_place(ty), Some(self.here))
                 });
                 array!["drop", span, self.place(place), glue, self.target(*target)]
             }

@@ -15,26 +15,11 @@ pub fn attributes(def: DefId) -> Vec<String> {
     def.all_tool_attrs().iter().filter_map(|attribute| inside(&attribute.value)).collect()
 }
 
-/// If rustc panics before this is lifted, it prints which function was being exported.
-struct Blame(Option<Json>);
-
-impl Blame {
-    fn new(function: &str, span: Span) -> Blame {
-        let lines = span.get_lines();
-        Blame(Some(array![function, span.get_filename(), lines.start_line, lines.start_col]))
-    }
-
-    fn lift(mut self) {
-        self.0 = None;
-    }
-}
-
-impl Drop for Blame {
-    fn drop(&mut self) {
-        if let Some(Json(function)) = &self.0 {
-            eprintln!("exporting {function}");
-        }
-    }
+/// Where a function is first used.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub function: usize,
+    pub span: usize,
 }
 
 fn unspaced(text: &str) -> String {
@@ -72,7 +57,7 @@ fn types_of_declaration(instance: Instance, signature: &FnSig) -> (Vec<Ty>, Ty) 
 }
 
 impl Exporter {
-    pub fn function_index(&mut self, instance: Instance, user: Option<usize>) -> usize {
+    pub fn function_index(&mut self, instance: Instance, user: Option<Use>) -> usize {
         let index = self.functions.index(instance);
         self.ancestry.entry(index).or_insert_with(|| (user, instance.def.def_id()));
         index
@@ -89,9 +74,18 @@ impl Exporter {
     }
 
     fn instantiates_itself_endlessly(&self, index: usize) -> bool {
-        let ancestors = std::iter::successors(Some(index), |&function| self.ancestry[&function].0);
+        let ancestors =
+            std::iter::successors(Some(index), |&function| Some(self.ancestry[&function].0?.function));
         ancestors.filter(|&ancestor| self.ancestry[&ancestor].1 == self.ancestry[&index].1).count()
             > INSTANTIATION_LIMIT
+    }
+
+    /// Tells Python where the user's code leads to this function, in case rustc now reports an error or panics.
+    fn announce(&self, index: usize, name: &str, definition: usize) {
+        let uses = std::iter::successors(self.ancestry[&index].0, |user| self.ancestry[&user.function].0);
+        let place = uses.map(|user| user.span).chain([definition]).find_map(|span| self.spans.of_user(span));
+        // In one piece, since stderr has no buffer.
+        eprint!("{}", format!("exporting {}\n", array![name, place].0));
     }
 
     fn replacement_for(&mut self, name: &str) -> Option<Instance> {
@@ -118,7 +112,8 @@ impl Exporter {
         };
         let is_device_intrinsic = kind == "item" && path.starts_with("cuda_device::__intrinsics::");
         let endless = !instance.args().0.is_empty() && self.instantiates_itself_endlessly(index);
-        let blame = Blame::new(&name, def.span());
+        let span = self.spans.of(def.span());
+        self.announce(index, &name, span);
         let body = if is_device_intrinsic || endless { None } else { instance.body() };
 
         let signature = match instance.ty().kind() {
@@ -152,14 +147,15 @@ impl Exporter {
             "track_caller": self.takes_location(instance),
             "inline": inline,
             "attributes": if kind == "shim" { vec![] } else { attributes(def) },
-            "span": self.spans.of(def.span()),
+            "span": span,
             "body": body.map(|body| self.body(index, instance, body)),
         };
-        blame.lift();
         if endless {
             row.with("missing", &format!("`{path}` instantiates itself without end"))
         } else if lacks_mir {
-            let replacement = self.replacement_for(&name).map(|ours| self.function_index(ours, Some(index)));
+            let replacement = self
+                .replacement_for(&name)
+                .map(|ours| self.function_index(ours, Some(Use { function: index, span })));
             row.and(object! { "crate": def.krate().name, "replacement": replacement })
         } else {
             row

@@ -2,6 +2,7 @@
 
 use crate::Request;
 use crate::allocations::{Memory, Vtables};
+use crate::functions::Use;
 use crate::json::Json;
 use crate::rustc_public::*;
 use crate::spans::Spans;
@@ -57,8 +58,8 @@ pub struct Exporter {
     pub location_type: Option<usize>,
     /// Functions of ours that stand in for those of `core` whose MIR is missing, by the latter's names.
     pub replacements: Option<HashMap<String, Instance>>,
-    /// For each function, the one that first used it, and its definition.
-    pub ancestry: HashMap<usize, (Option<usize>, DefId)>,
+    /// For each function, its first use, and its definition.
+    pub ancestry: HashMap<usize, (Option<Use>, DefId)>,
     /// For each type, how many others lead to it.
     pub type_depths: Vec<usize>,
 }

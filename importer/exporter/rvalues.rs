@@ -109,10 +109,7 @@ impl BodyWriter<'_> {
                     RigidTy::Closure(def, args) => Instance::resolve_closure(def, &args, ClosureKind::FnOnce),
                     other => panic!("not a function: {other:?}"),
                 };
-                return array![
-                    "function",
-                    self.exporter.function_index(instance.unwrap(), Some(self.function))
-                ];
+                return array!["function", self.exporter.function_index(instance.unwrap(), Some(self.here))];
             }
             CastKind::PointerCoercion(
                 PointerCoercion::MutToConstPointer | PointerCoercion::ArrayToPointer,

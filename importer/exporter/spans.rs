@@ -8,6 +8,8 @@ use std::collections::HashMap;
 pub struct Spans {
     indices: HashMap<(SourceSpan, Option<usize>), usize>,
     file_indices: HashMap<String, usize>,
+    /// What each row says.
+    links: HashMap<usize, (usize, LineInfo, Option<usize>)>,
     pub rows: Vec<Json>,
     pub files: Vec<String>,
 }
@@ -37,6 +39,15 @@ impl Spans {
         Some(self.at(sources, site))
     }
 
+    /// The first place outside the libraries, going outwards from `span`.
+    pub fn of_user(&self, span: usize) -> Option<Json> {
+        let (file, lines, outer) = &self.links[&span];
+        if self.files[*file].starts_with("/rustc/") || lines.start_line == 0 {
+            return self.of_user((*outer)?);
+        }
+        Some(array![self.files[*file], lines.start_line, lines.start_col])
+    }
+
     fn within(&mut self, span: SourceSpan, inlined_at: Option<usize>) -> usize {
         if let Some(&index) = self.indices.get(&(span, inlined_at)) {
             return index;
@@ -48,6 +59,7 @@ impl Spans {
             self.files.len() - 1
         });
         self.rows.push(array![file, lines.start_line, lines.start_col, outer]);
+        self.links.insert(self.rows.len() - 1, (file, lines, outer));
         self.indices.insert((span, inlined_at), self.rows.len() - 1);
         self.rows.len() - 1
     }
