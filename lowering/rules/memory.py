@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from xdsl.dialects.builtin import i8, i64
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import mir
-from ...dialects.llvm.types import ArrayType
+from ...dialects.llvm.types import ArrayType, ptr
 from ..emitter import Emitter, lowers
 from ..representation import Held, scalar_type
 from ..values import align_at
@@ -63,25 +63,43 @@ def fill(emitter: Emitter, op: mir.FillOp) -> None:
     build.block = after
 
 
+def _has_pointer_at(emitter: Emitter, type_: Attribute, offset: int) -> bool:
+    if not (shape := emitter.representation(type_)).in_memory:
+        return any(part.offset == offset and part.type == ptr for part in shape.parts)
+    if isinstance(type_, mir.ArrayType):
+        return _has_pointer_at(emitter, type_.element, offset % emitter.layouts.of(type_.element).size)
+    return any(
+        _has_pointer_at(emitter, field.type, offset - field.offset)
+        for variant in emitter.layouts.of(type_).variants
+        for field in variant.fields
+        if 0 <= offset - field.offset < emitter.layouts.of(field.type).size
+    )
+
+
+def _stored_tag_type(emitter: Emitter, type_: Attribute, tag: mir.Tag) -> Attribute:
+    """A niche in a pointer is accessed as one. Else LLVM makes the pointer an integer, and loses its address space."""
+    is_word = mir.bit_width(tag.type) == 8 * mir.POINTER_SIZE
+    return ptr if is_word and _has_pointer_at(emitter, type_, tag.offset) else scalar_type(tag.type)
+
+
 @lowers(mir.LoadDiscriminantOp)
 def load_discriminant(emitter: Emitter, op: mir.LoadDiscriminantOp) -> SSAValue:
     type_, tag = mir.pointee_of(op.place), None
     layout = emitter.layouts.of(type_)
     if layout.tag:
-        # Read as the enum's other loads read it, so that a niche in a pointer does not make that an integer.
-        parts = [part for part in emitter.representation(type_).parts if part.offset == layout.tag.offset]
-        tag_type = scalar_type(layout.tag.type)
         address = emitter.at(emitter.address(op.place), layout.tag.offset)
         align = align_at(op.alignment(emitter.layouts), layout.tag.offset)
-        tag = emitter.coerce(
-            emitter.build.load(address, parts[0].type if parts else tag_type, align), tag_type
-        )
+        stored = emitter.build.load(address, _stored_tag_type(emitter, type_, layout.tag), align)
+        tag = emitter.coerce(stored, scalar_type(layout.tag.type))
     return decode_tag(emitter.build, layout, tag, scalar_type(op.result.type))
 
 
 @lowers(mir.SetVariantOp)
 def set_variant(emitter: Emitter, op: mir.SetVariantOp) -> None:
-    if found := tag_value(emitter, emitter.layouts.of(mir.pointee_of(op.place)), op.variant.data):
+    type_ = mir.pointee_of(op.place)
+    layout = emitter.layouts.of(type_)
+    if layout.tag and (found := tag_value(emitter, layout, op.variant.data)):
         field, (tag,) = found
+        stored = emitter.coerce(tag, _stored_tag_type(emitter, type_, layout.tag))
         align = align_at(op.alignment(emitter.layouts), field.offset)
-        emitter.build.store(tag, emitter.at(emitter.address(op.place), field.offset), align)
+        emitter.build.store(stored, emitter.at(emitter.address(op.place), field.offset), align)

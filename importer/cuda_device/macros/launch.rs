@@ -36,6 +36,12 @@ fn known_fact(key: &str, value: u32) -> TokenStream {
     quote(&format!(r#"::cuda_device::__intrinsics::launch_fact::<"{key}">({value});"#), &[])
 }
 
+/// Tells the optimiser what the launcher enforces.
+fn assumption(function: &str, values: &[Vec<TokenTree>]) -> TokenStream {
+    let arguments = values.iter().map(|value| quote("const { $0 },", &[stream(value)])).collect();
+    quote(&format!("unsafe {{ ::cuda_device::launch::{function}($0) }};"), &[arguments])
+}
+
 fn shape(prefix: &str, axes: &[Vec<TokenTree>], high: u32) -> TokenStream {
     let axis = |(index, name)| match (format!("{prefix}_{name}"), axes.get::<usize>(index)) {
         (key, Some(value)) => fact(&key, value, 1, high),
@@ -53,6 +59,7 @@ pub fn bounds(arguments: TokenStream, _: &Function) -> Result<TokenStream> {
         );
     }
     let mut facts = fact("max_threads", &values[0], 1, MAX_BLOCK);
+    facts.extend(assumption("assume_at_most", &values[..1]));
     facts.extend(
         values.get(1).filter(|value| integer(value) != Some(0)).map(|value| fact("min_blocks", value, 0, 64)),
     );
@@ -133,6 +140,7 @@ pub fn contract(arguments: TokenStream, function: &Function) -> Result<TokenStre
                     );
                 }
                 facts.extend(shape("block", &axes, MAX_BLOCK));
+                facts.extend(assumption("assume_block", &axes));
             }
             "dynamic_shared" | "dynamic_shared_range" if shared_bytes.is_some() => {
                 return fail(key.span(), "expected `dynamic_shared` or `dynamic_shared_range`, not both");

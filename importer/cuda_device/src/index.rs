@@ -54,20 +54,21 @@ impl<const ROW_STRIDE: usize> IndexFormula for Index2D<ROW_STRIDE> {
 pub struct ThreadIndex<'kernel, IndexSpace = Index1D> {
     // Validity is kept apart so that the optimiser still knows the offset's range.
     pub(crate) offset: usize,
-    valid: bool,
+    // Not a `bool`, whose niche would hide an `Option`'s tag from libNVVM's optimiser.
+    valid: u8,
     marker: PhantomData<(ThreadBound<'kernel>, fn() -> IndexSpace)>,
 }
 
 impl<IndexSpace> ThreadIndex<'_, IndexSpace> {
     #[inline(always)]
     fn new(offset: usize, valid: bool) -> Self {
-        Self { offset, valid, marker: PhantomData }
+        Self { offset, valid: valid as u8, marker: PhantomData }
     }
 
     /// False if the launch has more dimensions than the index, so that threads would share it.
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
-        self.valid
+        self.valid != 0
     }
 }
 
@@ -75,12 +76,12 @@ impl<IndexSpace: FlatIndexSpace> ThreadIndex<'_, IndexSpace> {
     /// The offset, or `usize::MAX` if the index is not valid.
     #[inline(always)]
     pub fn get(&self) -> usize {
-        if self.valid { self.offset } else { usize::MAX }
+        if self.is_valid() { self.offset } else { usize::MAX }
     }
 
     #[inline(always)]
     pub fn in_bounds(&self, len: usize) -> bool {
-        self.valid && self.offset < len
+        self.is_valid() && self.offset < len
     }
 }
 

@@ -1,6 +1,8 @@
 //! What the launch attributes expand to, and the proof of a contract that they hand to a kernel.
 
-use crate::thread::{blockDim_y, blockDim_z, gridDim_y, gridDim_z};
+use crate::thread::{blockDim_x, blockDim_y, blockDim_z, gridDim_y, gridDim_z};
+use crate::thread::{threadIdx_x, threadIdx_y, threadIdx_z};
+use core::hint::assert_unchecked;
 use core::marker::PhantomData;
 
 pub enum UnknownDomain {}
@@ -54,11 +56,33 @@ pub(crate) fn has_at_most<const DIMENSIONS: u32>() -> bool {
 #[inline(always)]
 pub unsafe fn assume_domain<const DIMENSIONS: u32>() {
     unsafe {
-        core::hint::assert_unchecked(has_at_most::<DIMENSIONS>());
+        assert_unchecked(has_at_most::<DIMENSIONS>());
         if DIMENSIONS == 1 {
-            core::hint::assert_unchecked(has_at_most::<2>());
+            assert_unchecked(has_at_most::<2>());
         }
     }
+}
+
+// LLVM applies launch bounds only to the reads that a kernel holds before inlining. These reach its helpers' too,
+// provided that they are still calls then: or else LLVM drops them as known.
+
+/// # Safety
+/// The block must have this shape.
+#[inline(always)]
+#[rustc_no_mir_inline]
+pub unsafe fn assume_block(x: u32, y: u32, z: u32) {
+    unsafe {
+        assert_unchecked((blockDim_x() == x) & (blockDim_y() == y) & (blockDim_z() == z));
+        assert_unchecked((threadIdx_x() < x) & (threadIdx_y() < y) & (threadIdx_z() < z));
+    }
+}
+
+/// # Safety
+/// The block must have at most this many threads.
+#[inline(always)]
+#[rustc_no_mir_inline]
+pub unsafe fn assume_at_most(threads: u32) {
+    unsafe { assert_unchecked((threadIdx_x() < threads) & (blockDim_x() <= threads)) }
 }
 
 #[track_caller]

@@ -1,8 +1,8 @@
 //! The device library: what a kernel uses to find its place in the grid, share memory and reach the hardware.
 
 #![no_std]
-#![feature(adt_const_params, f16, specialization, unsized_const_params)]
-#![allow(incomplete_features, non_snake_case)]
+#![feature(adt_const_params, f16, rustc_attrs, specialization, unsized_const_params)]
+#![allow(incomplete_features, internal_features, non_snake_case)]
 
 // The macros name this crate, and it uses them too.
 extern crate self as cuda_device;

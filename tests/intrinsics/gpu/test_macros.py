@@ -28,13 +28,33 @@ fn guarded(mut out: DisjointSlice<u32>) {
     }
 }
 
+/// Too large for rustc to inline.
+fn exchange(x: &mut f32, row_width: u32) {
+    static mut TILE: SharedArray<f32, 256> = SharedArray::UNINIT;
+    let own = (threadIdx_y() * row_width + threadIdx_x()) as usize;
+    for _ in 0..4 {
+        unsafe { TILE[own] = *x };
+        sync_threads();
+        *x = unsafe { TILE[own ^ 1] };
+        sync_threads();
+    }
+}
+
 #[kernel]
 #[launch_bounds(256)]
-fn shared_in_bounds(out: *mut u32) {
-    static mut TILE: SharedArray<u32, 256> = SharedArray::UNINIT;
-    unsafe { TILE[threadIdx_x() as usize] = blockIdx_x() };
-    sync_threads();
-    unsafe { *out = TILE[threadIdx_x() as usize ^ 1] };
+fn within_bounds(x: &mut f32) {
+    exchange(x, 0)
+}
+
+#[kernel]
+#[launch_contract(domain = 2, block = (16, 16, 1))]
+fn within_block(x: &mut f32) {
+    exchange(x, 16)
+}
+
+#[kernel]
+fn within_nothing(x: &mut f32) {
+    exchange(x, 0)
 }
 
 #[kernel]
@@ -97,7 +117,8 @@ def test_a_contract_removes_the_guard_of_index_1d(ptx):
 
 
 def test_launch_bounds_remove_bounds_checks(ptx):
-    assert "ld.shared" in ptx["shared_in_bounds"] and "setp" not in ptx["shared_in_bounds"]
+    for name in ("within_bounds", "within_block", "within_nothing"):
+        assert "ld.shared" in ptx[name] and ("trap" in ptx[name]) == (name == "within_nothing")
 
 
 def test_vectors_move_in_one_instruction(ptx):
