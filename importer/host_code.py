@@ -81,9 +81,8 @@ class DeviceCode:
         self._types = {item.name for item in items if item.kind in _TYPES}
         paths = [path for leaves in self._imports.values() for path, _ in leaves]
         others = self._defined | {path[-1] for path in paths if not _is_of_host(path)}
-        self._host_names = (
-            HOST_CRATES | (_HOST_NAMES | {path[-1] for path in paths if _is_of_host(path)}) - others
-        )
+        imported = {path[-1] for path in paths if _is_of_host(path)}
+        self._host_names = HOST_CRATES | (_HOST_NAMES - self._defined) | (imported - others)
         self._kept: set[Item] = set()
         self.names = set(wanted) | (self._defined if whole else set[str]())
         """Every word of the device code."""

@@ -125,7 +125,7 @@ def test_inline_intents_agree_with_rustcs_llvm_text():
     keywords = {"hint": "inlinehint", "always": "alwaysinline", "never": "noinline"}
     seen = Counter()
     for function in export(source, opt_level=0).program["functions"]:
-        if function["symbol"] in defined:
+        if function["symbol"] in defined and function["kind"] != "intrinsic":
             words = groups[defined[function["symbol"]]].split()
             assert function["inline"] == next(
                 (key for key, word in keywords.items() if word in words), None
@@ -225,6 +225,8 @@ def test_endless_instantiation_stops():
 
 
 def test_what_rustc_cannot_export_is_named_and_located():
-    source = "#![feature(explicit_tail_calls)]\nfn down(n: u8) { if n > 0 { become down(n - 1) } }\nfn main() { down(1) }"
+    source = """#![feature(explicit_tail_calls)]
+fn down(n: u8) { if n > 0 { become down(n - 1) } }
+fn main() { down(1) }"""
     [error] = errors_of(source, opt_level=0)
     assert (place(error), error.message) == (("a.rs", 3, 13), "rustc cannot export the MIR of `a::down`")

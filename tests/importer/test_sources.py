@@ -106,7 +106,10 @@ def test_feature_gates_are_allowed():
     ]
 
 
-LIBRARY = "#![no_std]\n#[inline(never)] pub fn plain(x: u64) -> u64 { x + 1 } pub fn twice<T: Into<u64>>(x: T) -> u64 { x.into() * 2 }"
+LIBRARY = """#![no_std]
+#[inline(never)] pub fn plain(x: u64) -> u64 { x + 1 }
+pub fn twice<T: Into<u64>>(x: T) -> u64 { x.into() * 2 }
+"""
 
 
 def test_extern_sources_are_rebuilt_when_they_change(tmp_path):
