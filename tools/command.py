@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from ..dialects.limits import COLLECTOR_THRESHOLD
-from ..errors import CompileError, Error, KernelPanic, UndefinedBehavior
+from ..errors import CheckIncomplete, CompileError, Error, KernelPanic, UndefinedBehavior
 from ..options import BACKENDS, FP_CONTRACTS, Options
 from .reporting import render
 
@@ -107,6 +107,9 @@ def run_command(body: Callable[[], int]) -> int:
     except UndefinedBehavior as error:
         sys.stderr.write(render(error.diagnostic))
         return UNDEFINED_BEHAVIOR
+    except CheckIncomplete as error:
+        sys.stderr.write(render(error.diagnostic))
+        return INVALID_INPUT
     except KernelPanic as error:
         print(error, file=sys.stderr)
         return PANIC
