@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Self
 
@@ -36,6 +37,7 @@ from .syntax import LLVMOperation, Reader, expect_pointer, expect_types, write, 
 from .types import FunctionType, StructType
 
 ASM_DIALECTS = Keywords("an assembly dialect", "att intel")
+_ASM_OPERAND = re.compile(r"\$\$|\$\{?(\d+)", re.ASCII)
 _IN_SIGNATURE = ("arg_attrs", "res_attrs", "op_bundle_sizes", "operandSegmentSizes")
 
 
@@ -223,6 +225,9 @@ class InlineAsmOp(LLVMOperation):
                 f"expected constraints for {results} outputs and {len(self.operands)} inputs, "
                 f"got {self.constraints}"
             )
+        for operand in filter(None, _ASM_OPERAND.findall(self.asm_string.data)):
+            if len(operand) > 9 or int(operand) >= len(codes):
+                raise VerifyException(f"expected operand numbers below {len(codes)}, got ${operand}")
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

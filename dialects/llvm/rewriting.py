@@ -8,6 +8,7 @@ from typing import cast
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
+from ..locations import error_at
 from .builder import Builder
 from .calls import CallIntrinsicOp
 from .constants import ConstantOp
@@ -15,6 +16,7 @@ from .definitions import function
 from .intrinsics import IntrinsicOperation
 from .memory import AllocaOp
 from .symbols import FuncOp, GlobalValue
+from .types import FunctionType
 
 
 def defined_functions(module: ModuleOp) -> list[FuncOp]:
@@ -71,4 +73,7 @@ class Declarations:
         if symbol not in self._known:
             self._known[symbol] = function(symbol, [a.type for a in arguments], result, define=False)
             self._module.body.block.add_op(self._known[symbol])
+        known, wanted = self._known[symbol], FunctionType.of((a.type for a in arguments), result)
+        if not isinstance(known, FuncOp) or known.function_type != wanted:
+            raise error_at(known, f"expected @{symbol}, which the compiler calls, to be {wanted}")
         return build.call(symbol, arguments, result)[0]

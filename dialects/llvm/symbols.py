@@ -181,11 +181,12 @@ class FuncOp(GlobalValue):
                 named.append(argument)
             return type_, facts
 
+        start = parser.pos
         items = read.in_parentheses(parameter)
         parameters = [item for item in items if item is not None]
         results = parse_results(read) if read.accept("->") else []
         if None in items[:-1] or len(results) > 1:
-            parser.raise_error("expected '...' only last, and at most one result")
+            parser.raise_error("expected '...' only last, and at most one result", start)
         read.properties["function_type"] = FunctionType.of(
             (type_ for type_, _ in parameters), results[0] if results else None, variadic=None in items
         )

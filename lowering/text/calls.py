@@ -16,12 +16,13 @@ from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.registers import SpecialRegisterOp
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
 from .overloads import full_name
-from .spelling import global_name, quote, range_attribute
+from .spelling import Unprintable, global_name, quote, range_attribute
 from .writer import Writer
 
 _ABI_FACTS = ("llvm.byval", "llvm.sret", "llvm.zeroext", "llvm.signext")
 # Upstream's ops do not always declare that they clobber memory, so the text is asked too.
 _TOUCHES_MEMORY = re.compile(r"\[|bar|fence|wait|call|arrive")
+_PTX_CONSTRAINT = re.compile(r"(=&?)?[bchrlqfdniN]|\d+|~\{\w+\}")
 _Argument = tuple[Attribute, str]
 """A type, and the value's text with its attributes."""
 
@@ -132,6 +133,10 @@ def barrier(write: Writer, op: Barrier0Op | BarrierOp) -> None:
 
 def inline_asm(write: Writer, op: calls.InlineAsmOp) -> None:
     text, constraints = op.asm_string.data, op.constraints.data
+    if write.flavor.gpu and not all(
+        map(_PTX_CONSTRAINT.fullmatch, constraints.split(",") if constraints else ())
+    ):
+        raise Unprintable(f"expected PTX's constraints (b, c, h, r, l, q, f, d, n), got {op.constraints}")
     effects = op.has_side_effects is not None
     options = " sideeffect" * effects + op.flag("is_align_stack", " alignstack")
     options += " inteldialect" * (calls.ASM_DIALECTS.decode(op.asm_dialect) == "intel")

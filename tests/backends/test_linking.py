@@ -36,7 +36,11 @@ extern "C" __device__ float weighted_sum(const float *values, unsigned count, fl
 }
 extern "C" __device__ int widen(signed char small, unsigned short other) { return small + other; }
 """
-KINDS = {"ltoir": ["-ltoir", "-arch=lto_90"], "ptx": ["-ptx", "-arch=sm_90"], "o": ["-c", "-arch=sm_90"]}
+KINDS = {
+    "ltoir": ["-ltoir", "-dlto", "-arch=sm_90"],
+    "ptx": ["-ptx", "-arch=sm_90"],
+    "o": ["-c", "-arch=sm_90"],
+}
 
 
 @pytest.fixture(scope="module")

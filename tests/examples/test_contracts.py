@@ -72,8 +72,8 @@ def test_inline_intent_in_the_ptx(backend):
 def test_reference_facts_in_the_text():
     text = emit("reference_validity", "llvm")
     assert (
-        "(ptr noalias nonnull align 4 %a0, i64 %a1, ptr noalias nonnull align 4 dereferenceable(4) %a2, ptr %a3, i64 %a4)"
-        in header(text, "scale")
+        "(ptr noalias nonnull align 4 %a0, i64 %a1, ptr noalias nonnull align 4 dereferenceable(4) %a2, "
+        "ptr %a3, i64 %a4)" in header(text, "scale")
     )
     assert "dereferenceable(4) %a0, ptr nonnull align 4 %a1)" in header(text, "count")
 

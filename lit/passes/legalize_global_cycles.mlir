@@ -1,0 +1,35 @@
+// RUN: mir-opt %s --legalize-global-cycles | filecheck %s
+
+// CHECK: llvm.mlir.global external @a$forward() : !llvm.ptr
+// CHECK-NEXT: llvm.mlir.global external constant @a() : !llvm.ptr
+// CHECK-NEXT: addressof @b :
+llvm.mlir.global internal unnamed_addr constant @a() : !llvm.ptr {
+  %p = llvm.mlir.addressof @b : !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}
+
+// CHECK: llvm.mlir.global external constant @b() {externally_initialized}
+// CHECK-NEXT: addressof @a$forward :
+llvm.mlir.global internal constant @b() : !llvm.ptr {
+  %p = llvm.mlir.addressof @a : !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}
+
+// Near misses: a pointer into a cycle, and a cycle through a function.
+// CHECK: llvm.mlir.global internal constant @outside() : !llvm.ptr
+// CHECK-NEXT: addressof @a :
+llvm.mlir.global internal constant @outside() : !llvm.ptr {
+  %p = llvm.mlir.addressof @a : !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}
+
+// CHECK: llvm.mlir.global internal constant @vtable() : !llvm.ptr
+// CHECK: addressof @vtable :
+llvm.mlir.global internal constant @vtable() : !llvm.ptr {
+  %p = llvm.mlir.addressof @method : !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}
+llvm.func @method() -> !llvm.ptr {
+  %p = llvm.mlir.addressof @vtable : !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}

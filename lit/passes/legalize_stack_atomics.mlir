@@ -1,0 +1,123 @@
+// RUN: mir-opt %s --legalize-stack-atomics -o %t.once
+// RUN: filecheck %s --input-file %t.once
+// RUN: mir-opt %t.once --legalize-stack-atomics -o %t.twice
+// RUN: mir-opt %t.once | diff %t.twice -
+// RUN: mir-opt %s -t llvm --no-line-info | filecheck %s --check-prefix=TEXT
+
+llvm.mlir.global internal @counter(0 : i32) : i32
+
+// CHECK-LABEL: @on_a_slot
+// CHECK: %[[OLD:.*]] = llvm.load volatile %slot {alignment = 4 : i64}
+// CHECK-NEXT: %[[NEW:.*]] = llvm.add %[[OLD]], %x
+// CHECK-NEXT: llvm.store volatile %[[NEW]], %slot {alignment = 4 : i64}
+// CHECK-NEXT: llvm.return %[[OLD]] :
+llvm.func @on_a_slot(%x: i32) -> i32 {
+  %slot = llvm.alloca %x x i32 : (i32) -> !llvm.ptr
+  %old = llvm.atomicrmw volatile add %slot, %x seq_cst {alignment = 4 : i64} : !llvm.ptr, i32
+  llvm.return %old : i32
+}
+
+// CHECK-LABEL: @compare_exchange
+// CHECK: %[[OLD:.*]] = llvm.load %p
+// CHECK-NEXT: %[[SAME:.*]] = llvm.icmp "eq" %[[OLD]], %x
+// CHECK-NEXT: %[[NEW:.*]] = llvm.select %[[SAME]], %y, %[[OLD]]
+// CHECK-NEXT: llvm.store %[[NEW]], %p
+// CHECK-NOT: cmpxchg
+llvm.func @compare_exchange(%p: !llvm.ptr<5>, %x: i32, %y: i32) {
+  %pair = llvm.cmpxchg %p, %x, %y acq_rel acquire : !llvm.ptr<5>, i32
+  llvm.return
+}
+
+// Offsets, casts, selects and block arguments, around a loop too.
+// CHECK-LABEL: @derived
+// CHECK-NOT: {{atomic|isspacep}}
+// CHECK: llvm.fadd
+// CHECK-NOT: {{atomic|isspacep}}
+// CHECK: llvm.return
+llvm.func @derived(%n: i32, %c: i1, %x: f32, %local: !llvm.ptr<5>) {
+  %slot = llvm.alloca %n x f32 : (i32) -> !llvm.ptr
+  %cast = llvm.addrspacecast %local : !llvm.ptr<5> to !llvm.ptr
+  %either = llvm.select %c, %slot, %cast : i1, !llvm.ptr
+  llvm.br ^loop(%either : !llvm.ptr)
+^loop(%p: !llvm.ptr):
+  %old = llvm.atomicrmw fadd %p, %x monotonic : !llvm.ptr, f32
+  %seen = llvm.load %p atomic acquire {alignment = 4 : i64} : !llvm.ptr -> f32
+  llvm.store %seen, %p atomic monotonic {alignment = 4 : i64} : f32, !llvm.ptr
+  %next = llvm.getelementptr %p[1] : (!llvm.ptr) -> !llvm.ptr, f32
+  llvm.cond_br %c, ^loop(%next : !llvm.ptr), ^done
+^done:
+  llvm.return
+}
+
+// Near misses: a kernel's argument, a global, shared memory, and unordered accesses to anything.
+// CHECK-LABEL: @left_alone
+// CHECK-NOT: {{isspacep|noalias}}
+// CHECK: llvm.atomicrmw add %p, %x monotonic :
+// CHECK: llvm.atomicrmw add %global, %x monotonic :
+// CHECK: llvm.atomicrmw add %generic, %x monotonic :
+// CHECK: llvm.load %slot atomic unordered
+// CHECK-NEXT: llvm.load %p :
+// CHECK-NEXT: llvm.store %x, %unknown atomic unordered
+llvm.func @left_alone(%p: !llvm.ptr, %shared: !llvm.ptr<3>, %x: i32) attributes {nvvm.kernel} {
+  %a = llvm.atomicrmw add %p, %x monotonic : !llvm.ptr, i32
+  %global = llvm.mlir.addressof @counter : !llvm.ptr
+  %b = llvm.atomicrmw add %global, %x monotonic : !llvm.ptr, i32
+  %generic = llvm.addrspacecast %shared : !llvm.ptr<3> to !llvm.ptr
+  %c = llvm.atomicrmw add %generic, %x monotonic : !llvm.ptr, i32
+  %slot = llvm.alloca %x x i32 : (i32) -> !llvm.ptr
+  %d = llvm.load %slot atomic unordered {alignment = 4 : i64} : !llvm.ptr -> i32
+  %unknown = llvm.load %p : !llvm.ptr -> !llvm.ptr
+  llvm.store %x, %unknown atomic unordered {alignment = 4 : i64} : i32, !llvm.ptr
+  llvm.return
+}
+
+// A stack slot that follows the atomic stays in the entry block.
+// CHECK-LABEL: @unknown
+// CHECK: llvm.alloca
+// CHECK: %[[LOCAL:.*]] = llvm.call_intrinsic "llvm.nvvm.isspacep.local"(%p)
+// CHECK-NEXT: llvm.cond_br %[[LOCAL]], ^[[PLAIN:.*]], ^[[ATOMIC:.*]]
+// CHECK-NEXT: ^[[PLAIN]]:
+// CHECK-NEXT: %[[SEEN:.*]] = llvm.load volatile %p
+// CHECK-NEXT: llvm.store volatile %x, %p
+// CHECK-NEXT: llvm.br ^[[REST:.*]](%[[SEEN]] : i32)
+// CHECK-NEXT: ^[[ATOMIC]]:
+// CHECK-NEXT: %[[OLD:.*]] = llvm.atomicrmw volatile xchg %p, %x syncscope("block") acq_rel {llvm.noalias_addrspace = array<i32: 5, 6>}
+// CHECK-NEXT: llvm.br ^[[REST]](%[[OLD]] : i32)
+// CHECK-NEXT: ^[[REST]](%[[RESULT:.*]]: i32):
+// CHECK-NEXT: llvm.return %[[RESULT]] :
+// TEXT: atomicrmw volatile xchg ptr %a0, i32 %a1 syncscope("block") acq_rel, !noalias.addrspace ![[LOCAL:[0-9]+]]
+// TEXT: ![[LOCAL]] = !{i32 5, i32 6}
+llvm.func @unknown(%p: !llvm.ptr, %x: i32) -> i32 {
+  %old = llvm.atomicrmw volatile xchg %p, %x syncscope("block") acq_rel : !llvm.ptr, i32
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %slot = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+  llvm.return %old : i32
+}
+
+// One of two known places is unknown, and so is a pointer that a kernel loads.
+// CHECK-LABEL: @mixed
+// CHECK: "llvm.nvvm.isspacep.local"(%either)
+// CHECK: llvm.store %x, %either atomic release {{.*}}noalias_addrspace
+// CHECK: "llvm.nvvm.isspacep.local"(%loaded)
+// CHECK: llvm.load %loaded atomic seq_cst {{.*}}noalias_addrspace
+llvm.func @mixed(%p: !llvm.ptr, %c: i1, %x: i32) attributes {nvvm.kernel} {
+  %slot = llvm.alloca %x x i32 : (i32) -> !llvm.ptr
+  %either = llvm.select %c, %slot, %p : i1, !llvm.ptr
+  llvm.store %x, %either atomic release {alignment = 4 : i64} : i32, !llvm.ptr
+  %loaded = llvm.load %p : !llvm.ptr -> !llvm.ptr
+  %seen = llvm.load %loaded atomic seq_cst {alignment = 4 : i64} : !llvm.ptr -> i32
+  llvm.return
+}
+
+// The argument that no atomic can reach is not copied.
+// CHECK-LABEL: @by_value
+// CHECK: %[[COPY:.*]] = llvm.alloca %{{.*}} x i64 {alignment = 8 : i64}
+// CHECK: "llvm.intr.memcpy"(%[[COPY]], %updated,
+// CHECK-NEXT: %x = llvm.load %read :
+// CHECK-NEXT: llvm.load %[[COPY]] :
+// CHECK-NOT: {{atomicrmw|isspacep}}
+llvm.func @by_value(%updated: !llvm.ptr {llvm.byval = i64}, %read: !llvm.ptr {llvm.byval = i64}) attributes {nvvm.kernel} {
+  %x = llvm.load %read : !llvm.ptr -> i64
+  %old = llvm.atomicrmw umax %updated, %x monotonic : !llvm.ptr, i64
+  llvm.return
+}
