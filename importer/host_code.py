@@ -58,11 +58,15 @@ def _is_of_host(path: list[str]) -> bool:
 
 def _items_in_macro(file: SourceFile, group: Token) -> Iterator[Item]:
     """The functions and `impl`s of a `macro_rules!` template, repeated or not."""
-    for is_repetition, token in ((before.text == "$", token) for before, token in pairwise(group.children)):
-        if is_repetition and token.text == "(":
-            yield from _items_in_macro(file, token)
-    items = split_items(file, group.children, group.start + 1)
-    yield from (item for item in items if item.kind in ("fn", "impl") and item.tokens[0].is_word)
+    tokens, start = group.children, group.start + 1
+    while tokens:
+        repetitions = (at for at, (a, b) in enumerate(pairwise(tokens)) if (a.text, b.text) == ("$", "("))
+        end = next(repetitions, len(tokens))
+        yield from (item for item in split_items(file, tokens[:end], start) if item.kind in ("fn", "impl"))
+        if repetition := tokens[end + 1 : end + 3]:
+            yield from _items_in_macro(file, repetition[0])
+            start = repetition[-1].end
+        tokens = tokens[end + 3 :]
 
 
 class DeviceCode:
@@ -86,8 +90,9 @@ class DeviceCode:
         self._kept: set[Item] = set()
         self.names = set(wanted) | (self._defined if whole else set[str]())
         """Every word of the device code."""
-        size = None
-        while size != (size := (len(self._kept), len(self.names))):
+        size = -1
+        while size < len(self._kept) + len(self.names):
+            size = len(self._kept) + len(self.names)
             for tree in trees:
                 self._visit(tree.root, at_root=True)
 

@@ -17,9 +17,11 @@ _BUILTIN_REASONS = {"alloc": "needs the heap", "std": "needs the operating syste
 
 
 def _without_wrappers(types: list[Type], type: Type) -> Type:
-    while len(fields := type.get("fields", [])) == 1 and types[fields[0]["type"]]["size"] == type["size"]:
+    while True:
+        fields = type.get("fields", [])
+        if len(fields) != 1 or types[fields[0]["type"]]["size"] != type["size"]:
+            return type
         type = types[fields[0]["type"]]
-    return type
 
 
 def _outline(type: Type) -> object:

@@ -14,7 +14,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 from urllib.parse import parse_qsl
 
 from ...errors import CompileError
@@ -56,10 +56,10 @@ class LocalPackage:
     needed: list[Dependency]
 
 
-def _toml(value: Any) -> str:
+def _toml(value: object) -> str:
     """On one line. JSON's strings, numbers and bools are TOML's too."""
     if isinstance(value, dict):
-        table: Mapping[str, Any] = value  # pyright: ignore[reportUnknownVariableType]
+        table = cast("dict[str, object]", value)
         return (
             "{"
             + ", ".join(f"{_toml(key)} = {_toml(it)}" for key, it in table.items() if it is not None)
@@ -114,9 +114,10 @@ def _manifest(local: LocalPackage, copies: Mapping[Path, Path]) -> dict[str, Any
     return manifest
 
 
-def _patches(workspace: Path) -> dict[str, Any] | None:
-    patches = tomllib.loads((workspace / "Cargo.toml").read_text("utf-8-sig")).get("patch")
-    for patch in (patch for source in (patches or {}).values() for patch in source.values()):
+def _patches(workspace: Path) -> dict[str, Any]:
+    manifest = tomllib.loads((workspace / "Cargo.toml").read_text("utf-8-sig"))
+    patches: dict[str, dict[str, Any]] = manifest.get("patch", {})
+    for patch in (patch for source in patches.values() for patch in source.values()):
         if "path" in patch:
             patch["path"] = str(workspace / patch["path"])
     return patches
