@@ -16,6 +16,12 @@ class Undefined(Fault):
     """The program has undefined behaviour."""
 
 
+class Race(Undefined):
+    def __init__(self, other_thread: object, message: str, *notes: Diagnostic) -> None:
+        super().__init__(message, *notes)
+        self.other_thread = other_thread
+
+
 class NotModelled(Fault):
     """The checker cannot tell what the program does from here on."""
 

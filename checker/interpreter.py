@@ -19,6 +19,8 @@ def run_turn(thread: Thread, budget: int) -> int:
     left = budget
     segment: Segment | None = None
     step: Step | None = None
+    thread.spinning = False
+    thread.polled.clear()
     while left > 0 and not (thread.finished or thread.spinning):
         try:
             if thread.waiting:
@@ -36,13 +38,15 @@ def run_turn(thread: Thread, budget: int) -> int:
             if segment is not None:
                 frame.resume = segment
         except Fault as fault:
-            if not (
+            if (
                 isinstance(fault, ArbitraryUsed)
                 and segment
                 and segment.pass_on(fault.value, step, thread.frame)
             ):
-                raise report(fault, thread, segment.op_of(step) if segment else current_op(thread)) from None
-    return budget - left
+                continue
+            thread.fault = fault
+            raise report(fault, thread, segment.op_of(step) if segment else current_op(thread)) from None
+    return max(budget - left, 1)
 
 
 def fingerprint(thread: Thread) -> Hashable:

@@ -20,7 +20,7 @@ from typing import NamedTuple, TypeAlias
 from ..errors import Diagnostic, Position
 from .borrows import BorrowTree
 from .clocks import Clock
-from .faults import Undefined
+from .faults import Race, Undefined
 from .ordering import Domain, Identity, Released, View
 from .tags import Event, Node
 
@@ -133,7 +133,8 @@ class AccessLog:
         if other is not access.thread and not view.follows(other, earlier.time):
             reason = _why_not_atomic(earlier, access)
             if reason is not None:
-                raise Undefined(
+                raise Race(
+                    other,
                     f"data race on {name} at offset {offset}: this {access} is not ordered after "
                     f"another thread's {earlier}{reason}",
                     *_sides(earlier),

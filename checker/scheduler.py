@@ -12,7 +12,7 @@ from time import monotonic
 
 from ..errors import Error
 from . import synchronisation
-from .faults import Fault, NotModelled, Undefined
+from .faults import Fault, NotModelled, Race, Undefined
 from .interpreter import fingerprint, run_turn
 from .reports import current_op, report
 from .threads import Cluster, Launch, Thread
@@ -22,6 +22,8 @@ _TURN = 20_000
 """The steps after which a thread lets the others run."""
 _PATIENCE = 32
 """The rounds of polling after which another cluster starts, in case it is the one awaited."""
+_SECOND_LOOK = 500_000
+"""The steps spent looking for a race behind another fault."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Schedule:
     """0 runs blocks and threads in order. Any other seed shuffles them, and interleaves their atomics."""
     blocks: Sequence[Dim3] | None = None
     """Run only these blocks, with the rest of their clusters."""
-    step_limit: int | None = 50_000_000
+    step_limit: int | None = 20_000_000
     """How many ops may run without any thread finishing."""
     progress: Callable[[Coverage], None] | None = None
     """Called about once a second."""
@@ -103,9 +105,10 @@ class Scheduler:
             launch.random.shuffle(threads)
         polled, all_spin = False, True
         for thread in threads:
-            thread.spinning = False
-            thread.polled.clear()
-            self._steps += max(run_turn(thread, _TURN), 1)
+            try:
+                self._steps += run_turn(thread, _TURN)
+            except Error as error:
+                raise _race_behind(thread) or error from None
             polled = polled or thread.spinning or bool(thread.polled)
             all_spin = all_spin and thread.spinning
             if thread.finished:
@@ -166,3 +169,32 @@ class Scheduler:
         if launch.threads_started < math.prod(launch.grid_shape) * math.prod(launch.block_shape):
             fault = NotModelled("the chosen blocks wait for ever, perhaps for blocks that were not chosen")
         return report(fault, thread, current_op(thread))
+
+
+def _race_behind(stopped: Thread) -> Error | None:
+    """Run the rest of a stopped thread's cluster, in case the thread read something too early.
+
+    A missing barrier is then a race in every schedule, and not an uninitialised read or a panic in some.
+    """
+    if isinstance(stopped.fault, Race | NotModelled):
+        return None
+    launch, steps = stopped.launch, 0
+    threads = (thread for block in stopped.block.cluster.blocks for thread in block.threads)
+    launch.ready = [
+        thread for thread in threads if not (thread.finished or thread.blocked_on or thread.fault)
+    ]
+    while launch.ready and steps < _SECOND_LOOK:
+        threads, launch.ready = launch.ready, []
+        for thread in threads:
+            try:
+                steps += run_turn(thread, _TURN // 10)
+            except Error as error:
+                if isinstance(thread.fault, Race) and thread.fault.other_thread is stopped.identity:
+                    return error
+                continue
+            if thread.finished:
+                synchronisation.leave(thread)
+            elif not thread.blocked_on:
+                launch.ready.append(thread)
+        synchronisation.end_round(launch)
+    return None

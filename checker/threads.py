@@ -12,6 +12,7 @@ from ..errors import Position
 from .allocation import Allocation, ExposedAllocations
 from .borrows import BorrowTree
 from .clocks import Clock
+from .faults import Fault
 from .ordering import Identity, Timeline, View
 from .tags import Tag
 from .values import Dim3, Pointer, Value
@@ -115,6 +116,7 @@ class Thread:
         "block",
         "blocked_on",
         "cluster_meeting",
+        "fault",
         "finished",
         "frame",
         "identity",
@@ -150,6 +152,7 @@ class Thread:
         """What atomic and volatile reads have seen in this turn."""
         self.spinning = False
         self.finished = False
+        self.fault: Fault | None = None
 
     def poll(self, address: int, value: Value, following: Segment) -> Segment | None:
         """Go on after an atomic or volatile read, unless it saw nothing new or the seed says to switch."""

@@ -35,8 +35,6 @@ pub unsafe fn writers_of_different_widths(bad: usize, out: *mut u32) {
 #[kernel]
 pub unsafe fn missing_barrier(bad: usize, out: *mut u32) {
     static mut TILE: SharedArray<u32, 64> = SharedArray::UNINIT;
-    unsafe { TILE[tid()] = 0 };
-    thread::sync_threads();
     unsafe { TILE[tid()] = 1 }; // EITHER
     if bad == 0 {
         thread::sync_threads();
