@@ -46,15 +46,15 @@ def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a tiny problem")
     parser.add_argument("--device", default="auto")
-    parser.add_argument("--log-size", type=int, default=19, help="of the sum in G1 (default: %(default)s)")
+    parser.add_argument("--log-size", type=int, default=18, help="of the sum in G1 (default: %(default)s)")
     settings = parser.parse_args(argv)
-    size, proofs, rounds = (32, 2, 1) if settings.quick else (1 << settings.log_size, 12, 3)
+    size, proofs, rounds = (32, 2, 1) if settings.quick else (1 << settings.log_size, 16, 3)
     witnesses = list(np.random.default_rng(0).integers(0, 2**64, (2, size, 4), np.uint64))
     g1_points = points(bls.G1, msm.g1_array, size)
 
     # Size the sum in G2 so that it takes as long as the one in G1.
     g2_size = min(size, 512)
-    for remaining in reversed(range(1 if settings.quick else 4)):
+    for remaining in reversed(range(1 if settings.quick else 3)):
         prover = msm.Prover(g1_points, points(bls.G2, msm.g2_array, g2_size), settings.device)
         g1_seconds, g2_seconds = parts(prover, witnesses[0])
         if remaining:

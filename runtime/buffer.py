@@ -81,6 +81,11 @@ class Buffer(ArrayOwner):
             host_bytes(address_of(result), self.nbytes)[:] = host_bytes(self.address, self.nbytes)
         return result
 
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a buffer's contents can be read only by copying them")
+        return np.asarray(self.numpy(), dtype)
+
     def write(self, array: ArrayLike) -> None:
         """Replace the contents, once the launches that were given this buffer have ended."""
         source = np.asarray(array, order="C")

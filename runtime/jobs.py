@@ -40,10 +40,15 @@ class Job:
         self._background: Future[Any] | None = None
         self._settling = threading.Lock()
         self._concluding = threading.RLock()
-        self.host_bytes = sum(region.end - region.start for region in packet.regions if region.copied)
+        self.host_bytes = 0
+        for region in packet.regions:
+            if region.copied:
+                self.host_bytes += region.end - region.start
         self.regions: Sequence[Region] = packet.regions
         self.work: Work | None = None
         """None before the start, and once settled."""
+        self.state = _state
+        """In a forked child this is still the parent's, which alone can finish the job."""
         self.concluded = False
         self.result: object = None
         self.error: BaseException | None = None
@@ -231,7 +236,7 @@ _hooks: list[Callable[[], None]] = []
 
 def adopt(job: Job) -> None:
     """Nobody will finalize `job`."""
-    _state.adopt(job)
+    job.state.adopt(job)
 
 
 def report(error: BaseException) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CompileError, Diagnostic, LaunchError, Position
-from .command import add_compile_options, new_parser, options_from, run_command
+from .command import add_compile_options, new_parser, options_from, run_command, spare_the_collector
 from .output import write_output
 
 if TYPE_CHECKING:
@@ -146,6 +146,8 @@ def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        spare_the_collector()
     parser = _parser()
     default_arch = parser.get_default("arch")
     settings = parser.parse_intermixed_args(argv, argparse.Namespace(arch=None))

@@ -61,4 +61,9 @@ def ordinal_holding(address: int) -> int | None:
 
 
 def is_capturing(stream: int) -> bool:
-    return bool(stream) and bool(int(call(cu.cuStreamIsCapturing, stream)))
+    if not stream:
+        return False
+    status, capturing = cu.cuStreamIsCapturing(stream)
+    if status:
+        raise failure(status, "cuStreamIsCapturing")
+    return bool(capturing)

@@ -57,6 +57,9 @@ class Gpu:
         self._process = os.getpid()
         self._events: list[Any] = []
         self._records: list[int] = []
+        with self.current():
+            self.transfer_stream = call(cu.cuStreamCreate, int(cu.CUstream_flags.CU_STREAM_NON_BLOCKING))
+            """For copies that must not wait for launches."""
 
     def _attribute(self, name: str) -> int:
         attribute = getattr(cu.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
@@ -69,11 +72,6 @@ class Gpu:
     def is_inherited(self) -> bool:
         """A forked child must leave its parent's resources alone."""
         return os.getpid() != self._process
-
-    @functools.cached_property
-    def transfer_stream(self) -> Any:
-        """For copies that must not wait for launches."""
-        return call(cu.cuStreamCreate, int(cu.CUstream_flags.CU_STREAM_NON_BLOCKING))
 
     @functools.cached_property
     def pool(self) -> Any:
@@ -133,7 +131,8 @@ class Gpu:
             return self._records.pop()
         except IndexError:
             size = _RECORD_STRIDE * _RECORDS_PER_PAGE
-            page = int(call(cu.cuMemHostAlloc, size, _MAPPED))
+            with self.current():
+                page = int(call(cu.cuMemHostAlloc, size, _MAPPED))
             ctypes.memset(page, 0, size)
             self._records.extend(range(page + _RECORD_STRIDE, page + size, _RECORD_STRIDE))
             return page

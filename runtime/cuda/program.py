@@ -87,37 +87,45 @@ class CudaProgram(Program):
         self._loading = threading.Lock()
         weakref.finalize(self, retire, self._modules).atexit = False
 
+    def _shortcut(
+        self, entry: Entry, settings: Settings, regions: list[Region]
+    ) -> tuple[Function, int] | None:
+        """The function and the stream, if a launch needs no loading, copying, ordering or change of context."""
+        if not regions:
+            return None
+        ordinal = regions[0].gpu
+        for region in regions:
+            if region.stream != TORCH_STREAM or region.gpu != ordinal or region.validate:
+                return None
+        function = self._functions.get((entry, ordinal))
+        if function is None or int(_current_context()[1] or 0) != function.gpu.context_handle:
+            return None
+        stream = _torch_stream(ordinal)
+        return (function, stream) if settings.stream in (None, stream) else None
+
     def enqueue_untracked(
         self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
     ) -> bool:
         # PyTorch reuses a freed tensor's memory only in the order of its stream, so on that stream
         # nothing need be kept alive.
-        if not regions or settings.epilogue or settings.background:
+        if (
+            settings.epilogue
+            or settings.background
+            or not (found := self._shortcut(entry, settings, regions))
+        ):
             return False
-        ordinal = regions[0].gpu
-        for region in regions:
-            if region.stream != TORCH_STREAM or region.gpu != ordinal or region.validate:
-                return False
-        function = self._functions.get((entry, ordinal))
-        if function is None:
-            return False
-        stream, module = _torch_stream(ordinal), function.module
-        if settings.stream is not None and settings.stream != stream:
-            return False
-        if int(_current_context()[1] or 0) == function.gpu.context_handle:
-            if stream and module.captured is None and is_capturing(stream):
-                module.captured = {}
-            function.launch(grid, block, settings.shared_bytes, stream, data, function.shared_record)
-        else:
-            with function.gpu.current():
-                if module.captured is None and is_capturing(stream):
-                    module.captured = {}
-                function.launch(grid, block, settings.shared_bytes, stream, data, function.shared_record)
+        function, stream = found
+        module = function.module
+        if stream and module.captured is None and is_capturing(stream):
+            module.captured = {}
+        function.launch(grid, block, settings.shared_bytes, stream, data, function.shared_record)
         module.has_untracked_launches = True
         return True
 
     def submit(self, packet: Packet, *, blocking: bool) -> Work:
-        entry, grid, block, settings, data, regions, has_handle = packet
+        entry, settings, regions = packet.entry, packet.settings, packet.regions
+        if (found := self._shortcut(entry, settings, regions)) and not is_capturing(found[1]):
+            return _launch(found[0], packet, found[1], None)
         if not self._modules:
             require_gpu(self._ordinal)
         gpu = open_gpu(self._choose_gpu(packet))
@@ -129,29 +137,14 @@ class CudaProgram(Program):
         with gpu.current():
             capturing = is_capturing(stream)
             function = self._functions.get((entry, gpu.ordinal)) or self._load(entry, gpu.ordinal, capturing)
-            function.require_fit(block, settings.shared_bytes)
+            function.require_fit(packet.block, settings.shared_bytes)
             if capturing:
-                return self._capture(function, packet, stream, has_handle)
+                return self._capture(function, packet, stream)
             _validate_contents(function, packet, producers)
             for producer in producers:
                 if producer != stream:
                     gpu.order(producer, stream)
-            staging = Staging(gpu, stream, on_host) if on_host else None
-            record = gpu.take_record() if function.can_panic else 0
-            try:
-                data = staging.copy_in(data) if staging else data
-                function.launch(grid, block, settings.shared_bytes, stream, data, record)
-                if staging:
-                    staging.queue_copy_out()
-                work = _CudaWork(function, staging, record, gpu.record_event(stream))
-            except BaseException:
-                # No handle will own these, so they may go only once the stream is past them.
-                cu.cuStreamSynchronize(stream)
-                if staging:
-                    staging.release()
-                if record:
-                    gpu.release_record(record)
-                raise
+            work = _launch(function, packet, stream, Staging(gpu, stream, on_host) if on_host else None)
         work.host_regions = [region for region in on_host if region.role.writable]
         return work
 
@@ -187,9 +180,9 @@ class CudaProgram(Program):
                 self._functions[entry, ordinal] = self._modules[ordinal].function(entry)
             return self._functions[entry, ordinal]
 
-    def _capture(self, function: Function, packet: Packet, stream: int, has_handle: bool) -> Work:
+    def _capture(self, function: Function, packet: Packet, stream: int) -> Work:
         settings, module = packet.settings, function.module
-        if has_handle or settings.epilogue or settings.background:
+        if packet.has_handle or settings.epilogue or settings.background:
             raise LaunchError(
                 f"`{packet.entry.signature.name}`: the stream is capturing a graph, so nothing can wait for "
                 "this launch; use `enqueue`, with no epilogue or background work"
@@ -213,6 +206,25 @@ class CudaProgram(Program):
             for module in self._modules.values():
                 with module.gpu.current():
                     module.write_static(symbol, data)
+
+
+def _launch(function: Function, packet: Packet, stream: int, staging: Staging | None) -> Work:
+    gpu = function.gpu
+    record = gpu.take_record() if function.can_panic else 0
+    try:
+        data = staging.copy_in(packet.data) if staging else packet.data
+        function.launch(packet.grid, packet.block, packet.settings.shared_bytes, stream, data, record)
+        if staging:
+            staging.queue_copy_out()
+        return _CudaWork(function, staging, record, gpu.record_event(stream))
+    except BaseException:
+        # No handle will own these, so they may go only once the stream is past them.
+        cu.cuStreamSynchronize(stream)
+        if staging:
+            staging.release()
+        if record:
+            gpu.release_record(record)
+        raise
 
 
 def _gpu_of_stream(stream: object) -> int | None:

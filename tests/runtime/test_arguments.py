@@ -143,7 +143,7 @@ def test_buffers_stay_on_the_device(kernels, device):
         kernels.add[1, 4].enqueue(x, y)
     x.write(floats(10, 10, 10))
     kernels.add[1, 4].enqueue(x, y)
-    assert y.numpy().tolist() == [13, 16, 19]
+    assert np.asarray(y).tolist() == [13, 16, 19]
     xmir.synchronize()
 
 

@@ -28,6 +28,13 @@ def test_a_bounds_check_panics_at_the_users_line(kernels):
     assert (raised.value.position.line, raised.value.thread) == (line_of("launches", "+= x[i]"), (3, 0, 0))
 
 
+def test_a_message_that_is_chosen_at_run_time(kernels):
+    for polite, message in enumerate(["no value", "please give a value"]):
+        with pytest.raises(xmir.KernelPanic) as raised:
+            kernels.expect[1, 1](None, polite)
+        assert (raised.value.message, raised.value.position.line) == (message, line_of("launches", message))
+
+
 def test_statics_persist_and_each_compile_has_its_own(device):
     first, second = (xmir.compile(INPUTS / "launches.rs", device=device) for _ in range(2))
     out = np.zeros(3, np.uint32)

@@ -176,6 +176,23 @@ def test_an_error_that_nothing_waits_for_is_printed_at_exit():
     assert "Traceback" not in done.stderr
 
 
+def test_a_forked_child_launches_and_ignores_its_parents_work():
+    script = """if True:
+        import os, sys, numpy, xmir
+        kernels, gate, out = xmir.compile(sys.argv[1], device="cpu"), *numpy.zeros((2, 1), "u4")
+        pending = kernels.wait_for[1, 1].start(gate)
+        if not os.fork():
+            del pending
+            kernels.tick[1, 1].start(out).finalize()
+            sys.exit(int(out[0]))
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+        gate[0] = 1
+    """
+    assert (
+        subprocess.check_output([sys.executable, "-Pc", script, INPUTS / "launches.rs"], timeout=60) == b"1\n"
+    )
+
+
 @pytest.mark.parametrize(("size", "bound"), [(1, jobs.MAX_PENDING), (1 << 10, 8)], ids=["count", "bytes"])
 def test_a_fast_producer_is_held_back(gate, monkeypatch, size, bound):
     monkeypatch.setattr(jobs, "MAX_PENDING_BYTES", (7 << 13) + gate.nbytes)

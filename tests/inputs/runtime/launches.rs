@@ -21,6 +21,11 @@ pub fn fail_at(block: u32, lane: u32) {
 }
 
 #[kernel]
+pub fn expect(value: Option<u32>, polite: bool) {
+    value.expect(if polite { "please give a value" } else { "no value" });
+}
+
+#[kernel]
 pub fn tick(out: &mut u32) {
     static TICKS: AtomicU32 = AtomicU32::new(0);
     *out = TICKS.fetch_add(1, Ordering::Relaxed) + 1;
