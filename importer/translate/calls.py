@@ -11,7 +11,7 @@ from ..schema import Call, Function, FunctionId, TypeId
 from .builtins import Site, expansion_of
 from .frame import Frame
 from .places import Place
-from .refusals import Unsupported, why_unavailable
+from .refusals import Unsupported, is_placeholder, why_unavailable
 from .types import fields_of, is_empty
 
 DROP_GLUE = "core::ptr::drop_in_place"
@@ -64,7 +64,7 @@ def _converted(frame: Frame, values: Sequence[SSAValue], signature: mir.FnType) 
 
 def call_function(frame: Frame, function_id: FunctionId, values: Sequence[SSAValue]) -> Sequence[SSAValue]:
     function = frame.unit.program["functions"][function_id]
-    if function["body"] is None and not frame.unit.is_external(function):
+    if is_placeholder(function) or (function["body"] is None and not frame.unit.is_external(function)):
         raise Unsupported(why_unavailable(function))
     if function["path"] == DROP_GLUE and _does_nothing(function) and not frame.unit.checked:
         return ()

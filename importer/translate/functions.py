@@ -15,7 +15,7 @@ from .builtins.launch import launch_contract
 from .emitter import Emitter
 from .frame import Frame
 from .places import Place
-from .refusals import Unsupported, why_unavailable
+from .refusals import Unsupported, is_placeholder, why_unavailable
 from .types import is_empty, pointee_of
 from .unit import Declaration, Unit
 
@@ -91,7 +91,7 @@ def _enter(unit: Unit, function: Function, op: mir.FuncOp, name: str) -> Frame:
 def _fill(frame: Frame, parameters: list[SSAValue | None]) -> None:
     function = frame.function
     try:
-        if function["body"]:
+        if function["body"] and not is_placeholder(function):
             BodyTranslator(frame, function["body"]).translate(parameters)
             return
         # Its address was taken, so it needs a body: that of a call of it.

@@ -52,9 +52,10 @@ class Names:
 
     def item(self, path: str, identity: str) -> str:
         """The end of `path` and a hash of `identity`, so that the symbol does not depend on other items."""
-        stem = _identifier(path)
-        own = _identifier(path.rpartition("::")[2])
-        stem = stem[-max(_LONGEST_STEM, len(own)) :]
+        segments = [_identifier(segment) for segment in path.split("::")]
+        stem = segments.pop()
+        while segments and len(segments[-1]) + len(stem) < _LONGEST_STEM:
+            stem = f"{segments.pop()}_{stem}"
         return self.numbered(f"{'_' * stem[:1].isdigit()}{stem}_{_digest(identity)[:8]}")
 
     def type(self, name: str) -> str:

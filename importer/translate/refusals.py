@@ -5,7 +5,10 @@ from __future__ import annotations
 from ..schema import Function
 
 _HEAP = "heap allocation is not supported"
+_PLACEHOLDERS = "cuda_intrinsics::"
+"""cuda-oxide's crate of raw intrinsics, whose bodies only panic."""
 _REASONS = {
+    _PLACEHOLDERS: "the crate `cuda_intrinsics` is not supported: use `cuda_device` or `ptx_asm!`",
     "alloc::": _HEAP,
     "std::alloc::": _HEAP,
     "std::collections::": _HEAP,
@@ -29,6 +32,10 @@ _REASONS = {
 
 class Unsupported(Exception):
     """Raised for one statement or terminator, which then becomes `mir.unsupported`."""
+
+
+def is_placeholder(function: Function) -> bool:
+    return function["path"].startswith(_PLACEHOLDERS)
 
 
 def why_unavailable(function: Function) -> str:

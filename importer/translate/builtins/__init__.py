@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..libm import libm_name
 from ..unit import DEVICE_INTRINSICS, USERS_INTRINSICS
-from . import atomics, core, foreign, launch, simd
+from . import atomics, core, host, launch, simd
 from .site import Expansion, Site
 
 __all__ = ["Site", "expansion_of"]
@@ -22,12 +22,12 @@ def expansion_of(site: Site) -> Expansion | None:
         name = path.removeprefix(DEVICE_INTRINSICS)
         return _DEVICE.get(name) or (lambda site: site.row(name, site.constants()))
     if callee["kind"] != "foreign":
-        return None if callee["body"] else _constructor(site)
+        return host.SHORTCUTS.get(path) if callee["body"] else _constructor(site)
     if symbol.startswith(USERS_INTRINSICS):
         return lambda site: site.row(symbol.removeprefix(USERS_INTRINSICS))
     if row := libm_name(callee):
         return lambda site: site.row(row)
-    return foreign.EXPANSIONS.get(symbol)
+    return host.FOREIGN.get(symbol)
 
 
 def _constructor(site: Site) -> Expansion | None:

@@ -1,4 +1,5 @@
-// Pointer arithmetic, raw copies and comparisons, volatile access, and what `core` does with SIMD.
+// Pointer arithmetic, raw copies and comparisons, volatile access, and SIMD.
+#![feature(portable_simd)]
 use core::hint::{assert_unchecked, black_box, select_unpredictable};
 use core::{mem, ptr};
 
@@ -85,6 +86,17 @@ pub fn long_text_takes_the_vector_paths(x: u64) -> u64 {
     let found = unsafe { str::from_utf8_unchecked(&bytes) }.contains(black_box(needle));
     bytes[x as usize * 2 % 85] |= (x % 3 == 0) as u8 * 0x80;
     found as u64 + 2 * black_box(&bytes[..]).is_ascii() as u64
+}
+
+pub fn vectors_lane_by_lane(x: u64) -> u64 {
+    use core::simd::{Select, prelude::*};
+    let a = i16x4::from_array([x as i16, -7, i16::MAX, (x >> 3) as i16]);
+    let b = (a.rotate_elements_left::<1>() ^ i16x4::splat(5)).saturating_add(a >> 2) * -a;
+    let larger = a.simd_gt(b);
+    let real = (larger.select(a, b).cast::<f32>() / f32x4::splat(3.0)).abs().simd_min(f32x4::splat(99.5));
+    let picked = mask16x4::from_bitmask(x).select(real.cast::<i16>(), a.swap_bytes());
+    let seen = [larger.to_bitmask(), larger.any() as u64, real.reduce_sum().to_bits() as u64, b.reduce_max() as u64];
+    mix(digest(&seen), digest(picked.cast::<u16>().leading_zeros().as_array()))
 }
 
 pub fn slices_realigned(x: u64) -> u64 {

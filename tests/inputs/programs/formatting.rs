@@ -1,4 +1,4 @@
-// `write!` into a buffer on the stack: padding, radices and a derived Debug.
+// `write!` into a buffer on the stack: padding, radices and a nested Display.
 use core::fmt::{self, Write};
 
 struct Buffer {
@@ -15,17 +15,24 @@ impl Write for Buffer {
     }
 }
 
-#[derive(Debug)]
-#[allow(dead_code)]
 struct Point {
     x: i8,
     y: Option<u16>,
 }
 
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.y {
+            Some(y) => write!(f, "({:+}, {y:b})", self.x),
+            None => f.pad("far"),
+        }
+    }
+}
+
 pub fn case(x: u64) -> u64 {
     let mut out = Buffer { bytes: [0; 96], used: 0 };
     let point = Point { x: x as i8, y: u16::try_from(x).ok() };
-    let fits = write!(out, "{x:>6}|{:#06x}|{point:?}|{:-^7}", x as u16, "é").is_ok();
+    let fits = write!(out, "{x:>6}|{:#06x}|{point:5}|{:-^7}", x as u16, "é").is_ok();
     out.bytes[..out.used].iter().fold(fits as u64, |h, &b| mix(h, b as u64))
 }
 

@@ -1,4 +1,4 @@
-"""The foreign functions that the shipped `core` calls, since it was built for the host."""
+"""What the shipped `core` calls because it was built for the host."""
 
 from __future__ import annotations
 
@@ -24,7 +24,12 @@ def _strlen(site: Site) -> SSAValue:
     return length
 
 
-EXPANSIONS: dict[str, Expansion] = {
+SHORTCUTS: dict[str, Expansion] = {
+    # `None` means "use the scalar search", which spares thousands of ops that would each stand for one lane.
+    "core::str::pattern::simd_contains": lambda site: site.emit.aggregate(site.result_type, [], variant=0),
+}
+"""By path."""
+FOREIGN: dict[str, Expansion] = {
     **dict.fromkeys(_SPIN_HINTS, nothing),
     "memcmp": lambda site: site.row("compare_bytes"),
     "strlen": _strlen,
