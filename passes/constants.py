@@ -16,16 +16,20 @@ _ARITHMETIC: dict[type[Operation], _Binary] = {
     mir.AddOp: operator.add,
     mir.SubOp: operator.sub,
     mir.MulOp: operator.mul,
-    mir.AndOp: operator.and_,
-    mir.OrOp: operator.or_,
-    mir.XorOp: operator.xor,
+    mir.AndOp: int.__and__,
+    mir.OrOp: int.__or__,
+    mir.XorOp: int.__xor__,
 }
 _OVERFLOWING: dict[type[Operation], _Binary] = {
     mir.AddOverflowOp: operator.add,
     mir.SubOverflowOp: operator.sub,
     mir.MulOverflowOp: operator.mul,
 }
-_FLOAT_ARITHMETIC = _ARITHMETIC | {mir.DivOp: operator.truediv, mir.RemOp: math.fmod}
+_FLOAT_ARITHMETIC: dict[type[Operation], _Binary] = {
+    **_ARITHMETIC,
+    mir.DivOp: float.__truediv__,
+    mir.RemOp: math.fmod,
+}
 
 
 def evaluate(op: Operation, operands: Sequence[int]) -> Sequence[int] | None:
