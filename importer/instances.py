@@ -68,7 +68,9 @@ def _add(tree: SourceTree, text: str, mark: str) -> Instance | None:
     kernels = (item for item in _members(module) if item.kind == "fn" and [item.name] == path)
     kernel = next((item.file.position(item.tokens[0].start) for item in kernels), None)
     value = f"{'::'.join(['self', *path] if kernel else path)}::<{request[3]}>"
-    asking = f"#[xmir::instantiate] fn {mark}() -> impl Sized {{ use crate::*; {value} }} /*end*/"
+    asking = (
+        f"#[allow(unused)] #[xmir::instantiate] fn {mark}() -> impl Sized {{ use crate::*; {value} }} /*end*/"
+    )
     # A file may end in a line comment.
     file.insert(offset, "\n" * (offset == len(file.text)) + asking)
     return Instance(text.strip(), mark, kernel or Position(str(tree.root.file.path)), file)
