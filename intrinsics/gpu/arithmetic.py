@@ -23,7 +23,7 @@ _parse = cache(FloatInstruction.parse)
 
 
 def _register(packing: Packing) -> str:
-    return packing.name if packing.name in ("f32", "f64") else f"b{packing.format.width * packing.count}"
+    return packing.name if packing.name in ("f32", "f64") else f"b{packing.format.width * packing.length}"
 
 
 def _signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:

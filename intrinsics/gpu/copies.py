@@ -54,7 +54,7 @@ def _copy_on_host(call: Emit, target: SSAValue, source: SSAValue, present: SSAVa
 
 
 def _interpret_copy(call: Call, target: Pointer, source: Pointer, present: int | None = None) -> None:
-    size = call.params[1]
+    size: int = call.params[1]
     present = size if present is None else present
     if present > size:
         raise Undefined(f"a copy of {size} bytes cannot read {present}")

@@ -74,7 +74,7 @@ def _lower(call: Emit, *arguments: Any) -> Any:
     text, constraints, volatile, _ = call.params
     input_letters, output_letters = _registers(constraints)
     inputs = [
-        _same_bits(call, value, _REGISTERS.get(letter, value.type))
+        value if letter == "n" else _same_bits(call, value, _REGISTERS[letter])
         for letter, value in zip(input_letters, leaves(call.argument_types, arguments), strict=True)
     ]
     outputs = constrained(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -20,10 +19,10 @@ from .assembly import ptx
 from .operands import outcome, register_mismatch, spelled
 
 _REDUCTIONS: dict[str, Callable[[int, int], int]] = {
-    "add": operator.add,
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
+    "add": int.__add__,
+    "and": int.__and__,
+    "or": int.__or__,
+    "xor": int.__xor__,
     "umin": min,
     "umax": max,
     "min": lambda a, b: min(wrap(a, 32, True), wrap(b, 32, True)),

@@ -110,6 +110,13 @@ impl Function {
         split_commas(self.parameters.stream(), Syntax::Types).into_iter().filter_map(parameter).collect()
     }
 
+    pub fn make_unsafe(&mut self) {
+        if !self.qualifiers.iter().any(|token| is(token, "unsafe")) {
+            let at = self.qualifiers.iter().take_while(|token| !is(token, "extern")).count();
+            self.signature.splice(at..at, quote("unsafe", &[]));
+        }
+    }
+
     /// Puts `statements` first in the body.
     pub fn prepend(&mut self, statements: TokenStream) {
         self.body = prepended(&self.body, statements);

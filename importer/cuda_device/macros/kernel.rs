@@ -15,13 +15,14 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
     let mut function = Function::parse(item, "kernel")?;
     function.attributes.retain(|attribute| attribute.name != "inline");
     function.body = unroll::mark_loops(&function.body)?;
-    let mut instances = Vec::new();
+    let (mut instances, mut has_context) = (Vec::new(), false);
     for argument in split_commas(arguments, Syntax::Types) {
         match &argument[..] {
             // Permission to drop bounds checks, which the optimiser does wherever that is safe.
             [flag] if is(flag, "unchecked_indexing") => {}
             [key, equals, name] if is(key, "launch_context") && is(equals, "=") => {
                 function.prepend(launch::context_binding(&function, name)?);
+                has_context = true;
             }
             [key, equals, ..] if is(equals, "=") => {
                 return fail(key.span(), "expected `launch_context = NAME`");
@@ -37,6 +38,10 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
         entries.extend(quote(ENTRY, &[entry_for(&function, instance)?]));
     }
     function.attributes.retain(|attribute| !LAUNCH_ATTRIBUTES.contains(&attribute.name.as_str()));
+    if has_context {
+        // Only the entries know that the contract holds.
+        function.make_unsafe();
+    }
     Ok(quote("#[inline(always)] $0 $1", &[function.into_tokens(), entries]))
 }
 
@@ -48,7 +53,10 @@ fn entry_for(function: &Function, instance: &[TokenTree]) -> Result<TokenStream>
     let placeholder = match &generics[..] {
         [generic] if !is(&generic[0], "const") => &generic[0],
         _ => {
-            return fail(instance[0].span(), "a kernel that lists types must have exactly one type parameter");
+            return fail(
+                instance[0].span(),
+                "a kernel that lists types must have exactly one type parameter",
+            );
         }
     };
     let outer_path = instance.iter().take_while(|token| !is(token, "<")).last().map(unwrapped);

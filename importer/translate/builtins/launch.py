@@ -17,21 +17,24 @@ def _constant(site: Site) -> int:
     return value
 
 
-def _in_kernel(site: Site) -> bool:
-    """A kernel that another one calls is just a function there."""
-    if site.frame.launch_facts is None and "kernel" not in site.frame.function["attributes"]:
-        raise Unsupported("launch bounds and contracts belong on a `#[kernel]`")
-    return site.frame.launch_facts is not None
+def _facts_of_kernel(site: Site) -> dict[str, int]:
+    if site.frame.launch_facts is not None:
+        return site.frame.launch_facts
+    if "kernel" in site.frame.function["attributes"]:
+        # Its body relies on them, and its caller's launch need not keep them.
+        raise Unsupported(
+            "a kernel with launch bounds or a contract cannot be called: move its body to a function"
+        )
+    raise Unsupported("launch bounds and contracts belong on a `#[kernel]`")
 
 
 def _fact(site: Site) -> None:
-    if _in_kernel(site) and site.frame.launch_facts is not None:
-        site.frame.launch_facts[str(site.constants()[0])] = _constant(site)
+    _facts_of_kernel(site)[str(site.constants()[0])] = _constant(site)
 
 
 def _requires(site: Site) -> None:
-    if _in_kernel(site):
-        site.frame.launch_requires.append(str(site.constants()[0]))
+    _facts_of_kernel(site)
+    site.frame.launch_requires.append(str(site.constants()[0]))
 
 
 def _unroll(site: Site) -> None:

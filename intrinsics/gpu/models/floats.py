@@ -22,7 +22,7 @@ class Packing(NamedTuple):
     """One number, or a pair with its first in the low half."""
 
     name: str
-    count: int
+    length: int
 
     @staticmethod
     def of(type_name: str) -> Packing:
@@ -33,7 +33,7 @@ class Packing(NamedTuple):
         return FORMATS[self.name]
 
     def unpack(self, n: Numbers, bits: Number) -> list[Number]:
-        return [self.format.decode(n, bits >> (i * self.format.width)) for i in range(self.count)]
+        return [self.format.decode(n, bits >> (i * self.format.width)) for i in range(self.length)]
 
     def pack(self, n: Numbers, values: Sequence[Number]) -> Number:
         return sum(self.format.encode(n, value) << (i * self.format.width) for i, value in enumerate(values))
@@ -50,13 +50,13 @@ class FloatInstruction(NamedTuple):
         operation, *rest = opcode.split(".")
         types = [Packing.of(part) for part in rest if part not in MODIFIERS]
         known = operation in ARITY and all(packing.name in FORMATS for packing in types)
-        if not known or len(types) != 1 + (operation == "cvt") or types[0].count < types[-1].count:
+        if not known or len(types) != 1 + (operation == "cvt") or types[0].length < types[-1].length:
             return None
         return FloatInstruction(operation, frozenset(MODIFIERS.intersection(rest)), types[0], types[-1])
 
     @property
     def arity(self) -> int:
-        return ARITY[self.operation] * self.result.count // self.source.count
+        return ARITY[self.operation] * self.result.length // self.source.length
 
     @property
     def rounding(self) -> str:
@@ -69,7 +69,7 @@ class FloatInstruction(NamedTuple):
 
     def compute(self, n: Numbers, operands: Sequence[Number]) -> Number:
         unpacked = [self.source.unpack(n, bits) for bits in operands]
-        if self.result.count > self.source.count:
+        if self.result.length > self.source.length:
             unpacked = [unpacked[1] + unpacked[0]]
         return self.result.pack(n, [self._element(n, values) for values in zip(*unpacked, strict=True)])
 

@@ -71,9 +71,11 @@ DIRECT: Numbers = _Direct()
 
 def _binary(integer: str, real: str = "", *, swapped: bool = False) -> Callable[[_Emitted, Number], Number]:
     def method(self: _Emitted, other: Number) -> Number:
-        operands = (self.value, self.numbers.value(other, self.value.type))
-        opcode = real if self.value.type == f64 else integer
-        return _Emitted(self.numbers, self.numbers.build.binary(opcode, *operands[:: -1 if swapped else 1]))
+        own, given = self.value, self.numbers.value(other, self.value.type)
+        lhs, rhs = (given, own) if swapped else (own, given)
+        return _Emitted(
+            self.numbers, self.numbers.build.binary(real if own.type == f64 else integer, lhs, rhs)
+        )
 
     return method
 

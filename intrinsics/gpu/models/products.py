@@ -94,4 +94,6 @@ class Product(NamedTuple):
         packing = Packing(self.accumulator, len(dots) // len(c))
         olds = (value for word in c for value in packing.unpack(n, word))
         totals = [packing.format.round(n, old + dot) for old, dot in zip(olds, dots, strict=True)]
-        return [packing.pack(n, totals[i : i + packing.count]) for i in range(0, len(totals), packing.count)]
+        return [
+            packing.pack(n, totals[i : i + packing.length]) for i in range(0, len(totals), packing.length)
+        ]

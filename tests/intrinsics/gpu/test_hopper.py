@@ -9,9 +9,10 @@ from support.device_library import kernels_of
 pytestmark = pytest.mark.gpu
 
 
-@pytest.fixture(params=["llvm", "libnvvm"])
+@pytest.fixture(params=[("llvm", 3), ("libnvvm", 3), ("llvm", 0)], ids="{0[0]}-O{0[1]}".format)
 def kernels(request):
-    return kernels_of("hopper", "cuda", arch="sm_90a", backend=request.param)
+    backend, opt_level = request.param
+    return kernels_of("hopper", "cuda", arch="sm_90a", backend=backend, opt_level=opt_level)
 
 
 def test_tiles_in_and_out(kernels):

@@ -176,6 +176,8 @@ def test_mistakes_in_macros_are_reported_at_their_lines(tmp_path):
         ("#[launch_bounds(8)] fn f() {} #[kernel] fn k() { f() }", "kernel"),
         ("#[kernel] fn k() { static mut S: SharedArray<u8, 1, 3> = SharedArray::UNINIT; }", "power of two"),
         ("#[kernel(launch_context = c)] fn k() { index_1d_u32(c); }", "mismatched types"),
+        ("#[kernel] #[launch_bounds(8)] fn f() {} #[kernel] fn k() { f() }", "cannot be called"),
+        ("#[kernel(u8, launch_context = c)] fn f<T>() {} #[kernel] fn k() { f::<u8>() }", "unsafe"),
         ('#[kernel] fn k() { gpu_printf!("{:x}", 1.5f32); }', "Integer"),
         ('#[kernel] fn k() { unsafe { ptx_asm!("pmevent %0;", in("r") 1u64) } }', 'ui64 in the register "r"'),
         ('#[kernel] fn k() { ptx_asm!("exit;") }', "unsafe"),
@@ -184,3 +186,22 @@ def test_mistakes_in_macros_are_reported_at_their_lines(tmp_path):
 def test_later_mistakes_are_reported_at_their_lines(tmp_path, item, message):
     with pytest.raises(xmir.CompileError, match=rf"kernel\.rs:2:\d+: error: .*{message}"):
         xmir.emit(source_file(tmp_path, item), "ptx")
+
+
+def test_the_attributes_suit_a_crate_that_forbids_unsafe_code_and_warnings():
+    source = """#![forbid(unsafe_code)] #![deny(warnings)]
+        use cuda_device::{DisjointSlice, index_1d_u32, kernel, launch_bounds, launch_contract};
+        #[launch_bounds(32)] #[kernel(launch_context = context)]
+        #[launch_contract(domain = 1, coordinates = u32, block = (32, 1, 1))]
+        pub fn strict(mut out: DisjointSlice<u32>) {
+            if let Some(mut slot) = out.element_thread32(index_1d_u32(context)) { slot.write(1) }
+        }"""
+    assert ".entry strict(" in xmir.emit(source, "ptx")
+
+
+def test_the_placeholders_of_cuda_intrinsics_are_refused(tmp_path):
+    library = tmp_path / "cuda_intrinsics.rs"
+    library.write_text("#![no_std]\n#[inline(never)] pub fn lane_id() -> u32 { unreachable!() }")
+    path = source_file(tmp_path, "#[kernel] fn k(out: &mut u32) { *out = cuda_intrinsics::lane_id() }")
+    with pytest.raises(xmir.CompileError, match=r"kernel\.rs:2:\d+: error: the crate `cuda_intrinsics`"):
+        xmir.emit(path, "ptx", extern=[f"cuda_intrinsics={library}"])
