@@ -10,7 +10,7 @@ from typing import Any
 
 from ...options import Options
 from ..rejection import Rejected
-from . import orderings
+from . import optimizer, orderings
 from .targets import LLVM_DATA_LAYOUT, TRIPLE, ptx_version
 
 _SETTINGS = (
@@ -28,7 +28,7 @@ def _llvm() -> Any:
     llvm = import_module("llvmlite.binding")
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    for setting in _SETTINGS:
+    for setting in (*_SETTINGS, *optimizer.SETTINGS):
         llvm.set_option("xmir", setting)
     return llvm
 
@@ -66,13 +66,7 @@ def compile_to_ptx(text: str, options: Options, libdevice: Path | None) -> str:
     module = _parse(text, context)
     if libdevice is not None:
         _link_libdevice(module, libdevice, context)
-
-    # Built from the machine, the pipeline has NVPTX's own passes, alias analysis and costs.
-    tuning = llvm.create_pipeline_tuning_options(speed_level=options.opt_level)
-    tuning.loop_vectorization = tuning.loop_interleaving = False
-    builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
-
+    module = optimizer.optimise(llvm, module, machine, options.opt_level)
     if " atomicrmw " in text:
         module = _parse(orderings.mark(str(module)), llvm.create_context())
         return orderings.restore(machine.emit_assembly(module))

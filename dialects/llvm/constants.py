@@ -49,7 +49,7 @@ def check_literal(value: Attribute, type_: Attribute) -> None:
     else:
         fits = False
     if not fits:
-        raise VerifyException(f"expected a literal of type {type_}, got {str(value)[:80]}")
+        raise VerifyException(f"expected a literal of type {type_}, got {str(cast(Attribute, value))[:80]}")
 
 
 def parse_literal(parser: Parser) -> Attribute:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Self, cast
+from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, SSAValue
@@ -176,8 +176,8 @@ def constant_index(index: int | SSAValue) -> int | None:
     """An index's value, if it is a literal or an integer constant."""
     if isinstance(index, int):
         return index
-    if isinstance(index.owner, ConstantOp) and isinstance(index.owner.value, IntegerAttr):
-        return cast(IntegerAttr, index.owner.value).value.data
+    if isinstance(index.owner, ConstantOp) and is_integer(index.type):
+        return integer_of(index.owner.value)
     return None
 
 

@@ -203,8 +203,7 @@ def vector_parts(type_: Attribute) -> tuple[int, Attribute] | None:
     """The length and element type of a vector."""
     if type(type_) is not VectorType:
         return None
-    vector = cast(VectorType[Attribute], type_)
-    return vector.element_count(), vector.element_type
+    return type_.element_count(), type_.element_type
 
 
 def scalar_of(type_: Attribute) -> Attribute:
@@ -236,7 +235,7 @@ def address_space_of(pointer_type: Attribute) -> int:
 def bit_width(type_: Attribute) -> int:
     """The bits of an integer, a float or a vector of them; 0 for other types."""
     if type(type_) is IntegerType:
-        return cast(IntegerType, type_).width.data
+        return type_.width.data
     if parts := vector_parts(type_):
         return parts[0] * bit_width(parts[1])
     return FLOAT_BITS.get(type(type_), 0)

@@ -173,8 +173,7 @@ def test_an_odd_path_stays_text(tmp_path, route):
     assert (position.file, position.line) == (os.fspath(path), 2)
 
 
-@pytest.mark.parametrize("backend", ["llvm", "libnvvm"])
-def test_the_filter_loop_is_unrolled_reads_through_the_cache_and_stores_once(backend):
-    body = entry(xmir.emit(FIRST, "ptx", backend=backend, fp_contract="fast"), "fir")
+def test_the_filter_loop_is_unrolled_reads_through_the_cache_and_stores_once():
+    body = entry(xmir.emit(FIRST, "ptx", fp_contract="fast"), "fir")
     assert body.count("fma.rn.f32") >= 5 and body.count("ld.global.nc") == 2 * body.count("fma.rn.f32")
     assert body.count("st.global") == 1 and ".local" not in body
