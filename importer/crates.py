@@ -61,7 +61,8 @@ def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[
         launched = instances_in_host_code(tree, {})
         DeviceCode([tree], wanted | words_in(launched)).blank_the_rest()
         overlays, flags = tree.overlays(), (*flags, "--cap-lints=allow")
-    name = re.sub(r"[^A-Za-z0-9_]", "_", root.stem)
+    declared = re.search(r'#!\[crate_name\s*=\s*"(\w+)"', text)
+    name = declared[1] if declared else re.sub(r"[^A-Za-z0-9_]", "_", root.stem)
     name = name if name[:1].isalpha() else f"crate_{name}"
     return Crate(name=name, root=root, flags=flags, overlays=overlays, launched=launched)
 
@@ -86,6 +87,8 @@ def load_crate(support: Support, source: Path | RustSource, options: Options) ->
     crate = replace(
         crate,
         name=f"{crate.name}_" if crate.name in _RESERVED_NAMES else crate.name,
+        # rustc takes the crate for a library, in which nothing calls `main`.
+        flags=(*crate.flags, "--force-warn=dead_code"),
         externs={**_externs(support, options, flags), **crate.externs},
     )
     return crate, inputs | crate.inputs_of_externs

@@ -14,6 +14,7 @@ from ..errors import CompileError, Diagnostic, Position
 from .diagnostics import read_errors
 from .toolchain import Toolchain
 
+_TOOL_FEATURE = "-Zcrate-attr=feature(register_tool)"
 DEVICE_FLAGS = (
     "--crate-type=lib",
     "--emit=metadata",
@@ -23,7 +24,7 @@ DEVICE_FLAGS = (
     "-Zalways-encode-mir",
     # Jump threading copies barriers into both arms of a branch.
     "-Zmir-enable-passes=-JumpThreading",
-    "-Zcrate-attr=feature(register_tool)",
+    _TOOL_FEATURE,
     "-Zcrate-attr=register_tool(xmir)",
     "--cfg=xmir",
 )
@@ -145,12 +146,18 @@ def run_exporter(toolchain: Toolchain, exporter: Path, crate: Crate, folder: Pat
     """Compiles `crate` for the device. `request` is as `exporter/main.rs` describes."""
     with tempfile.TemporaryDirectory(prefix="xmir-") as scratch:
         log = Path(scratch, "inputs")
-        command = [exporter, *request, "--inputs", log]
+        command: list[str | Path] = [exporter, *request, "--inputs", log]
         for index, (path, text) in enumerate(crate.overlays.items()):
             overlay = Path(scratch, str(index))
             overlay.write_bytes(text.encode(errors="surrogatepass"))
             command += ["--overlay", path, overlay]
-        _run([*command, "--", *_arguments(toolchain, crate, folder), *DEVICE_FLAGS], crate)
+        command += ["--", *_arguments(toolchain, crate, folder), *DEVICE_FLAGS]
+        try:
+            _run(command, crate)
+        except CompileError as error:
+            if "`register_tool` has already been enabled" not in str(error):
+                raise
+            _run([argument for argument in command if argument != _TOOL_FEATURE], crate)
         # Unlike rustc's own list, which is written for Make, this one is exact for any name.
         read = tuple(Path(os.fsdecode(name)).absolute() for name in log.read_bytes().split(b"\0")[:-1])
     return Inputs(read) | _read_dependency_file(crate, folder)

@@ -119,13 +119,16 @@ impl Exporter {
     }
 
     pub fn bytes(&mut self, value: &Allocation) -> Json {
-        let mut data = String::with_capacity(2 * value.bytes.len());
+        // Statics can be huge, and are mostly zeros.
+        let mut data = vec![b'0'; 2 * value.bytes.len()];
         let mut uninitialized: Vec<(usize, usize)> = vec![];
         for (offset, byte) in value.bytes.iter().enumerate() {
-            let digits = [byte.unwrap_or(0) >> 4, byte.unwrap_or(0) & 15];
-            data.extend(digits.map(|digit| b"0123456789abcdef"[digit as usize] as char));
             match (byte, uninitialized.last_mut()) {
-                (Some(_), _) => {}
+                (Some(0), _) => {}
+                (Some(byte), _) => {
+                    data[2 * offset] = b"0123456789abcdef"[usize::from(byte >> 4)];
+                    data[2 * offset + 1] = b"0123456789abcdef"[usize::from(byte & 15)];
+                }
                 (None, Some((_, end))) if *end == offset => *end += 1,
                 (None, _) => uninitialized.push((offset, offset + 1)),
             }
@@ -135,6 +138,7 @@ impl Exporter {
         let relocations: Vec<_> = pointers
             .filter_map(|(offset, Prov(target))| Some((*offset, self.relocation_target(*target)?)))
             .collect();
+        let data = Json(format!("\"{}\"", str::from_utf8(&data).unwrap()));
         object! { "data": data, "relocations": relocations, "uninitialized": uninitialized }
     }
 

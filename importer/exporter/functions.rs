@@ -4,10 +4,7 @@ use crate::json::Json;
 use crate::program::Exporter;
 use crate::roots::{functions_of, without_generics};
 use crate::rustc_public::*;
-use crate::types::rigid;
-
-/// rustc's default `recursion_limit`.
-const INSTANTIATION_LIMIT: usize = 128;
+use crate::types::{is_endless, rigid};
 
 /// The text inside each `#[xmir::...]`.
 pub fn attributes(def: DefId) -> Vec<String> {
@@ -73,11 +70,11 @@ impl Exporter {
         takes
     }
 
-    fn instantiates_itself_endlessly(&self, index: usize) -> bool {
+    fn instantiates_itself_endlessly(&self, index: usize, name: &str) -> bool {
         let ancestors =
-            std::iter::successors(Some(index), |&function| Some(self.ancestry[&function].0?.function));
-        ancestors.filter(|&ancestor| self.ancestry[&ancestor].1 == self.ancestry[&index].1).count()
-            > INSTANTIATION_LIMIT
+            std::iter::successors(Some(index), |function| Some(self.ancestry[function].0?.function));
+        let depth = ancestors.filter(|ancestor| self.ancestry[ancestor].1 == self.ancestry[&index].1).count();
+        is_endless(depth, name)
     }
 
     /// Tells Python where the user's code leads to this function, in case rustc now reports an error or panics.
@@ -111,7 +108,7 @@ impl Exporter {
             _ => "shim",
         };
         let is_device_intrinsic = kind == "item" && path.starts_with("cuda_device::__intrinsics::");
-        let endless = !instance.args().0.is_empty() && self.instantiates_itself_endlessly(index);
+        let endless = !instance.args().0.is_empty() && self.instantiates_itself_endlessly(index, &name);
         let span = self.spans.of(def.span());
         self.announce(index, &name, span);
         let body = if is_device_intrinsic || endless { None } else { instance.body() };

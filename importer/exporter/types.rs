@@ -5,8 +5,11 @@ use crate::json::Json;
 use crate::program::Exporter;
 use crate::rustc_public::*;
 
-/// A type such as `struct S<T>(*const S<[T; 1]>)` leads to ever new ones.
-const DEPTH_LIMIT: usize = 256;
+/// `fn f<T>() { f::<(T, T)>() }` and `struct S<T>(*const S<[T; 1]>)` lead to ever new instances. Stop at rustc's
+/// default `recursion_limit`, or sooner if the names double with each step.
+pub fn is_endless(depth: usize, name: &str) -> bool {
+    depth > 128 || depth > 10 && name.len() > 100_000
+}
 
 pub fn rigid(ty: Ty) -> RigidTy {
     match ty.kind() {
@@ -242,14 +245,15 @@ impl Exporter {
     }
 
     pub fn describe_type(&mut self, ty: Ty, depth: usize) -> Json {
-        let shape = ty.layout().ok().filter(|_| depth < DEPTH_LIMIT).map(Layout::shape);
+        let name = ty.to_string();
+        let shape = ty.layout().ok().filter(|_| !is_endless(depth, &name)).map(Layout::shape);
         let scalars = match shape.as_ref().map(|shape| &shape.abi) {
             Some(ValueAbi::Scalar(only)) => vec![scalar(only)],
             Some(ValueAbi::ScalarPair(first, second)) => vec![scalar(first), scalar(second)],
             _ => vec![],
         };
         let row = object! {
-            "name": ty.to_string(),
+            "name": name,
             "size": shape.as_ref().map_or(0, |shape| bytes(shape.size)),
             "align": shape.as_ref().map_or(1, |shape| shape.abi_align),
             "sized": shape.as_ref().is_none_or(|shape| shape.abi != ValueAbi::Aggregate { sized: false }),

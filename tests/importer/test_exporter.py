@@ -218,8 +218,10 @@ fn main() {
     assert place(librarys) == ("a.rs", 4, 58)
 
 
-def test_endless_instantiation_stops():
-    source = "fn grow<T>(x: T, n: u8) { if n > 0 { grow([x], n - 1) } } fn main() { grow(0u8, 3) }"
+@pytest.mark.parametrize("larger", ["[x]", "(x, x)"])
+def test_endless_instantiation_stops(larger):
+    source = "fn grow<T: Copy>(x: T, n: u8) { if n > 0 { grow(LARGER, n - 1) } } fn main() { grow((), 3) }"
+    source = source.replace("LARGER", larger)
     [reason] = [it["missing"] for it in functions_of(source, opt_level=0).values() if "missing" in it]
     assert reason == "`a::grow` instantiates itself without end"
 

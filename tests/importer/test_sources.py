@@ -100,6 +100,11 @@ def test_lints_that_rustc_denies_are_errors():
     assert error.message == "literal out of range for `u8`"
 
 
+@pytest.mark.parametrize("attribute", ["deny(warnings)", "feature(register_tool)", 'crate_name = "other"'])
+def test_the_crates_own_attributes_are_no_obstacle(attribute):
+    assert root_names(f"#![{attribute}] fn main() {{}}") == ["main"]
+
+
 def test_feature_gates_are_allowed():
     assert values_of("#![feature(core_intrinsics, f16)]" + kernel_of("core::intrinsics::ctpop(7u8)"), 1) == [
         3
