@@ -33,19 +33,19 @@ def _named(text: str, output: Output) -> Operation | None:
             return caller
     named = [op for symbol, op in output.symbols.items() if output.names[symbol] in words]
     declared = {op.symbol for op in named if op.is_declaration}
-    uses = (op for symbol in output.symbols.values() for op in ops_in(symbol))
-    use = next((op for op in uses if isinstance(op, CallOp | AddressOfOp) and op.symbol in declared), None)
+    uses = (op for symbol in output.symbols.values() for op in ops_in(symbol, CallOp, AddressOfOp))
+    use = next((op for op in uses if op.symbol in declared), None)
     return use or next(iter(named), None)
 
 
 def _error(rejection: Rejected, op: Operation | None, output: Output) -> CompileError:
-    """With nothing better to go on, names only the file."""
     op = op or _named(rejection.complaint, output)
     if op is not None:
         return error_at(op, _message(rejection))
     kernels = (op for op in output.symbols.values() if isinstance(op, FuncOp) and op.is_kernel)
     anywhere = next(filter(None, map(position_of, (*kernels, *output.symbols.values()))), None)
-    return CompileError(Diagnostic(_message(rejection), anywhere and Position(anywhere.file)))
+    note = Diagnostic.note("the tool did not say where, so the cause may be anywhere in the module")
+    return CompileError(Diagnostic(_message(rejection), anywhere, (note,)))
 
 
 def for_llvm_ir(rejection: Rejected, output: Output) -> CompileError:

@@ -110,7 +110,8 @@ def _ptx(output: Output, options: Options) -> str:
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None
     blame.refuse_unknown_intrinsics(ptx, output, options)
-    return repairs.end_calls_that_never_return(repairs.declare_ahead(ptx, FORWARD))
+    ptx = repairs.remove_local_atomics(repairs.declare_ahead(ptx, FORWARD))
+    return repairs.end_calls_that_never_return(ptx)
 
 
 def _cycles(output: Output) -> list[GlobalValue]:

@@ -16,7 +16,7 @@ import traceback
 from collections.abc import Callable
 from typing import IO, Any, TypeVar, cast
 
-from ..errors import Error
+from ..errors import CompileError, Error
 from .rejection import Rejected
 
 _Result = TypeVar("_Result")
@@ -119,9 +119,16 @@ atexit.register(_pool.stop)
 os.register_at_fork(after_in_child=_pool.forget)
 
 
+def _take() -> _Worker:
+    try:
+        return _pool.take()
+    except OSError as error:
+        raise CompileError(f"cannot start the code generator's process: {error}") from None
+
+
 def run(function: Callable[..., _Result], *arguments: object) -> _Result:
     """Calls a module-level function in a worker. If the worker dies, that is a `CompileError`."""
-    worker = _pool.take()
+    worker = _take()
     try:
         returned, value = worker.ask((function, arguments))
     except BaseException:
@@ -135,7 +142,7 @@ def run(function: Callable[..., _Result], *arguments: object) -> _Result:
 
 def warm_up() -> None:
     """Starts a worker without waiting for it, so that it loads LLVM while the caller does other work."""
-    _pool.give_back(_pool.take())
+    _pool.give_back(_take())
 
 
 def _send(pipe: IO[bytes], message: object) -> None:

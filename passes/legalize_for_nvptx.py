@@ -32,16 +32,20 @@ class LegalizeForNvptxPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for function in defined_functions(op):
-            for access in [access for access in ops_in(function) if isinstance(access, Synchronizing)]:
-                if isinstance(access, LoadOp) and access.ordering != "not_atomic" and function.is_kernel:
-                    _drop_noalias(function, access.address)
-                if access.properties.get("syncscope") != _ONE_THREAD:
+            for access in ops_in(function, Synchronizing):
+                if "ordering" in access.properties and _is_atomic_load(access) and function.is_kernel:
+                    _drop_noalias(function, access.operands[0])
+                if access.syncscope is None or access.syncscope != _ONE_THREAD:
                     continue
                 if isinstance(access, FenceOp):
                     Builder.ahead_of(access).inline_asm("", "~{memory}")
                     replace(access, ())
                 else:
                     access.syncscope = StringAttr("block")
+
+
+def _is_atomic_load(op: Synchronizing) -> bool:
+    return isinstance(op, LoadOp) and op.ordering != "not_atomic"
 
 
 def _drop_noalias(kernel: FuncOp, pointer: SSAValue) -> None:

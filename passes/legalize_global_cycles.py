@@ -57,7 +57,7 @@ def _closing_references(variables: Mapping[str, GlobalOp]) -> Iterator[tuple[Glo
     """The back edges of a depth-first search."""
 
     def references(variable: GlobalOp) -> Iterator[AddressOfOp]:
-        return (op for op in ops_in(variable) if isinstance(op, AddressOfOp) and op.symbol in variables)
+        return (op for op in ops_in(variable, AddressOfOp) if op.symbol in variables)
 
     on_path: dict[GlobalOp, bool] = {}
     for root in variables.values():

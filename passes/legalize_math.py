@@ -13,6 +13,8 @@ from xdsl.passes import ModulePass
 
 from ..dialects.llvm.arithmetic import FRemOp
 from ..dialects.llvm.builder import Builder
+from ..dialects.llvm.calls import CallIntrinsicOp
+from ..dialects.llvm.intrinsics import IntrinsicOperation
 from ..dialects.llvm.rewriting import Declarations, defined_functions, intrinsic_name, ops_in, replace
 from ..dialects.llvm.types import is_float, scalar_of, vector_parts
 
@@ -37,7 +39,7 @@ class LegalizeMathPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         declarations = Declarations(op)
         for function in defined_functions(op):
-            for call in [call for call in ops_in(function) if _routine(call)]:
+            for call in filter(_routine, ops_in(function, FRemOp, CallIntrinsicOp, IntrinsicOperation)):
                 result = call_libdevice(Builder.ahead_of(call), declarations, _routine(call), call.operands)
                 replace(call, [result])
 

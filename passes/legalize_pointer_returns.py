@@ -37,8 +37,8 @@ class LegalizePointerReturnsPass(ModulePass):
             use
             for symbol in op.ops
             if isinstance(symbol, GlobalValue)
-            for use in ops_in(symbol)
-            if isinstance(use, CallOp | AddressOfOp) and use.symbol in functions
+            for use in ops_in(symbol, CallOp, AddressOfOp)
+            if use.symbol in functions
         ]
         for use in uses:
             if isinstance(use, AddressOfOp):

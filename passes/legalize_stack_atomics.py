@@ -43,13 +43,15 @@ class LegalizeStackAtomicsPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         functions = {function.symbol: function for function in defined_functions(op)}
-        atomics = {function: list(filter(_may_be_local, ops_in(function))) for function in functions.values()}
+        atomics = {
+            function: list(filter(_may_be_local, ops_in(function, MemoryAccess)))
+            for function in functions.values()
+        }
         if not any(atomics.values()):
             return
         for function in functions.values():
             _copy_by_value_arguments(function, functions)
-        for function, found in atomics.items():
-            accesses = cast(list[MemoryAccess], found)
+        for function, accesses in atomics.items():
             places = _places(function, [access.pointer for access in accesses])
             for access in reversed(accesses):
                 place = places.pop()

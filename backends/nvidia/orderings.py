@@ -31,6 +31,7 @@ _UPDATE = re.compile(
 )
 _PARENTHESES = re.compile(r"\([^()]*\)")
 _MARK = re.compile(r"\s*// xmir\.atom (%\w+) (\S+)")
+_BLOCK_START = re.compile(r"\$L__BB|\{|\s*(@\S+ +)?bra\b")
 _DEFINITION = re.compile(r"\s*(?P<opcode>[a-z][\w.:]*)\s+(?P<target>%\w+),\s*(?P<source>%\w+;)?")
 
 
@@ -64,15 +65,23 @@ def restore(ptx: str) -> str:
 
 
 def _qualify(lines: list[str], mark_index: int, register: str, qualifiers: str) -> None:
+    """The `atom` is the last one before the mark, in the same block.
+
+    There is none if LLVM found the pointer to be local, and made the update plain.
+    """
     for index in range(mark_index - 1, -1, -1):
-        definition = _DEFINITION.match(lines[index])
-        if definition is None or definition["target"] != register:
-            continue
-        if definition["opcode"].startswith("atom."):
-            if ".cas." not in definition["opcode"]:
-                lines[index] = lines[index].replace("atom.", f"atom.{qualifiers}.", 1)
+        line = lines[index]
+        if line == "\0" or _BLOCK_START.match(line):
             return
-        if not (definition["opcode"].startswith("mov.") and definition["source"]):
-            break
-        register = definition["source"].removesuffix(";")
-    raise Rejected("LLVM", "an atomic operation lost its ordering")
+        if (definition := _DEFINITION.match(line)) is None:
+            continue
+        opcode, sets_it = definition["opcode"], definition["target"] == register
+        if opcode.startswith("atom."):
+            if ".cas." in opcode:
+                return
+            if not sets_it:
+                raise Rejected("LLVM", "an atomic operation lost its ordering")
+            lines[index] = line.replace("atom.", f"atom.{qualifiers}.", 1)
+            return
+        if sets_it and opcode.startswith("mov.") and definition["source"]:
+            register = definition["source"].removesuffix(";")

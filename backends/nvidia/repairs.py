@@ -7,6 +7,16 @@ import re
 _DEFINITION = re.compile(r"^\.visible (\.(?:global|const) [^=;]* ([\w$]+)(?:\[\d+\])?) =", re.MULTILINE)
 _NEVER_RETURNS = re.compile(r"\.func +([\w$]+)\s*\([^()]*\)\s*\.noreturn")
 _CALL = re.compile(r"^\tcall(?:\.uni)?\s+([\w$]+)\b[^;]*;", re.MULTILINE)
+_LOCAL_ATOMIC = re.compile(r"(?<!inline asm\n)^\tatom\.(?:\w+\.)*local\.[^;]*;", re.MULTILINE)
+
+
+def remove_local_atomics(ptx: str) -> str:
+    """These never run, but ptxas rejects them.
+
+    Each is on the atomic side of a test from `legalize-stack-atomics`. The optimiser may learn that a pointer
+    is local only after it has shared that test with other code, where it cannot fold.
+    """
+    return _LOCAL_ATOMIC.sub("\ttrap;", ptx) if "local" in ptx else ptx
 
 
 def declare_ahead(ptx: str, suffix: str) -> str:

@@ -22,7 +22,7 @@ def integer_attr(value: int, bits: int = 64) -> IntegerAttr:
 def integer_of(attribute: Attribute | None, default: int = 0) -> int:
     if attribute is None:
         return default
-    if not isinstance(attribute, IntegerAttr):
+    if type(attribute) is not IntegerAttr:
         raise VerifyException(f"expected an integer, got {attribute}")
     return attribute.value.data
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import cast
+from collections.abc import Sequence
+from functools import cache
+from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
@@ -18,14 +19,32 @@ from .memory import AllocaOp
 from .symbols import FuncOp, GlobalValue
 from .types import FunctionType
 
+_Op = TypeVar("_Op", bound=Operation)
+
 
 def defined_functions(module: ModuleOp) -> list[FuncOp]:
     return [op for op in module.ops if isinstance(op, FuncOp) and not op.is_declaration]
 
 
-def ops_in(symbol: GlobalValue) -> Iterator[Operation]:
+def ops_in(symbol: GlobalValue, *kinds: type[_Op]) -> list[_Op]:
+    """The ops of these kinds, in order."""
+    matches = _matches(kinds)
+    found: list[Operation] = []
     for block in symbol.body.blocks:
-        yield from block.ops
+        op = block.first_op
+        while op is not None:
+            # `isinstance` on xDSL's classes takes several times as long.
+            if (wanted := matches.get(kind := type(op))) is None:
+                wanted = matches[kind] = issubclass(kind, kinds)
+            if wanted:
+                found.append(op)
+            op = op.next_op
+    return cast(list[_Op], found)
+
+
+@cache
+def _matches(kinds: tuple[type[Operation], ...]) -> dict[type[Operation], bool]:
+    return {}
 
 
 def intrinsic_name(op: Operation) -> str | None:

@@ -93,12 +93,12 @@ class BodyPrinter:
                 if op.attributes:
                     out.op = op
                     refuse_unknown_attributes(op, (memory.NOALIAS_ADDRSPACE,))
-                if isinstance(op, CONSTANT_OPS):
+                if type(op) in CONSTANT_OPS:
                     continue
                 out.op = op
                 if lines:
                     write.suffix = out.line_table.at(op)
-                if isinstance(op, flow.Branch):
+                if op.next_op is None and isinstance(op, flow.Branch):
                     self._branch(op, self._targets[block])
                 else:
                     _rule(type(op))(write, op)

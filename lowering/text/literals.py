@@ -26,7 +26,10 @@ from ...dialects.llvm.types import (
 )
 from .spelling import Spelling, Unprintable, braces, quote
 
-CONSTANT_OPS = (constants.ConstantOp, constants.UndefOp, constants.PoisonOp, constants.ZeroOp, AddressOfOp)
+CONSTANT_OPS = frozenset(
+    (constants.ConstantOp, constants.UndefOp, constants.PoisonOp, constants.ZeroOp, AddressOfOp)
+)
+_FILLERS = (constants.UndefOp, constants.PoisonOp, constants.ZeroOp)
 _CONSTANT_CASTS = (casts.AddrSpaceCastOp, casts.BitcastOp, casts.PtrToIntOp, casts.IntToPtrOp)
 _MAX_SPELLED_MEMBERS = 1 << 24
 
@@ -104,7 +107,7 @@ class Literals:
             return self.of_attribute(op.value, value.type)
         if isinstance(op, AddressOfOp):
             return self._address_of(op.symbol)
-        if isinstance(op, CONSTANT_OPS):
+        if isinstance(op, _FILLERS):
             return self.filler(op, value.type)
         if isinstance(op, _CONSTANT_CASTS):
             opcode = op.name.removeprefix("llvm.")
@@ -151,7 +154,7 @@ class Literals:
                 base, by_member = value, {}
         if not by_member and base.type == type_:
             return self.of_value(base)
-        if not isinstance(base.owner, constants.UndefOp | constants.PoisonOp | constants.ZeroOp):
+        if not isinstance(base.owner, _FILLERS):
             raise Unprintable("an initialiser can only insert into undef, poison or zero")
         if not by_member:
             return self.filler(base.owner, type_)

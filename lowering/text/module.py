@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import cast
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp
 from xdsl.ir import Operation
 
 from ...dialects.llvm.attributes import UNNAMED_ADDRESS, integer_of, integers_of
@@ -31,6 +31,8 @@ _KEYWORDS = {
     "mustprogress",
 }
 _FUNCTION_ATTRIBUTES = (KERNEL, *LAUNCH_SHAPES, *LAUNCH_LIMITS, "llvm.emit_c_interface")
+_MODULE_ATTRIBUTES = ("llvm.data_layout", "llvm.target_triple", "llvm.ident")
+"""Ignored, since the flavor says what the target is."""
 _PTX_NAME = re.compile(r"[A-Za-z][\w$]*|[_$][\w$]+", re.ASCII)
 _PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")
 
@@ -38,6 +40,9 @@ _PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")
 class ModulePrinter:
     def __init__(self, module: ModuleOp, flavor: Flavor) -> None:
         self._flavor = flavor
+        for name, value in module.attributes.items():
+            if name.startswith("llvm.") and name not in _MODULE_ATTRIBUTES and value != ArrayAttr([]):
+                raise error_at(module, f"the attribute '{name}' is not supported on a module")
         symbols: dict[str, GlobalValue] = {}
         for op in module.ops:
             if not isinstance(op, GlobalValue):

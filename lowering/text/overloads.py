@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from xdsl.dialects.builtin import bf16
 from xdsl.ir import Attribute
 
-from ...dialects.llvm.types import PointerType, vector_parts
+from ...dialects.llvm.types import PointerType, bit_width, is_integer, vector_parts
 
 _RESULT = -1
 _BY_FIRST_ARGUMENT = """
@@ -42,4 +43,6 @@ def _suffix(type_: Attribute | None, typed: bool) -> str:
         return f"p{type_.address_space}{'i8' if typed else ''}"
     if type_ is not None and (parts := vector_parts(type_)):
         return f"v{parts[0]}{_suffix(parts[1], typed)}"
-    return str(type_)
+    if type_ is None or not bit_width(type_):
+        return "unknown"
+    return f"{'i' if is_integer(type_) else 'bf' if type_ == bf16 else 'f'}{bit_width(type_)}"

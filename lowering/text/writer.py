@@ -29,7 +29,7 @@ class Writer:
 
     def name(self, value: SSAValue) -> str:
         if (name := self._names.get(value)) is None:
-            constant = isinstance(value.owner, CONSTANT_OPS)
+            constant = type(value.owner) in CONSTANT_OPS
             name = self._names[value] = self.out.literals.of_value(value) if constant else self.fresh()
         return name
 
@@ -72,7 +72,7 @@ class Writer:
     def fast_math(self, op: Operation, *, fusable: bool = False) -> str:
         """The flags, each after a space."""
         attribute = op.properties.get("fastmathFlags")
-        flags = attribute.data if isinstance(attribute, FastMathAttr) else ()
+        flags = attribute.data if type(attribute) is FastMathAttr else ()
         if fusable and self.flavor.fuse and "contract" not in flags:
             flags = (*flags, "contract")
         return "".join(f" {flag}" for flag in flags)

@@ -8,7 +8,11 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from ...dialects.llvm.calls import CallIntrinsicOp
+from ...dialects.llvm.intrinsics import IntrinsicOperation
+from ...dialects.llvm.memory import Synchronizing
 from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in
+from ...dialects.nvvm.base import NVVMOperation
 from . import atomics, intrinsics, ptx
 
 
@@ -25,9 +29,9 @@ class LegalizeForLibnvvmPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         declarations = Declarations(op)
         for function in defined_functions(op):
-            for access in reversed(list(ops_in(function))):
+            for access in reversed(ops_in(function, Synchronizing)):
                 atomics.rewrite(access)
             # Second, since a loop that stands for an atomic may use intrinsics.
-            for call in list(ops_in(function)):
+            for call in ops_in(function, CallIntrinsicOp, IntrinsicOperation, NVVMOperation):
                 if not ptx.rewrite(call):
                     intrinsics.rewrite(call, declarations)

@@ -133,7 +133,9 @@ def test_the_chosen_ptxas_is_used(tmp_path, monkeypatch):
     with pytest.raises(CompileError, match=r"cannot run .*my ptxas: Permission denied"):
         build(MULTIPLY_ADD)
     program.chmod(0o755)
-    with pytest.raises(CompileError, match=r"test\.mlir: error: ptxas: out of order"):
+    with pytest.raises(
+        CompileError, match=r"test\.mlir:1:1: error: ptxas: out of order\nnote: .* not say where"
+    ):
         build(MULTIPLY_ADD)
 
 

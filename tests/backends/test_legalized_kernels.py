@@ -73,6 +73,25 @@ def test_atomics_on_by_value_arguments_work(route):
     assert out.tolist() == [110, 222, 114, 226]
 
 
+LATE_SLOT = (INPUTS / "late_stack_slot.mlir").read_text()
+
+
+@pytest.mark.parametrize("level", range(4))
+@pytest.mark.parametrize("backend", ["llvm", "libnvvm"])
+def test_no_atomic_is_local_when_its_test_cannot_fold(backend, level):
+    ptx = build(LATE_SLOT, backend=backend, opt_level=level).ptx
+    assert "isspacep.local" in ptx and not re.search(r"atom\S*\.local", ptx)
+    assert all(atom.startswith("atom.acq_rel.sys") for atom in re.findall(r"\batom\.\S+", ptx))
+
+
+@pytest.mark.gpu
+@each_route
+def test_atomics_work_when_their_test_cannot_fold(route):
+    out = np.zeros(2, np.int32)
+    run_cubin(build(LATE_SLOT, **route).cubin, "k", 32, out, np.int32(7).tobytes())
+    assert out.tolist() == [31, 7]
+
+
 def test_a_cycle_stops_llvm_without_the_pass_and_the_caller_lives():
     with pytest.raises(CompileError, match="Circular dependency"):
         build_unlegalized(CYCLES, opt_level=0)

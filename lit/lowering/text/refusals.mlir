@@ -98,3 +98,10 @@ llvm.func @f() {
   llvm.fence syncscope("agent") acquire
   llvm.return
 }
+
+// -----
+
+// expected-error @+1 {{the attribute 'llvm.module_asm' is not supported on a module}}
+builtin.module attributes {llvm.module_asm = [".global .u32 x;"]} {
+  llvm.func @f()
+}
