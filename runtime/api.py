@@ -115,7 +115,9 @@ def _options(arch: str, given: dict[str, Any]) -> Options:
     defaults = dataclasses.asdict(_DEFAULT)
     if unknown := given.keys() - defaults.keys():
         raise TypeError(f"expected an option among {', '.join(defaults)}, got {min(unknown)!r}")
-    lists = {name: _names(name, value) for name, value in given.items() if defaults[name] == ()}
+    lists: dict[str, Any] = {
+        name: _names(name, value) for name, value in given.items() if defaults[name] == ()
+    }
     return Options(arch=arch, **(given | lists))
 
 

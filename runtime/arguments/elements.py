@@ -9,8 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -177,7 +176,7 @@ def _same_order(types: TypeTable, layout: Layout, dtype: np.dtype[Any]) -> bool:
     if layout.kind not in ("struct", "tuple") or (dtype.kind == "V" and not dtype.names):
         return True
     fields = types.sized_fields(layout.fields)
-    given: Mapping[Any, Any] = dtype.fields or {}
+    given: Any = cast("Any", dtype).fields or dict[str, Any]()
     if any(field.name in given for field in fields):
         return all(
             given[field.name][1] == field.offset

@@ -13,18 +13,19 @@ from typing import Any
 
 from ...errors import LaunchError
 from ...signature import KernelSignature, Layout, Parameter
+from .arrays import TORCH_STREAM
 from .packet import Frame, Region
 from .pointers import Pointer
 from .refusal import Refusal
 from .requirements import Operand, Requirement, reader
+from .shortcut import Shortcut, make_shortcut
 from .type_table import TypeTable
-from .values import FLOAT_FORMATS, POINTER_KINDS, integer, integer_range, pack
+from .values import FLOAT_FORMATS, POINTER_KINDS, pack
 
 Converter = Callable[[Any, list[Any], list[Region], int | None], None]
 """Checks a value, and appends its words and its regions."""
 
 _UNSIGNED_FORMATS = {1: "B", 2: "H", 4: "I", 8: "Q"}
-_LARGEST_FLOATS = {2: 65504.0, 4: 3.4028234663852886e38, 8: float("inf")}
 
 
 class Marshaller:
@@ -33,6 +34,10 @@ class Marshaller:
         self._signature = signature
         self._converters: list[Converter] = []
         self._operands: dict[str, Operand] = {}
+        self._parts: list[Pointer | Layout] = []
+        self.shortcut: Shortcut | None = None
+        self._places: dict[int, list[Region]] = {}
+        """Tensors on a GPU need no regions of their own, only an empty one that says where they are."""
         self.spans: list[slice] = []
         """Where each parameter is in the data."""
         formats, size, align = ["<"], 0, 8
@@ -53,6 +58,15 @@ class Marshaller:
         ]
 
     def marshal(self, arguments: Sequence[Any], stream: int | None) -> tuple[bytes, list[Region]]:
+        if self.shortcut and (found := self.shortcut(arguments)) and (place := self._places.get(found[1])):
+            data, regions = found[0], place
+        else:
+            data, regions = self._convert(arguments, stream)
+        for requirement in self._requirements:
+            requirement.check(data)
+        return data, regions
+
+    def _convert(self, arguments: Sequence[Any], stream: int | None) -> tuple[bytes, list[Region]]:
         converters = self._converters
         if len(arguments) != len(converters):
             raise self._wrong_count(len(arguments))
@@ -66,7 +80,7 @@ class Marshaller:
         except Refusal as refusal:
             raise self.refuse(self._signature.parameters[index].name + refusal.path, refusal.reason) from None
         except RuntimeError as error:
-            # How PyTorch says that a tensor, a sparse one for example, has no plain memory.
+            # How PyTorch says that a tensor, a nested one for example, has no plain memory.
             raise self.refuse(self._signature.parameters[index].name, str(error)) from error
         for region in regions:
             if region.role.writable:
@@ -74,10 +88,14 @@ class Marshaller:
                 for other in regions:
                     if other.start < end and start < other.end and other is not region:
                         self._require_allowed_overlap(region, other)
-        data = self._pack(*words)
-        for requirement in self._requirements:
-            requirement.check(data)
-        return data, regions
+        if regions and regions[0].stream == TORCH_STREAM and regions[0].gpu not in self._places:
+            self.prepare_shortcut()
+            self._places[regions[0].gpu] = [Region(regions[0].role, None, 0, 0, regions[0].gpu, TORCH_STREAM)]
+        return self._pack(*words), regions
+
+    def prepare_shortcut(self) -> None:
+        if any(isinstance(part, Pointer) for part in self._parts):
+            self.shortcut = make_shortcut(self._types, self._parts, self._pack)
 
     def refuse(self, argument: str, reason: str) -> LaunchError:
         return LaunchError(f"`{self._signature.name}`, argument `{argument}`: {reason}")
@@ -95,41 +113,31 @@ class Marshaller:
 
     def _converter(self, parameter: Parameter, layout: Layout, offset: int) -> tuple[str, Converter]:
         types, name = self._types, parameter.name
-        while not layout.valid_range and layout.kind == "struct" and layout.name.startswith(_TRANSPARENT):
-            layout = types[types.sized_fields(layout.fields)[0].type]
+        inner = types.wrapped_field(layout) if layout.name.startswith("Uniform<") else None
+        if inner and types[inner.type].size == layout.size:
+            # A contract may name it as it would the integer inside.
+            layout = types[inner.type]
         if layout.kind in POINTER_KINDS:
             pointer = Pointer(types, layout, name, offset, parameter.reaches_atomic_write)
             if layout.size > 8:
                 self._operands[f"{name}.len()"] = reader("Q", offset + 8)
+            self._parts.append(pointer)
             return pointer.format, pointer.append
+        self._parts.append(layout)
         if layout.kind in ("int", "uint") and layout.size in _UNSIGNED_FORMATS:
             code = _UNSIGNED_FORMATS[layout.size]
             code = code.lower() if layout.kind == "int" else code
             self._operands[name] = reader(code, offset)
-            return code, _integer_converter(layout)
+            return code, _number_converter(types, layout, code)
         if layout.kind == "float" and layout.size in FLOAT_FORMATS:
-            return FLOAT_FORMATS[layout.size], _float_converter(types, layout)
+            code = FLOAT_FORMATS[layout.size]
+            return code, _number_converter(types, layout, code)
         return f"{layout.size}s", _aggregate_converter(types, parameter, offset)
 
 
-_TRANSPARENT = ("Uniform<", "cuda_device::uniform::Uniform<", "cuda_device::Uniform<")
-
-
-def _integer_converter(layout: Layout) -> Converter:
-    least, most = integer_range(layout)
-
+def _number_converter(types: TypeTable, layout: Layout, code: str) -> Converter:
     def convert(value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
-        words.append(value if type(value) is int and least <= value <= most else integer(layout, value))
-
-    return convert
-
-
-def _float_converter(types: TypeTable, layout: Layout) -> Converter:
-    largest, unpack = _LARGEST_FLOATS[layout.size], struct.Struct("<" + FLOAT_FORMATS[layout.size]).unpack
-
-    def convert(value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
-        plain = type(value) is float and -largest <= value <= largest
-        words.append(value if plain else unpack(pack(types, layout, value))[0])
+        words += struct.unpack("<" + code, pack(types, layout, value))
 
     return convert
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import numbers
-from typing import Any, cast
+import sys
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import LaunchError
 from ...signature import Layout
-from .arrays import HOST, TORCH_STREAM, Array, ArrayOwner, as_array
+from .arrays import HOST, Array, ArrayOwner, as_array
 from .elements import ElementMatcher
 from .packet import Region, Role, aligned_bytes
 from .refusal import Refusal, is_one_of, unexpected
@@ -20,7 +21,6 @@ from .values import integer, pack
 
 _USIZE = Layout("uint", "usize", 8, 8)
 _U32 = Layout("uint", "u32", 4, 4)
-_TENSOR_CLASSES = ("torch.Tensor", "torch.nn.parameter.Parameter")
 
 
 def is_writable(types: TypeTable, layout: Layout, reaches_atomic_write: bool) -> bool:
@@ -46,44 +46,17 @@ class Pointer:
         self._is_slice = disjoint or pointee.kind in ("slice", "str")
         self._has_rows = disjoint and len(layout.fields) > 2
         self.element = types[pointee.element] if self._is_slice and not disjoint else pointee
-        self.format = "QQI4x" if self._has_rows else "QQ" if layout.size == 16 else "Q"
+        self.words = layout.size // 8
+        self.format = ("Q", "QQ", "QQI4x")[self.words - 1]
         writable = is_writable(types, layout, written)
-        self._role = Role(argument, writable, layout.kind == "ptr", self.element.align, offset)
+        self.role = Role(argument, writable, layout.kind == "ptr", self.element.align, offset)
         self._matcher = ElementMatcher(types, self.element)
-        self._is_restricted = not self._role.raw and (self._is_text or types.is_restricted(self.element))
-        self._tensor_class: type | None = None
-        self._tensor_widths: dict[object, int] = {}
+        self._is_restricted = not self.role.raw and (self._is_text or types.is_restricted(self.element))
+        self.tensor_widths: dict[object, int] = {}
+        """For each PyTorch dtype that has passed, and needs no check of its values: the items in an element."""
 
     def append(self, value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
-        # Host time matters most with PyTorch. This is `_append_checked` for a plain tensor of a dtype
-        # that has passed it before; anything in doubt falls through, and is explained there.
-        if type(value) is self._tensor_class:
-            width, role = self._tensor_widths.get(value.dtype), self._role
-            if (
-                width
-                and value.is_contiguous()
-                and (value.is_cuda or value.is_cpu)
-                and not (role.writable and value.requires_grad)
-                and not value.is_neg()
-                and (width == 1 or value.shape[-1:] == (width,))
-            ):
-                address, size = value.data_ptr(), value.nbytes
-                if size and address and not address % role.align:
-                    regions.append(
-                        Region(role, value, address, address + size, value.get_device(), TORCH_STREAM)
-                    )
-                    words.append(address)
-                    if self._is_slice:
-                        words.append(size // self.element.size)
-                        if self._has_rows:
-                            words.append(self._row_width(tuple(value.shape), width))
-                    return
-        self._append_checked(value, words, regions, stream)
-
-    def _append_checked(
-        self, value: Any, words: list[Any], regions: list[Region], stream: int | None
-    ) -> None:
-        role, row_width = self._role, None
+        role, row_width = self.role, None
         if self._layout.size == 16 and not self._is_slice:
             raise Refusal(f"a `{self._layout.name}` cannot be made on the host")
         if self._has_rows and is_one_of(value, tuple) and len(value) == 2:
@@ -117,7 +90,7 @@ class Pointer:
         """Memory for a value that is no array, where the kernel only reads it."""
         if self._is_text and isinstance(value, str):
             data = value.encode(errors="surrogatepass")
-        elif self._is_slice or self._role.raw or (self._role.writable and self.element.size):
+        elif self._is_slice or self.role.raw or (self.role.writable and self.element.size):
             raise unexpected(f"an array for `{self._layout.name}`", value)
         else:
             data = pack(self._types, self.element, value)
@@ -134,15 +107,15 @@ class Pointer:
                 raise Refusal(f"expected an array for `{self._layout.name}`, got a tensor map")
             return 1
         untyped = not element.size or element.name.endswith("c_void")
-        if self._role.raw and not self._is_slice and untyped and not array.dtype.hasobject:
+        if self.role.raw and not self._is_slice and untyped and not array.dtype.hasobject:
             return 1
         count = self._matcher.count(array)
-        if not self._is_slice and not self._role.raw and element.size and count != 1:
+        if not self._is_slice and not self.role.raw and element.size and count != 1:
             raise Refusal(f"expected an array of one element for `{self._layout.name}`, got {count}")
         return count
 
     def _region(self, array: Array) -> Region:
-        role, address, size = self._role, array.address, array.size
+        role, address, size = self.role, array.address, array.size
         if role.writable and array.read_only:
             raise Refusal(f"the kernel may write through this `{self._layout.name}`, but {array.read_only}")
         if size and not address:
@@ -171,16 +144,15 @@ class Pointer:
         try:
             self._validate(data)
         except Refusal as refusal:
-            raise LaunchError(f"argument `{self._role.argument}{refusal.path}`: {refusal.reason}") from None
+            raise LaunchError(f"argument `{self.role.argument}{refusal.path}`: {refusal.reason}") from None
 
-    def _remember(self, value: object, array: Array) -> None:
-        kind = type(value)
-        any_length = self._is_slice or self._role.raw
-        simple = any_length and self.element.size and not self._is_restricted and array.dtype.kind != "c"
-        if simple and f"{kind.__module__}.{kind.__name__}" in _TENSOR_CLASSES:
-            self._tensor_class = kind
+    def _remember(self, value: Any, array: Array) -> None:
+        torch = sys.modules.get("torch")
+        is_tensor = torch is not None and isinstance(value, torch.Tensor)
+        trusted = not self._is_restricted or (array.dtype.kind == "b" and array.gpu != HOST)
+        if is_tensor and trusted and self.element.size and array.dtype.kind != "c":
             untyped = self.element.name.endswith("c_void")
-            self._tensor_widths[cast("Any", value).dtype] = 1 if untyped else self._matcher.width(array)
+            self.tensor_widths[value.dtype] = 1 if untyped else self._matcher.width(array)
 
     def _row_width(self, shape: tuple[int, ...], width: int) -> int:
         while width > 1 and shape and shape[-1] and width % shape[-1] == 0:

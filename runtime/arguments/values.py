@@ -30,6 +30,8 @@ PointerWriter = Callable[[Layout, Any, int], bytes]
 def _no_pointers(layout: Layout, value: Any, offset: int) -> bytes:
     if layout.kind != "ptr" or layout.size != 8:
         raise Refusal(f"a `{layout.name}` can be passed only in an argument itself, not behind a pointer")
+    if not (value is None or isinstance(value, numbers.Integral)):
+        raise unexpected(f"an address for `{layout.name}`", value)
     return integer(layout, value or 0).to_bytes(8, "little")
 
 

@@ -1,4 +1,4 @@
-"""PyTorch's tensors. Each launch is made twice, since a dtype that has passed once takes a shorter path."""
+"""PyTorch's tensors. Each launch is made twice, since on a GPU a dtype that has passed takes a shortcut."""
 
 import numpy as np
 import pytest
@@ -74,3 +74,50 @@ def test_refusals(kernels, torch):
     ]:
         with pytest.raises(xmir.LaunchError, match=message):
             kernels.add[1, 1].enqueue(x, y)
+
+
+def test_the_shortcut_accepts_only_what_the_marshaller_does():
+    torch = pytest.importorskip("torch")
+    source = """
+        use cuda_device::{DisjointSlice, kernel, thread::Runtime2DIndex};
+        #[repr(align(16))] pub struct Quad([f32; 4]);
+        #[kernel]
+        pub fn k(
+            _: i8, _: f32, _: (bool, *const i64), _: &[Quad], _: &f32, _: DisjointSlice<f32, Runtime2DIndex>,
+            _: *mut f32,
+        ) {}
+    """
+    marshaller = xmir.compile(source, device="cpu").k._entry.marshaller
+    memory = torch.zeros(64)
+    good = [1, 2.0, (True, 3), memory[:8].view(2, 4), memory[8:9], memory[16:24].view(2, 4), memory]
+    odd = [
+        *(-128, 128, True, 1e39, np.float64(2), np.int64(1), None, "1", (2, 1), np.zeros(4, np.float32)),
+        *(
+            memory[:0],
+            memory[:1],
+            memory[:2],
+            memory[4:12].view(2, 4),
+            memory[33:41].view(2, 4),
+            memory[32:40],
+        ),
+        *(memory.view(8, 8)[4:, :4], torch.zeros(2, 3), torch.zeros(2, 2, 4), torch.zeros(2, 4).double()),
+        *(
+            torch.zeros(2, 4, requires_grad=True),
+            torch.zeros(2, 4).to_sparse(),
+            torch.zeros(2, 4, device="meta"),
+        ),
+        torch.ones(1, dtype=torch.complex64).conj().imag,
+        (True, torch.tensor([8])),
+    ]
+    expected = marshaller.marshal(good, None)[0]
+    marshaller.prepare_shortcut()
+    assert marshaller.shortcut(good) == (expected, -1)
+    assert marshaller.shortcut(good[1:]) is None
+    taken = 0
+    for index in range(len(good)):
+        for value in odd:
+            arguments = [*good[:index], value, *good[index + 1 :]]
+            if found := marshaller.shortcut(arguments):
+                assert found[0] == marshaller.marshal(arguments, None)[0]
+                taken += 1
+    assert taken > 15
