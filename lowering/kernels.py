@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from xdsl.dialects.builtin import i8
+from xdsl.dialects.builtin import i8, i64
 from xdsl.ir import Attribute, SSAValue
 
 from ..dialects import mir
@@ -65,7 +65,22 @@ def receive_slots(emitter: Emitter, type_: Attribute, parameters: Iterator[SSAVa
         passed = Representation(
             shape.size, shape.align, tuple(Part(s.offset, s.size, _slot_type(s)) for s in slots)
         )
-    return emitter.reinterpret(tuple(next(parameters) for _ in slots), passed, shape)
+    held = emitter.reinterpret(tuple(next(parameters) for _ in slots), passed, shape)
+    if isinstance(type_, mir.DisjointSliceType):
+        _assume_aligned(emitter, held[0], emitter.layouts.of(type_.element))
+    return held
+
+
+def _assume_aligned(emitter: Emitter, address: SSAValue, element: mir.Layout) -> None:
+    """An access to a field knows only the field's alignment. This lets those to one element become one wide access."""
+    build = emitter.build
+    if element.align > max(
+        (emitter.layouts.of(field.type).align for field in element.fields), default=element.align
+    ):
+        low_bits = build.binary(
+            "and", build.cast("ptrtoint", address, i64), build.constant(element.align - 1, i64)
+        )
+        build.assume(build.icmp("eq", low_bits, build.constant(0, i64)))
 
 
 def launch_bounds(kernel: mir.FuncOp) -> dict[str, int | tuple[int, ...]]:

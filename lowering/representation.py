@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import IntegerType, i1, i8
+from xdsl.dialects.builtin import IntegerType, VectorType, i1, i8
 from xdsl.ir import Attribute, SSAValue
 
 from ..dialects import mir
 from ..dialects.llvm.types import ptr
 
 MAX_PARTS = 4
+_VECTOR_ALIGN, _MAX_VECTOR_BYTES = 16, 64
 INTEGERS = {width: IntegerType(width) for width in (1, 8, 16, 32, 64, 128)}
 
 Held = tuple[SSAValue, ...]
@@ -38,6 +39,8 @@ class Representation(NamedTuple):
     parts: tuple[Part, ...] = ()
     """They cover every byte that is not padding, in order."""
     in_memory: bool = False
+    vector: Attribute | None = None
+    """For a small value in memory that is aligned for 16-byte accesses: the vector to copy it as."""
 
     @property
     def types(self) -> list[Attribute]:
@@ -67,8 +70,25 @@ class Representations:
         if known is None:
             layout = self._layouts.of(type_)
             parts = self._parts(type_, layout) if layout.size else ()
-            known = self._known[type_] = Representation(layout.size, layout.align, parts or (), parts is None)
+            vector = self._vector(type_, layout) if parts is None else None
+            known = Representation(layout.size, layout.align, parts or (), parts is None, vector)
+            self._known[type_] = known
         return known
+
+    def _vector(self, type_: Attribute, layout: mir.Layout) -> Attribute | None:
+        """NVPTX would split a `memcpy` into 8-byte accesses."""
+        if layout.align < _VECTOR_ALIGN or layout.size > _MAX_VECTOR_BYTES:
+            return None
+        while not mir.is_scalar(type_):
+            inner = self._layouts.of(type_)
+            if isinstance(type_, mir.ArrayType):
+                type_ = type_.element
+            elif not inner.is_enum and not inner.is_union and len(inner.fields) == 1:
+                type_ = inner.fields[0].type
+            else:
+                return None
+        width = mir.bit_width(type_)
+        return VectorType(scalar_type(type_), [layout.size * 8 // width]) if 8 <= width <= 64 else None
 
     def _parts(self, type_: Attribute, layout: mir.Layout) -> tuple[Part, ...] | None:
         if isinstance(type_, mir.PointerType) and (metadata := self._layouts.metadata(type_.pointee)):

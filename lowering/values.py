@@ -63,10 +63,27 @@ class ValueBuilder:
             return (self.scratch(shape.size, shape.align),)
         return tuple(self.build.undef(part.type) for part in shape.parts)
 
+    def copy(
+        self,
+        shape: Representation,
+        target: SSAValue,
+        source: SSAValue,
+        target_align: int,
+        source_align: int,
+        *,
+        volatile: bool = False,
+    ) -> None:
+        """Of a value in memory."""
+        if shape.vector is None:
+            self.build.memcpy(target, source, shape.size, target_align, source_align, volatile=volatile)
+        else:
+            lanes = self.build.load(source, shape.vector, source_align, volatile=volatile)
+            self.build.store(lanes, target, target_align, volatile=volatile)
+
     def load(self, shape: Representation, address: SSAValue, align: int, *, volatile: bool = False) -> Held:
         if shape.in_memory:
             copy = self.scratch(shape.size, shape.align)
-            self.build.memcpy(copy, address, shape.size, shape.align, align, volatile=volatile)
+            self.copy(shape, copy, address, shape.align, align, volatile=volatile)
             return (copy,)
         return tuple(self._load_part(part, address, align, volatile) for part in shape.parts)
 
@@ -78,7 +95,7 @@ class ValueBuilder:
         self, shape: Representation, held: Held, address: SSAValue, align: int, *, volatile: bool = False
     ) -> None:
         if shape.in_memory:
-            self.build.memcpy(address, held[0], shape.size, align, shape.align, volatile=volatile)
+            self.copy(shape, address, held[0], align, shape.align, volatile=volatile)
             return
         for part, value in zip(shape.parts, held, strict=True):
             stored, place = self.coerce(value, part.stored_type), self.at(address, part.offset)

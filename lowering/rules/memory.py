@@ -36,7 +36,7 @@ def copy(emitter: Emitter, op: mir.CopyOp) -> None:
     shape, align = emitter.representation(mir.pointee_of(op.place)), op.alignment(emitter.layouts)
     source, place = emitter.address(op.source), emitter.address(op.place)
     if shape.in_memory:
-        emitter.build.memcpy(place, source, shape.size, align, align)
+        emitter.copy(shape, place, source, align, align)
     else:
         emitter.store(shape, emitter.load(shape, source, align), place, align)
 
