@@ -123,7 +123,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="small sizes, once each")
     quick = parser.parse_args().quick
-    iterations, threads, repeats = (500, 256, 1) if quick else (10_000, 1024, 3)
+    iterations, threads, repeats, batch = (200, 256, 1, 1) if quick else (10_000, 1024, 3, 10)
     loop, rust = compile_text(MIR_LOOP, "loop.mlir"), compile_text(RUST, "borrows.rs")
     first = xmir.compile(FIRST, device="check")
 
@@ -147,13 +147,15 @@ def main() -> None:
         "threads in a block": (threads // 10, lambda n: rust.all_to_all[1, n](np.zeros(1, np.uint32))),
         "threads on one &mut": (threads, lambda n: rust.one_slice[n // 256, 256](np.zeros(n, np.uint32))),
         "threads on one atomic": (threads, lambda n: rust.one_counter[n // 256, 256](np.zeros(1, np.uint32))),
-        "threads of block_sums": (max(threads // 2, 256), block_sums),
+        "threads of block_sums": (256, block_sums),
     }
     for name, (size, run) in cases.items():
         run(size)
-        small, large = (seconds(lambda n=n, run=run: run(n), repeats) for n in (size, 10 * size))
+        # Ten small runs are timed together, so that both sides are as long and meet the same noise.
+        small = seconds(lambda size=size, run=run: [run(size) for _ in range(batch)], repeats) / batch
+        large = seconds(lambda size=size, run=run: run(10 * size), repeats)
         print(f"ten times the {name}: {large / small:.1f}x ({size:,} to {10 * size:,}, {large:.2f} s)")
-    elements = 4 * threads
+    elements = 256 if quick else 4096
     print(f"block_sums over {elements:,} elements: {seconds(lambda: block_sums(elements), 1):.2f} s")
 
 

@@ -132,6 +132,7 @@ class Scheduler:
         self._blocks_run += not thread.block.live
         if not thread.block.cluster.live:
             del self._running[thread.block.cluster]
+            thread.block.cluster.dismantle()
 
     def _keep_time(self, thread: Thread) -> None:
         limit, progress = self._schedule.step_limit, self._schedule.progress

@@ -87,6 +87,14 @@ class Cluster:
         self.blocks = [Block(self, rank) for rank in range(math.prod(launch.cluster_shape))]
         self.live = sum(block.live for block in self.blocks)
 
+    def dismantle(self) -> None:
+        """Break the cycles among finished threads, so that they are freed at once."""
+        for block in self.blocks:
+            for thread in block.threads:
+                del thread.frame
+            block.threads.clear()
+        self.blocks.clear()
+
 
 class Block:
     def __init__(self, cluster: Cluster, rank: int) -> None:
