@@ -56,14 +56,14 @@ llvm.func @lacking(%x: i32, %f: f32) {
 // CHECK-NEXT: llvm.atomicrmw add %p, %x syncscope("device") monotonic
 // CHECK-NEXT: llvm.load volatile %p :
 // CHECK-NEXT: llvm.intr.ctpop
-// CHECK-NEXT: llvm.intr.sadd.with.overflow
+// CHECK-NEXT: llvm.intr.fshl
 // CHECK-NEXT: nvvm.read.ptx.sreg.tid.x
 // CHECK-NEXT: nvvm.barrier0
 llvm.func @left_alone(%p: !llvm.ptr, %x: i32) {
   %a = llvm.atomicrmw add %p, %x syncscope("device") monotonic : !llvm.ptr, i32
   %b = llvm.load volatile %p : !llvm.ptr -> i32
   %c = llvm.intr.ctpop(%x) : (i32) -> i32
-  %d = "llvm.intr.sadd.with.overflow"(%x, %x) : (i32, i32) -> !llvm.struct<(i32, i1)>
+  %d = llvm.intr.fshl(%x, %x, %x) : (i32, i32, i32) -> i32
   %e = nvvm.read.ptx.sreg.tid.x : i32
   nvvm.barrier0
   llvm.return

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable
 from functools import partial
 
-from xdsl.dialects.builtin import IntegerType, f32, f64, i64
+from xdsl.dialects.builtin import IntegerType, f32, f64, i1, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.llvm.builder import Builder
@@ -24,9 +24,9 @@ _ROUNDINGS = {
     "nearbyint": "rint",
     "roundeven": "rint",
 }
-_SIGNED_ARITHMETIC = [f"{sign}{opcode}" for sign in "su" for opcode in ("add", "sub", "mul")]
-_CHECKED = {f"{name}.with.overflow" for name in _SIGNED_ARITHMETIC}
-_SATURATING = {f"{name}.sat" for name in _SIGNED_ARITHMETIC if not name.endswith("mul")}
+_ARITHMETIC = [f"{sign}{opcode}" for sign in "su" for opcode in ("add", "sub", "mul")]
+_CHECKED = {f"{name}.with.overflow" for name in _ARITHMETIC}
+_SATURATING = {f"{name}.sat" for name in _ARITHMETIC if not name.endswith("mul")}
 
 
 def rewrite(op: Operation, declarations: Declarations) -> None:
@@ -38,11 +38,11 @@ def rewrite(op: Operation, declarations: Declarations) -> None:
     if name in _ROUNDINGS and op.operand_types == (result,) and is_float(source):
         replace(op, [call_libdevice(build, declarations, _ROUNDINGS[name], operands)])
     elif name in _CHECKED:
-        # libNVVM has these at 16, 32 and 64 bits.
+        # libNVVM lacks these at 8 and 128 bits, and 13.5 rejects other widths when it does not optimise.
         if (
-            is_integer(operands[0].type)
-            and bit_width(source) not in (16, 32, 64)
-            and isinstance(result, StructType)
+            op.operand_types == (source, source)
+            and is_integer(source)
+            and result == StructType.of((source, i1))
         ):
             replace(op, [build.struct(_checked(build, name[:4], *operands))])
     elif found := _expansion(name, source, scalar_of(result)):
@@ -154,7 +154,7 @@ def _halves(build: Builder, x: SSAValue) -> tuple[SSAValue, SSAValue]:
 
 def _by_halves(build: Builder, x: SSAValue, *, name: str) -> SSAValue:
     halves = _halves(build, x)
-    defined_at_zero = [build.constant(0, IntegerType(1))] if name in ("ctlz", "cttz") else []
+    defined_at_zero = [build.constant(0, i1)] if name in ("ctlz", "cttz") else []
     low, high = (build.intrinsic(f"llvm.{name}", (half, *defined_at_zero), i64) for half in halves)
     if name in ("bswap", "bitreverse"):
         top = build.binary("shl", build.resize(low, x.type), build.constant(64, x.type))

@@ -168,10 +168,11 @@ def test_plain_accesses_agree_with_the_atomics(name):
     assert_same(TABLES[name].on_host("legalize-stack-atomics"), name)
 
 
-@pytest.mark.parametrize("route", [{"opt_level": 0}, {"arch": "sm_120"}], ids=["typed-O0", "opaque"])
+@pytest.mark.parametrize("arch", ["sm_90", "sm_120"])
 @pytest.mark.parametrize("name", TABLES)
-def test_libnvvm_and_ptxas_accept_the_expansions(name, route):
-    assert ".extern" not in build(TABLES[name].text, backend="libnvvm", **route).ptx
+def test_libnvvm_and_ptxas_accept_the_expansions(name, arch):
+    """Unoptimised, so that nothing folds away."""
+    assert ".extern" not in build(TABLES[name].text, backend="libnvvm", arch=arch, opt_level=0).ptx
 
 
 @pytest.mark.gpu
