@@ -46,7 +46,7 @@ def test_inline_ptx(options):
 
 
 def test_cpu_and_check_say_that_they_do_not_model_inline_ptx():
-    with pytest.raises(xmir.CompileError, match=place_of("inline_ptx", "first")):
+    with pytest.raises(xmir.CompileError, match=place_of("inline_ptx", "not modelled")):
         kernels_of("inline_ptx", "cpu")
     with pytest.raises(xmir.CheckIncomplete, match="inline"):
         kernels_of("inline_ptx", "check").operands[1, 1](np.zeros(1, np.uint32), np.zeros((1, 6), np.uint64))
