@@ -188,15 +188,10 @@ def test_the_array_compiler(device):
         program("y = sqrt(x, x)", ["x"], device=device)(1, x=x)
 
 
-def test_upstreams_llvm_dialect_compiles_with_its_own_lines():
-    example = runpy.run_path(str(ROOT / "examples/upstream/to_ptx.py"))
-    if not example["UPSTREAM"]:
-        pytest.skip("needs upstream's mlir-opt")
-    module = example["lowered"]()
-    assert "llvm.intr.sin" in embedding.print_module(module)
-    ptx = xmir.emit(module, "ptx")
-    assert ".entry waves" in ptx and "waves.mlir" in ptx
-    assert xmir.emit(module, "cubin").startswith(b"\x7fELF")
+def test_the_array_compilers_demonstration(capsys):
+    runpy.run_path(str(ROOT / "examples/array_compiler.py"), run_name="__main__")
+    printed = capsys.readouterr().out
+    assert "agrees with NumPy" in printed and "<program>:1:46: panicked" in printed
 
 
 PLUGIN = """

@@ -1,4 +1,4 @@
-"""The rewrites keep the results of random control flow, with loops that have several entries, which Rust never makes."""
+"""The rewrites keep the results of random control flow, even of loops with several entries, which Rust lacks."""
 
 import random
 

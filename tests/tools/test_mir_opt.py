@@ -91,6 +91,29 @@ def test_a_rust_file_that_is_empty_or_not_text(run):
     assert "in.rs: error: expected UTF-8 text, got binary data" in run(b"\x7fELF\0\0\xff", name="in.rs")[2]
 
 
+ODD = r"a\22b\5C\0A}; ret; /* $0 %r1 é"
+ODD_NAMES = f"""
+mir.static private mut @"{ODD} static" : ui32 = zero
+mir.func private @"{ODD}"(%ok: i1) attributes {{inline_intent = #mir.inline_intent<never>, source_name = "{ODD}"}} {{
+  mir.assert %ok, "{ODD}" loc("{ODD}/file.rs":3:4)
+  %count = mir.address_of @"{ODD} static" : !mir.ptr<mut ui32>
+  %old = mir.load volatile %count : !mir.ptr<mut ui32>
+  mir.return
+}}
+mir.func kernel @k(%ok: i1) {{
+  mir.call @"{ODD}"(%ok) : (i1) -> ()
+  mir.return
+}}
+"""
+
+
+@pytest.mark.parametrize("backend", ["llvm", "libnvvm"])
+def test_odd_names_strings_and_paths_stay_text(run, tmp_path, backend):
+    output = tmp_path / 'it\'s "out" $(x).cubin'
+    status, _, err = run(ODD_NAMES, "-t", "cubin", "--backend", backend, "-o", output, name='a\n"b\\.mlir')
+    assert (status, err) == (0, "") and output.read_bytes().startswith(b"\x7fELF")
+
+
 NESTINGS = {
     "region": lambda n: "module {" * n + "}" * n,
     "type": lambda n: "module attributes {a.b = " + "tuple<" * n + "i1" + ">" * n + "} {}",
