@@ -141,6 +141,8 @@ class _LocatingParser(BoundedParser):
     def parse_optional_builtin_int_or_float_attr(self) -> IntegerAttr | FloatAttr | None:
         literal = self._current_token
         number = super().parse_optional_builtin_int_or_float_attr()
+        if isinstance(number, FloatAttr) and number.type.bitwidth > 64:
+            self.raise_error(f"expected a float of at most 64 bits, got {number.type}", literal.span)
         if (
             isinstance(number, FloatAttr)
             and math.isnan(number.value.data)

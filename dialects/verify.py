@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from functools import cache
 
-from xdsl.dialects.builtin import UnregisteredOp
+from xdsl.dialects.builtin import ModuleOp, UnregisteredOp
 from xdsl.ir import Block, ErasedSSAValue, Operation, Region, SSAValue
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator, SymbolTable
 from xdsl.utils.exceptions import DiagnosticException, VerifyException
@@ -51,6 +51,7 @@ class _Verifier:
         self._scoped: list[tuple[Operation, Scope]] = []
         self._trees: dict[Region, DominatorTree] = {}
         self._seen: set[Operation] = set()
+        self._crash: Exception | None = None
 
     def run(self, module: Operation) -> None:
         # A stack of iterators, since regions may nest deeper than Python recurses.
@@ -65,6 +66,8 @@ class _Verifier:
                     break
             else:
                 stack.pop()
+        if self._crash:
+            raise self._crash
         # Definitions come first, so that a fault in one is reported there and not at a use.
         self._scoped.sort(
             key=lambda entry: (entry[0].parent_op() is not entry[1].module, bool(entry[0].regions))
@@ -121,6 +124,11 @@ class _Verifier:
             op.verify_()
         except DiagnosticException as error:
             raise _failure(op, error) from None
+        except Exception as error:
+            # xDSL's traits read ops that we have yet to check. The fault is likely to be found there.
+            self._crash = self._crash or error
+        if isinstance(op, ModuleOp) and op.regions and any(block.args for block in op.regions[0].blocks):
+            raise _failure(op, "expected a body without arguments")
         self._seen.add(op)
         if isinstance(op, VerifiedInScope):
             if scope is None:

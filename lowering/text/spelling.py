@@ -22,6 +22,8 @@ _UNKNOWN_TO = {
     "nvvm-opaque": ("range",),
     "nvvm-typed": ("range", "noundef", "nofree", "writeonly", "sret"),
 }
+_NVPTX_SPACES = (0, 1, 3, 4, 5, 6, 7, 101)
+"""LLVM aborts on a cast from any other."""
 
 
 class Unprintable(Exception):
@@ -58,6 +60,8 @@ class Spelling:
 
     def _spell(self, type_: Attribute) -> str:
         if isinstance(type_, PointerType):
+            if type_.address_space not in _NVPTX_SPACES:
+                raise Unprintable(f"expected an address space that NVPTX has, got {type_.address_space}")
             return self.pointer_to("i8", type_.address_space)
         if isinstance(type_, ArrayType):
             return f"[{type_.length} x {self.type(type_.element)}]"

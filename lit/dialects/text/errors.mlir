@@ -94,3 +94,25 @@ module {} loc(#a)
 module attributes {mir.version = 2} {
   mir.op_of_a_later_release
 }
+
+// -----
+
+// expected-error @+1 {{expected a float of at most 64 bits, got f128}}
+module attributes {a.b = 1.0 : f128} {}
+
+// -----
+
+// expected-error @+1 {{expected a body without arguments}}
+"builtin.module"() ({
+^entry(%x: i1):
+}) : () -> ()
+
+// -----
+
+// xDSL's check of the call reads the callee before that has been verified.
+func.func @caller() {
+  func.call @callee() : () -> ()
+  func.return
+}
+// expected-error @+1 {{function_type}}
+"func.func"() <{sym_name = "callee"}> ({}) : () -> ()

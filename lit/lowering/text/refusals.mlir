@@ -105,3 +105,10 @@ llvm.func @f() {
 builtin.module attributes {llvm.module_asm = [".global .u32 x;"]} {
   llvm.func @f()
 }
+
+// -----
+
+// expected-error @+1 {{expected an address space that NVPTX has, got 9}}
+llvm.func @unknown_space(%p: !llvm.ptr<9>) {
+  llvm.return
+}
