@@ -49,6 +49,12 @@ def _error(rejection: Rejected, op: Operation | None, output: Output) -> Compile
 
 
 def for_llvm_ir(rejection: Rejected, output: Output) -> CompileError:
+    for printed, path in output.line_table.paths.items():
+        # libNVVM's way of citing the line table.
+        if found := re.search(rf"{re.escape(printed)}\((\d+)\)[: ]*", rejection.complaint):
+            return CompileError(
+                Diagnostic(_message(rejection).replace(found[0], ""), Position(path, int(found[1]), 1))
+            )
     known = 0 < rejection.line <= len(output.origins)
     return _error(rejection, output.origins[rejection.line - 1] if known else None, output)
 

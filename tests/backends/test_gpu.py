@@ -179,3 +179,9 @@ def test_the_filter_loop_is_unrolled_reads_through_the_cache_and_stores_once():
     body = entry(xmir.emit(FIRST, "ptx", fp_contract="fast"), "fir")
     assert body.count("fma.rn.f32") >= 5 and body.count("ld.global.nc") == 2 * body.count("fma.rn.f32")
     assert body.count("st.global") == 1 and ".local" not in body
+
+
+def test_what_libnvvm_rejects_is_reported_at_its_line():
+    text = computing('%r = llvm.call_intrinsic "llvm.canonicalize"(%x) : (f32) -> f32')
+    with pytest.raises(CompileError, match=r"^test\.mlir:2:\d+: error: libNVVM: .*canonicalize"):
+        build(text, backend="libnvvm")
