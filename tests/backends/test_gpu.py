@@ -183,5 +183,5 @@ def test_the_filter_loop_is_unrolled_reads_through_the_cache_and_stores_once():
 
 def test_what_libnvvm_rejects_is_reported_at_its_line():
     text = computing('%r = llvm.call_intrinsic "llvm.canonicalize"(%x) : (f32) -> f32')
-    with pytest.raises(CompileError, match=r"^test\.mlir:2:\d+: error: libNVVM: .*canonicalize"):
+    with pytest.raises(CompileError, match=r"^test\.mlir:2:\d+: error: libNVVM: .*unsupported"):
         build(text, backend="libnvvm")
