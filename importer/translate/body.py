@@ -38,6 +38,8 @@ class BodyTranslator:
     def translate(self, parameters: Sequence[SSAValue | None]) -> None:
         """`parameters` has None for those that are not passed."""
         frame, emit = self._frame, self._emit
+        for type_id in frame.types.unmeasured.keys() & frame.local_types:
+            raise Unsupported(f"the type `{frame.types.unmeasured[type_id]}` is too large to have a layout")
         for local in sorted(self._locals.slots, reverse=True):
             type_id = frame.local_types[local]
             if not frame.table[type_id]["sized"]:

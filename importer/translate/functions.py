@@ -6,17 +6,20 @@ from collections.abc import Iterator
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
 from xdsl.ir import SSAValue
+from xdsl.utils.exceptions import VerifyException
 
 from ...dialects import mir
+from ...errors import CompileError, Diagnostic
 from ..schema import Function, Root
 from .body import BodyTranslator
 from .builtins import Site, expansion_of
 from .builtins.launch import launch_contract
+from .calls import call_function
 from .emitter import Emitter
 from .frame import Frame
 from .places import Place
 from .refusals import Unsupported, is_placeholder, why_unavailable
-from .types import is_empty, pointee_of
+from .types import fields_of, is_empty, pointee_of
 from .unit import Declaration, Unit
 
 
@@ -27,11 +30,10 @@ def build_kernel(unit: Unit, root: Root, symbol: str) -> mir.FuncOp:
     frame.launch_facts = {}
     if function["track_caller"]:
         frame.own_caller = frame.caller_location(function["span"])
-    if not is_empty(frame.table[function["result"]]):
-        frame.refuse(
-            f"expected `{root['name']}` to return `()`, got `{frame.table[function['result']]['name']}`"
-        )
-    _fill(frame, list(op.body.blocks[0].args))
+    if is_empty(frame.table[function["result"]]):
+        _fill(frame, list(op.body.blocks[0].args))
+    else:
+        _call_main(frame, root)
 
     names = dict(function["body"]["names"]) if function["body"] else {}
     if op.inputs:
@@ -44,6 +46,19 @@ def build_kernel(unit: Unit, root: Root, symbol: str) -> mir.FuncOp:
         contract = launch_contract(frame.launch_facts, frame.launch_requires)
         op.attributes["launch_contract"] = mir.LaunchContractAttr(contract)
     return op
+
+
+def _call_main(frame: Frame, root: Root) -> None:
+    """A `main` that returns an `Err` fails as a panic does."""
+    emit, result = frame.emit, frame.table[frame.function["result"]]
+    is_result = root["name"] == "main" and result.get("path") == "core::result::Result"
+    if not is_result or not is_empty(frame.table[fields_of(result, 0)[0]["type"]]):
+        emit.unsupported(f"expected `{root['name']}` to return `()`, got `{result['name']}`")
+        return
+    (returned,) = call_function(frame, root["function"], [])
+    variant = emit.discriminant(returned, mir.ISIZE)
+    emit.assert_(emit.cmp(mir.Predicate.EQ, variant, emit.constant(0, mir.ISIZE)), "`main` returned an `Err`")
+    emit.return_()
 
 
 def _reference_facts(unit: Unit, function: Function, root: Root) -> Iterator[mir.ReferenceFacts]:
@@ -106,3 +121,6 @@ def _fill(frame: Frame, parameters: list[SSAValue | None]) -> None:
         frame.emit.return_([result] if result and not is_empty(frame.table[function["result"]]) else [])
     except Unsupported as refusal:
         frame.emit.unsupported(str(refusal))
+    except VerifyException as limit:
+        # Rust has no limit on how deep types nest, but the dialect's layouts do.
+        raise CompileError(Diagnostic(str(limit), frame.unit.spans.position(function["span"]))) from None

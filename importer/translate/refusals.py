@@ -20,6 +20,7 @@ _REASONS = {
     "std::net::": "networking is not supported",
     "std::env::": "the process's environment is not available",
     "std::process::": "processes are not supported",
+    "std::panicking::": "unwinding is not supported: a panic ends its thread",
     "std::time::": "the system's clock is not available",
     "std::thread::local::": "thread-local storage is not supported",
     "std::sys::thread_local::": "thread-local storage is not supported",

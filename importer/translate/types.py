@@ -76,6 +76,8 @@ class Types:
         self.table = table
         self.layouts = mir.Layouts()
         self.definitions: list[mir.DefinitionOp] = []
+        self.unmeasured = _unmeasured(table)
+        """The types that rustc found no layout for, and the pointers to them, with the former's name."""
         self._names = names
         self._known: dict[TypeId, Attribute] = {}
         self._interned: dict[Attribute, Attribute] = {}
@@ -222,6 +224,13 @@ class Types:
             return None
         low, high = outer["valid"]
         return None if (high + 1 - low) % (1 << 8 * outer["size"]) == 0 else (low, high)
+
+
+def _unmeasured(table: list[Type]) -> dict[TypeId, str]:
+    types = {i: t["name"] for i, t in enumerate(table) if t["kind"] == "unsupported" and not t["size"]}
+    return types | {
+        i: types[t["pointee"]] for i, t in enumerate(table) if "pointee" in t and t["pointee"] in types
+    }
 
 
 def _may_dangle(type_: Type) -> bool:

@@ -21,8 +21,10 @@ def expansion_of(site: Site) -> Expansion | None:
     if path.startswith(DEVICE_INTRINSICS):
         name = path.removeprefix(DEVICE_INTRINSICS)
         return _DEVICE.get(name) or (lambda site: site.row(name, site.constants()))
+    if path in host.SHORTCUTS:
+        return host.SHORTCUTS[path]
     if callee["kind"] != "foreign":
-        return host.SHORTCUTS.get(path) if callee["body"] else _constructor(site)
+        return None if callee["body"] else _constructor(site)
     if symbol.startswith(USERS_INTRINSICS):
         return lambda site: site.row(symbol.removeprefix(USERS_INTRINSICS))
     if row := libm_name(callee):

@@ -48,20 +48,20 @@ def _black_box(site: Site) -> SSAValue | None:
     return None if is_empty(site.subject) else site.row("black_box")
 
 
-def _fail(site: Site, message: str) -> None:
+def fail(site: Site, message: str) -> None:
     site.emit.assert_(_false(site), message, site.frame.blame(site.caller))
 
 
 def _assert_inhabited(site: Site) -> None:
     if site.subject["uninhabited"]:
-        _fail(site, f"attempted to instantiate uninhabited type `{site.subject['name']}`")
+        fail(site, f"attempted to instantiate uninhabited type `{site.subject['name']}`")
 
 
 def _assert_fill_valid(byte: int, complaint: str) -> Expansion:
     def expand(site: Site) -> None:
         _assert_inhabited(site)
         if not _permits_fill(site.frame.table, site.subject, byte):
-            _fail(site, f"attempted to {complaint.format(site.subject['name'])}, which is invalid")
+            fail(site, f"attempted to {complaint.format(site.subject['name'])}, which is invalid")
 
     return expand
 
@@ -145,8 +145,8 @@ EXPANSIONS: dict[str, Expansion] = {
     **dict.fromkeys(_HINTS.split(), nothing),
     **dict.fromkeys(("is_val_statically_known", "ub_checks", "overflow_checks", "contract_checks"), _false),
     **dict.fromkeys(("size_of", "align_of", "size_of_val", "align_of_val"), _measure),
-    "abort": lambda site: _fail(site, "aborted"),
-    "breakpoint": lambda site: _fail(site, "reached a breakpoint"),
+    "abort": lambda site: fail(site, "aborted"),
+    "breakpoint": lambda site: fail(site, "reached a breakpoint"),
     "arith_offset": lambda site: site.emit.offset(*site.values(), wrapping=True),
     "assert_inhabited": _assert_inhabited,
     "assert_zero_valid": _assert_fill_valid(0, "zero-initialize type `{}`"),

@@ -1,11 +1,11 @@
-"""What the shipped `core` calls because it was built for the host."""
+"""What the shipped standard library calls because it was built for the host."""
 
 from __future__ import annotations
 
 from xdsl.ir import Block, SSAValue
 
 from ....dialects import mir
-from .core import nothing
+from .core import fail, nothing
 from .site import Expansion, Site
 
 _SPIN_HINTS = ("llvm.x86.sse2.pause", "llvm.aarch64.isb", "llvm.aarch64.hint")
@@ -27,6 +27,9 @@ def _strlen(site: Site) -> SSAValue:
 SHORTCUTS: dict[str, Expansion] = {
     # `None` means "use the scalar search", which spares thousands of ops that would each stand for one lane.
     "core::str::pattern::simd_contains": lambda site: site.emit.aggregate(site.result_type, [], variant=0),
+    # Nothing can allocate, so nothing is there to free. This lets a `Cow::Borrowed` be dropped.
+    "alloc::alloc::__rust_dealloc": nothing,
+    "std::process::abort": lambda site: fail(site, "aborted"),
 }
 """By path."""
 FOREIGN: dict[str, Expansion] = {

@@ -31,3 +31,20 @@ def test_each_panic_has_its_message_and_line(device, opt_level):
     assert seen == PANICS
     fail(0, 0, data, out)
     assert out[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("main", "message"),
+    [
+        ("fn main() -> Result<(), u8> { Err(1) }", "`main` returned an `Err`"),
+        ("fn main() { std::process::abort() }", "aborted"),
+    ],
+)
+def test_other_ways_to_fail_are_panics(main, message):
+    with pytest.raises(xmir.KernelPanic, match=message):
+        xmir.compile(main + "\n", device="cpu").main[1, 1]()
+
+
+def test_main_may_return_ok():
+    source = "fn main() -> Result<(), std::num::TryFromIntError> { u8::try_from(7).map(drop) }\n"
+    xmir.compile(source, device="cpu").main[1, 1]()

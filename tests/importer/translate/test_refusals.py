@@ -29,6 +29,26 @@ def test_one_run_reports_every_refusal(opt_level):
     ]
 
 
-def test_main_must_return_nothing():
-    with pytest.raises(xmir.CompileError, match=r"1:1: error: expected `main` to return `\(\)`"):
-        xmir.emit("fn main() -> Result<(), u8> { Err(1) }\n", "ptx")
+NESTED = "".join(f"#[derive(Clone, Copy)] pub struct S{i}(S{i + 1}, u8); " for i in range(140))
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("fn main() -> std::process::ExitCode { 3.into() }", "expected `main` to return `()`"),
+        (
+            "#[inline(never)] fn next<T>(p: *const T) -> bool { p.wrapping_add(1).is_null() } "
+            "fn main() { assert!(next::<[u8; 1 << 62]>(std::ptr::null())) }",
+            "is too large to have a layout",
+        ),
+        (
+            f'#![recursion_limit = "512"] {NESTED} type S140 = u8; '
+            "#[cuda_device::kernel] pub fn k(s: &mut S0) { s.1 = 0 }",
+            "nested at most 128 deep",
+        ),
+    ],
+    ids=["exit code", "huge type", "deep type"],
+)
+def test_what_would_be_silently_wrong_is_refused(source, message):
+    with pytest.raises(xmir.CompileError, match=rf":1:\d+: error: .*{re.escape(message)}"):
+        xmir.emit(source + "\n", "ptx")

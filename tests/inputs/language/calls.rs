@@ -207,6 +207,11 @@ pub fn mutual_recursion(x: u64) -> u64 {
     down(x % 12, &[x, 1])
 }
 
+pub fn owners_of_the_heap_that_own_nothing(x: u64) -> u64 {
+    let text = black_box(std::borrow::Cow::Borrowed(&"borrowed"[x as usize % 8..]));
+    text.len() as u64 + black_box(None::<Box<u8>>).is_none() as u64 + black_box(Vec::<u8>::new()).len() as u64
+}
+
 pub fn clone_shims(x: u64) -> u64 {
     struct Counted(u64);
     impl Clone for Counted {
