@@ -1,0 +1,130 @@
+"""Runs a range of seeds, batch by batch, on threads or on a cluster."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import CompileError
+from ..importer import schema, toolchain_key
+from ..runtime.storage.cache import key_of
+from .findings import write_finding
+from .running.batches import GENERATING, Batch, export_batch, generate_batch, has_rust, run_batch
+from .running.columns import columns_for, device_of
+from .store import Store
+from .verdicts import Verdict, judge
+
+_BATCH_SIZE = 25
+
+
+@dataclass(frozen=True)
+class Plan:
+    seeds: range
+    static_count: int
+    devices: tuple[str, ...]
+    timeout: float
+    compile_only: bool = False
+    """Do only what needs rustc."""
+
+    def columns(self, seed: int) -> list[str]:
+        names = columns_for(self.devices, seed)
+        return [name for name in names if not self.compile_only or device_of(name) in ("rustc", "miri")]
+
+
+class Result(NamedTuple):
+    seed: int
+    verdict: Verdict | None
+    finding: Path | None
+    resumed: bool
+
+
+def run_campaign(plan: Plan, folder: Path, executor: Executor, width: int) -> Generator[Result]:
+    """Gives each seed's result as it comes. `width` is how many batches can run at once."""
+    store, compiler = Store(folder, plan.static_count), key_of()
+    waiting = _divide(plan.seeds, store.stored(), min(_BATCH_SIZE, math.ceil(len(plan.seeds) / width)))
+    running: dict[Future[Batch], range] = {}
+    try:
+        for seeds in itertools.chain(waiting, [None]):
+            while running and (seeds is None or len(running) > width):
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    store.write(done := running.pop(future), batch := future.result())
+                    yield from _results(plan, store, done, batch, resumed=False)
+            if seeds is None:
+                return
+            batch = store.read(seeds)
+            if batch and batch.compiler == compiler and _is_complete(plan, batch):
+                yield from _results(plan, store, seeds, batch, resumed=True)
+            else:
+                running[executor.submit(advance, plan, seeds, batch, compiler)] = seeds
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _divide(seeds: range, stored: Sequence[range], size: int) -> Iterator[range]:
+    """Stored batches keep their bounds, and new ones fill the gaps."""
+    start = seeds.start
+    while start < seeds.stop:
+        batch = next((one for one in stored if start in one), None)
+        later = [one.start for one in stored if one.start > start]
+        batch = batch or range(start, min(start + size, seeds.stop, *later))
+        yield batch
+        start = batch.stop
+
+
+def _is_complete(plan: Plan, batch: Batch) -> bool:
+    if plan.compile_only and len({export.opt_level for export in batch.exports}) < 2:
+        return False
+    wanted = [seed for seed in batch.sources if seed in plan.seeds]
+    return all(name in batch.outcomes.get(seed, ()) for seed in wanted for name in plan.columns(seed))
+
+
+def advance(plan: Plan, seeds: range, batch: Batch | None, compiler: str) -> Batch:
+    """One task. It touches no file of the campaign's, so a worker needs no shared disk."""
+    if batch is None or batch.compiler != compiler:
+        batch = _refreshed(plan, seeds, batch)
+        batch.compiler = compiler
+    for opt_level in (0, 3) if plan.compile_only else ():
+        export_batch(batch, opt_level, plan.timeout)
+    run_batch(batch, {seed: plan.columns(seed) for seed in seeds if seed in plan.seeds}, plan.timeout)
+    return batch
+
+
+def _refreshed(plan: Plan, seeds: range, old: Batch | None) -> Batch:
+    """What another xmir found says nothing of this one, but rustc's work may still stand."""
+    if old is None or has_rust():
+        toolchain = toolchain_key()
+        fresh = generate_batch(seeds, plan.static_count, plan.timeout)
+        if old is None or (fresh.sources, toolchain) != (old.sources, old.toolchain):
+            return fresh
+    if old.export_version != schema.VERSION:
+        raise CompileError(
+            "another release of xmir compiled this campaign; run it where Rust is to update it"
+        )
+    for seed in old.sources:
+        outcomes = old.outcomes.get(seed, {})
+        old.outcomes[seed] = {name: one for name, one in outcomes.items() if device_of(name) == "rustc"}
+    return old
+
+
+def _results(plan: Plan, store: Store, seeds: range, batch: Batch, *, resumed: bool) -> Iterator[Result]:
+    for seed in seeds:
+        if seed not in plan.seeds:
+            continue
+        # What rustc gave is the best reference, whether or not it was asked for this time.
+        names = [GENERATING, *columns_for(["rustc"], seed), *plan.columns(seed)]
+        outcomes = batch.outcomes.get(seed, {})
+        verdict, path = judge({name: outcomes[name] for name in names if name in outcomes}), None
+        if verdict and seed in batch.sources:
+            devices = ",".join(dict.fromkeys(map(device_of, [verdict.reference, *verdict.columns])))
+            command = (
+                f"mir-fuzz run --seeds {seed}-{seed} --static-count {plan.static_count} --devices {devices}"
+            )
+            path = store.finding_path(seed)
+            write_finding(path, batch.sources[seed], verdict, [verdict.explanation, f"Found by: {command}"])
+        yield Result(seed, verdict, path, resumed)

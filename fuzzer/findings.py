@@ -1,0 +1,57 @@
+"""A finding is the program, which rustc and mir-run take as it is, with comments after it.
+
+The first comment is `// mir-fuzz finding` and a JSON object: `format`, `kind`, `columns` and `reference`.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..dialects.sources import read_source
+from ..errors import CompileError, Diagnostic, Position
+from ..runtime.storage.container import write_atomically
+from .language.parsing import parse_program
+from .language.syntax import Program
+from .running.columns import CHECK
+from .verdicts import Verdict
+
+FORMAT = 1
+_MARK = "// mir-fuzz finding "
+
+
+class Finding(NamedTuple):
+    program: Program
+    columns: tuple[str, ...]
+    """Those that show the fault. A program straight from the generator has none."""
+
+
+def write_finding(path: Path, source: str, verdict: Verdict, notes: Sequence[str]) -> None:
+    facts = {
+        "format": FORMAT,
+        "kind": verdict.kind,
+        "columns": verdict.columns,
+        "reference": verdict.reference,
+    }
+    lines = [*notes, f"To reproduce: mir-fuzz run {shlex.quote(str(path))}"]
+    comments = "".join(f"// {line}\n" for note in lines for line in note.splitlines())
+    write_atomically(path, f"{source}{_MARK}{json.dumps(facts)}\n{comments}".encode(errors="replace"))
+
+
+def read_finding(path: Path) -> Finding:
+    text, columns = read_source(path), ()
+    if marked := re.search(f"^{_MARK}(.*)", text, re.MULTILINE):
+        position = Position(str(path), text.count("\n", 0, marked.start()) + 1, 1)
+        try:
+            facts = json.loads(marked[1])
+            if facts["format"] > FORMAT:
+                problem = f"the finding is from a newer xmir: it has format {facts['format']}, not {FORMAT}"
+                raise CompileError(Diagnostic(problem, position))
+            columns = tuple(dict.fromkeys(map(str, [CHECK, facts["reference"], *facts["columns"]])))
+        except (ValueError, KeyError, TypeError):
+            raise CompileError(Diagnostic("the finding's description is damaged", position)) from None
+    return Finding(parse_program(text, str(path)), columns)

@@ -1,0 +1,1 @@
+"""The part of custom MIR that programs are written in."""

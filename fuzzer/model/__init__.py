@@ -1,0 +1,1 @@
+"""Runs a program on abstract memory, and rejects whatever is undefined or not deterministic."""

@@ -1,0 +1,1 @@
+"""Takes programs through every device, each in a process that may crash or hang."""

@@ -1,0 +1,55 @@
+"""A column is one way to run a program, such as `cpu-O3`. Stored files name columns, so the names are fixed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from random import Random
+from typing import NamedTuple
+
+from ...errors import CompileError
+
+CHECK, MIRI, NATIVE = "check", "miri", "rustc-O0"
+DEVICES = {
+    "rustc": (NATIVE, "rustc-O3"),
+    "check": (CHECK,),
+    "cpu": ("cpu-O0", "cpu-O3"),
+    "cuda": ("cuda-llvm", "cuda-libnvvm"),
+    "passes": (),
+    "miri": (MIRI,),
+}
+MIR_PASSES = ("canonicalize", "cse", "mir-inline", "mir-mem2reg", "symbol-dce")
+_SEEDS_PER_ORDER = 5
+"""Seeds with the same order of passes are compiled together."""
+_NAME = re.compile(r"(check|miri|rustc-O[03]|cpu-O[03]|cuda-llvm|cuda-libnvvm)(\+[-\w]+)*")
+
+
+class Column(NamedTuple):
+    device: str
+    opt_level: int
+    backend: str
+    passes: tuple[str, ...]
+
+    @staticmethod
+    def named(name: str) -> Column:
+        if not _NAME.fullmatch(name):
+            raise CompileError(f"expected a column such as cpu-O3 or check+cse, got {name!r}")
+        base, *passes = name.split("+")
+        device, _, variant = base.partition("-")
+        optimised = device == "cuda" or variant == "O3"
+        return Column(device, 3 * optimised, variant if device == "cuda" else "llvm", tuple(passes))
+
+
+def columns_for(devices: Iterable[str], seed: int) -> list[str]:
+    """`check` is always among them: without it, a difference could be the program's own fault."""
+    names = [CHECK, *(name for device in devices for name in DEVICES[device])]
+    if "passes" in devices:
+        chance = Random(seed // _SEEDS_PER_ORDER)
+        order = chance.choices(MIR_PASSES, [3, 3, 2, 3, 1], k=chance.randint(2, 6))
+        names.append("+".join([chance.choice([CHECK, "cpu-O0"]), *order]))
+    return [*dict.fromkeys(names)]
+
+
+def device_of(column: str) -> str:
+    """What `--devices` calls it."""
+    return "passes" if "+" in column else Column.named(column).device
