@@ -146,8 +146,8 @@ class BodyTranslator:
         match terminator:
             case ("goto", _, _):
                 return False
-            case ("call", _, call):
-                calls.call(frame, call)
+            case ("call", span, call):
+                calls.call(frame, call, span)
                 if frame.unroll is not None:
                     self._unrolled |= dict.fromkeys(self._flow.back_edges_around(self._current), frame.unroll)
                     frame.unroll = None

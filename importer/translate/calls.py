@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from xdsl.ir import SSAValue
 
 from ...dialects import mir
-from ..schema import Call, Function, FunctionId, TypeId
+from ..schema import Call, Function, FunctionId, SpanId, TypeId
 from .builtins import Site, expansion_of
 from .frame import Frame
 from .places import Place
@@ -17,7 +17,7 @@ from .types import fields_of, is_empty
 DROP_GLUE = "core::ptr::drop_in_place"
 
 
-def call(frame: Frame, call: Call) -> None:
+def call(frame: Frame, call: Call, span: SpanId) -> None:
     arguments = [frame.operand(operand) for operand in call["arguments"]]
     if call["spread"]:
         packed = arguments.pop()
@@ -35,7 +35,9 @@ def call(frame: Frame, call: Call) -> None:
             if function["track_caller"]:
                 exact = not frame.unit.spans.in_library(function["span"])
                 values.append(frame.caller_location(call["caller"], exact=exact))
-            results = call_function(frame, function_id, values)
+            if tracking := function_id in frame.unit.implicit_trackers:
+                values.append(frame.caller_location(span, exact=False))
+            results = call_function(frame, function_id, values, tracking=tracking)
         case ("pointer", operand):
             results = _call_pointer(frame, frame.value(operand), _passed(frame, arguments))
         case ("virtual", slot, takes_location):
@@ -62,13 +64,15 @@ def _converted(frame: Frame, values: Sequence[SSAValue], signature: mir.FnType) 
     return list(map(frame.emit.reinterpret, values, signature.inputs))
 
 
-def call_function(frame: Frame, function_id: FunctionId, values: Sequence[SSAValue]) -> Sequence[SSAValue]:
+def call_function(
+    frame: Frame, function_id: FunctionId, values: Sequence[SSAValue], *, tracking: bool = False
+) -> Sequence[SSAValue]:
     function = frame.unit.program["functions"][function_id]
     if is_placeholder(function) or (function["body"] is None and not frame.unit.is_external(function)):
         raise Unsupported(why_unavailable(function))
     if function["path"] == DROP_GLUE and _does_nothing(function) and not frame.unit.checked:
         return ()
-    symbol, signature = frame.unit.declare(function_id)
+    symbol, signature = frame.unit.declare(function_id, tracking=tracking)
     return frame.emit.call(symbol, _converted(frame, values, signature), signature.outputs)
 
 

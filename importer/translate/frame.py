@@ -21,7 +21,7 @@ class Frame(Places):
         self.function = function
         self.names = {local: name for local, name in (body["names"] if body else ()) if name.isascii()}
         self.own_caller: SSAValue | None = None
-        """The hidden argument of a `#[track_caller]` function."""
+        """The hidden argument of a function that tracks its caller."""
         self.launch_facts: dict[str, int] | None = None
         """None unless this is a kernel."""
         self.launch_requires: list[str] = []
@@ -71,26 +71,20 @@ class Frame(Places):
             return self.emit.retag(value, protect=protect)
         return value
 
-    def caller_location(
-        self, caller: Caller, reference: TypeId | None = None, *, exact: bool = True
-    ) -> SSAValue:
+    def caller_location(self, caller: Caller, *, exact: bool = True) -> SSAValue:
         """A `&Location`. Unless it must be `exact`, the user's line stands in for a library's."""
-        if caller is None:
-            assert self.own_caller is not None
+        if self.own_caller and (caller is None or (not exact and self.unit.spans.in_library(caller))):
             return self.own_caller
-        reference = self.unit.program["location_type"] if reference is None else reference
-        assert reference is not None
-        symbol = self.unit.statics.location(
-            self.unit.spans.position(caller, prefer_users=not exact), reference
-        )
-        return self.emit.address_of(symbol, self.types[reference])
+        assert caller is not None
+        symbol = self.unit.statics.location(self.unit.spans.position(caller, prefer_users=not exact))
+        return self.emit.address_of(symbol, self.unit.location_type)
 
     def blame(self, caller: Caller) -> list[SSAValue]:
-        """Locates the next op at the caller, or gives the detail that will do so at run time."""
-        if caller is None:
-            return [self.own_caller] if self.own_caller else []
-        self.emit.location = self.unit.spans.location(caller)
-        return []
+        """Locates the next op at the caller, and gives the detail that does so if only the run can tell."""
+        if caller is not None:
+            self.emit.location = self.unit.spans.location(caller)
+        is_inherited = caller is None or self.unit.spans.in_library(caller)
+        return [self.own_caller] if self.own_caller and is_inherited else []
 
     def refuse(self, reason: str) -> None:
         """Code after a refusal stays reachable, so that one run reports them all, once for each line."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
 from xdsl.ir import SSAValue
@@ -103,7 +103,7 @@ def _enter(unit: Unit, function: Function, op: mir.FuncOp, name: str) -> Frame:
     return Frame(unit, emit, function)
 
 
-def _fill(frame: Frame, parameters: list[SSAValue | None]) -> None:
+def _fill(frame: Frame, parameters: Sequence[SSAValue | None]) -> None:
     function = frame.function
     try:
         if function["body"] and not is_placeholder(function):

@@ -20,6 +20,7 @@ class Spans:
     def __init__(self, program: Program) -> None:
         self._spans = program["spans"]
         self._files = [StringAttr(_library_path(file)) for file in program["files"]]
+        self._in_library: dict[SpanId, bool] = {}
         self._locations: dict[SpanId, LocationAttr] = {}
 
     def location(self, span: SpanId) -> LocationAttr:
@@ -40,7 +41,10 @@ class Spans:
 
     def in_library(self, span: SpanId) -> bool:
         """Whether no part of the span is in the user's files."""
-        return all(position.file.startswith(LIBRARY_PREFIX) for position in self._positions(span))
+        known = self._in_library.get(span)
+        if known is None:
+            known = self._in_library[span] = not any(map(is_users, self._positions(span)))
+        return known
 
     def _positions(self, span: SpanId | None) -> Iterator[Position]:
         while span is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections import defaultdict, deque
 from collections.abc import Callable
 
@@ -14,8 +15,10 @@ from ..schema import Allocation, AllocationId, Bytes, FunctionId, Program, TypeI
 from .names import Names
 from .refusals import Unsupported
 from .spans import Spans
-from .types import Types, fields_of, pointee_of
+from .types import Types
 
+LOCATION = mir.TupleType((mir.RefType(mir.STR), mir.U32, mir.U32))
+"""A `core::panic::Location`, as `mir.panic` reads it."""
 _PLACEMENTS = {
     "cuda_device::placement::InShared": mir.AddressSpace.SHARED,
     "cuda_device::placement::InConstant": mir.AddressSpace.CONSTANT,
@@ -40,7 +43,8 @@ class Statics:
         self._symbols: dict[AllocationId, str] = {}
         self._undefined: deque[AllocationId] = deque()
         self._anonymous: dict[mir.Storage, str] = {}
-        self._refused = self._find_refused()
+        self._refused: dict[AllocationId, str] = {}
+        self._find_refused()
 
     def symbol(self, allocation: AllocationId) -> str:
         if allocation in self._refused:
@@ -58,24 +62,12 @@ class Statics:
         self._define_named()
         return symbol
 
-    def location(self, position: Position, reference: TypeId) -> str:
-        """A `core::panic::Location`, given the type of a reference to one."""
-        table = self._types.table
-        location = pointee_of(table[reference])
+    def location(self, position: Position) -> str:
         name = position.file.encode()
-        file = self._intern(
-            "file", mir.Storage(mir.ArrayType(mir.U8, len(name) + 1), name + b"\0", private=True)
-        )
-        text, line, column = (field["offset"] for field in fields_of(table[location])[:3])
-        data = bytearray(table[location]["size"])
-        for offset, size, value in (
-            (text + 8, 8, len(name)),
-            (line, 4, position.line),
-            (column, 4, position.column),
-        ):
-            data[offset : offset + size] = value.to_bytes(size, "little")
-        storage = mir.Storage(self._types[location], bytes(data), (mir.Relocation(text, file),), private=True)
-        return self._intern("location", storage)
+        text = mir.Storage(mir.ArrayType(mir.U8, len(name) + 1), name + b"\0", private=True)
+        data = struct.pack("<8xQII", len(name), position.line, position.column)
+        relocation = mir.Relocation(0, self._intern("file", text))
+        return self._intern("location", mir.Storage(LOCATION, data, (relocation,), private=True))
 
     def _intern(self, stem: str, storage: mir.Storage) -> str:
         if storage not in self._anonymous:
@@ -153,9 +145,9 @@ class Statics:
             )
         return self._refused.get(target)
 
-    def _find_refused(self) -> dict[AllocationId, str]:
+    def _find_refused(self) -> None:
         """The allocations that cannot exist, with all those that lead to one."""
-        self._refused = refused = {}
+        refused = self._refused
         holders: defaultdict[AllocationId, list[AllocationId]] = defaultdict(list)
         for index, allocation in enumerate(self._allocations):
             if allocation["kind"] == "foreign":
@@ -168,4 +160,3 @@ class Statics:
                 if holder not in refused:
                     refused[holder] = self._why_not_stored(target) or ""
                     pending.append(holder)
-        return refused

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections import deque
+from functools import cached_property
 from typing import NamedTuple
+
+from xdsl.ir import Attribute
 
 from ...dialects import mir
 from ..schema import Function, FunctionId, Program
+from .callers import find_implicit_trackers
 from .libm import libm_name
 from .names import Names
 from .refusals import Unsupported
 from .spans import Spans
-from .statics import Statics
+from .statics import LOCATION, Statics
 from .types import Types
 
 DEVICE_INTRINSICS = "cuda_device::__intrinsics::"
@@ -34,16 +38,21 @@ class Unit:
         self.spans = Spans(program)
         self.types = Types(program["types"], self.names)
         self.statics = Statics(program, self.types, self.names, self.spans, lambda f: self.declare(f).symbol)
+        self.implicit_trackers = find_implicit_trackers(program, self.spans)
         self.pending: deque[tuple[FunctionId, Declaration]] = deque()
         """Declared, and not yet translated."""
-        self._declared: dict[FunctionId, Declaration] = {}
+        self._declared: dict[tuple[FunctionId, bool], Declaration] = {}
         self._external: dict[str, Declaration] = {}
 
-    def signature(self, function: Function) -> mir.FnType:
+    @cached_property
+    def location_type(self) -> Attribute:
+        known = self.program["location_type"]
+        return mir.RefType(LOCATION) if known is None else self.types[known]
+
+    def signature(self, function: Function, *, tracking: bool = False) -> mir.FnType:
         inputs = self.types.passed(function["parameters"])
-        if function["track_caller"]:
-            assert self.program["location_type"] is not None
-            inputs += (self.types[self.program["location_type"]],)
+        if function["track_caller"] or tracking:
+            inputs += (self.location_type,)
         return mir.FnType(inputs, self.types.passed([function["result"]]))
 
     def is_external(self, function: Function) -> bool:
@@ -56,11 +65,12 @@ class Unit:
             and libm_name(function) is None
         )
 
-    def declare(self, function_id: FunctionId) -> Declaration:
-        declared = self._declared.get(function_id)
+    def declare(self, function_id: FunctionId, *, tracking: bool = False) -> Declaration:
+        """With `tracking`, a copy of the function that takes its caller's location."""
+        declared = self._declared.get((function_id, tracking))
         if declared is None:
             function = self.program["functions"][function_id]
-            symbol, signature = function["symbol"], self.signature(function)
+            symbol, signature = function["symbol"], self.signature(function, tracking=tracking)
             if not self.is_external(function):
                 declared = Declaration(self.names.item(function["path"], symbol), signature)
             elif symbol in self._external:
@@ -69,6 +79,6 @@ class Unit:
                 declared = self._external[symbol] = Declaration(symbol, signature)
             else:
                 raise Unsupported(f"the external function `{symbol}` has the name of a kernel or a type")
-            self._declared[function_id] = declared
+            self._declared[function_id, tracking] = declared
             self.pending.append((function_id, declared))
         return declared

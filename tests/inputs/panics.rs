@@ -54,6 +54,11 @@ pub fn fail(which: u32, zero: u32, data: &[u32], out: &mut [u32]) {
         26 => out[0] = u32::MAX.strict_add(zero + 1), // 26: attempt to add with overflow
         27 => out[0] = data.iter().map(|v| v / zero).sum(), // 27: attempt to divide by zero
         28 => out[0] = *unsafe { black_box(core::mem::zeroed::<&u32>)() }, // 28: attempted to zero-initialize
+        29 => out[0] = data.iter().step_by(zero as usize).count() as u32, // 29: assertion failed: step != 0
+        30 => out[0] = data.iter().copied().chain([1]).fold(9, |a, b| a + b).clamp(5, zero), // 30: min > max
+        31 => out[0] = char::from_digit(1, zero + 99).unwrap() as u32, // 31: from_digit: radix is too high
+        32 => out[0] = [9, zero].into_iter().reduce(core::ops::Rem::rem).unwrap(), // 32: attempt to calculate
+        33 => out.rotate_left(zero as usize + 2), // 33: assertion failed: mid <= self.len()
         _ => {}
     }
     out[0] = 1;

@@ -152,7 +152,7 @@ EXPANSIONS: dict[str, Expansion] = {
     "assert_zero_valid": _assert_fill_valid(0, "zero-initialize type `{}`"),
     "assert_mem_uninitialized_valid": _assert_fill_valid(1, "leave type `{}` uninitialized"),
     "black_box": _black_box,
-    "caller_location": lambda site: site.frame.caller_location(site.caller, site.result),
+    "caller_location": lambda site: site.frame.caller_location(site.caller),
     "catch_unwind": _catch_unwind,
     "disjoint_bitor": _binary(mir.OrOp),
     "volatile_load": _load(),

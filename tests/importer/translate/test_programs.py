@@ -9,7 +9,8 @@ from support.cases import INPUTS, Suite, device_results
 from support.native import native_results
 
 VALUES = [*range(40), 255, 1000, 65535, 1 << 31, (1 << 32) + 5, 0x12_3456_789A_BCDE, (1 << 56) - 1]
-STACK_BYTES = 32 << 10
+RECURSIVE = {"calls", "expression_parser", "number_transform", "queens", "ray_tracer", "search_tree", "sort"}
+STACK_BYTES = 8 << 10
 
 
 def variants(*ways):
@@ -42,8 +43,8 @@ def sample(values, device):
     return values[3::16] if device == "check" else values
 
 
-def run(source, inputs, device, options):
-    stack = {"stack_bytes": STACK_BYTES} if device == "cuda" else {}
+def run(path, source, inputs, device, options):
+    stack = {"stack_bytes": STACK_BYTES} if device == "cuda" and path.stem in RECURSIVE else {}
     return device_results(source, inputs, device, **options, **stack)
 
 
@@ -61,7 +62,7 @@ def expected():
 def test_case_gives_its_recorded_results(path, device, options, expected):
     inputs = sample(list(expected[path.name]), device)
     assert inputs
-    assert run(path.read_text(), inputs, device, options) == [expected[path.name][x] for x in inputs]
+    assert run(path, path.read_text(), inputs, device, options) == [expected[path.name][x] for x in inputs]
 
 
 @variants(*OPTIMISED, CHECK)
@@ -70,7 +71,7 @@ def test_program_agrees_with_native_rustc(path, device, options):
     source, values = path.read_text(), [*VALUES, (1 << 64) - 1]
     native = native_results(source, values)
     assert len(set(native)) > 4, "the program ignores its input"
-    assert run(source, sample(values, device), device, options) == sample(native, device)
+    assert run(path, source, sample(values, device), device, options) == sample(native, device)
 
 
 @variants(*OPTIMISED, *UNOPTIMISED, CHECK)
@@ -78,5 +79,5 @@ def test_program_agrees_with_native_rustc(path, device, options):
 def test_language_feature_agrees_with_native_rustc(path, device, options):
     suite = Suite(path.read_text())
     native = suite.by_name(native_results(suite.source, suite.inputs(VALUES)))
-    results = suite.by_name(run(suite.source, suite.inputs(sample(VALUES, device)), device, options))
+    results = suite.by_name(run(path, suite.source, suite.inputs(sample(VALUES, device)), device, options))
     assert results == {name: sample(values, device) for name, values in native.items()}
