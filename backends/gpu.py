@@ -110,8 +110,7 @@ def _ptx(output: Output, options: Options) -> str:
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None
     blame.refuse_unknown_intrinsics(ptx, output, options)
-    ptx = repairs.remove_local_atomics(repairs.declare_ahead(ptx, FORWARD))
-    return repairs.end_calls_that_never_return(ptx)
+    return repairs.repair(repairs.declare_ahead(ptx, FORWARD))
 
 
 def _cycles(output: Output) -> list[GlobalValue]:
@@ -128,10 +127,11 @@ def _ltoir(output: Output, options: Options) -> bytes:
 
 
 def _link(output: Output, ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
-    """As LTO-IR where it can be, so that calls between the languages are inlined."""
+    """As LTO-IR where all of it can be, so that calls between the languages are inlined."""
     others = [nvjitlink.Input.read(name) for name in options.link]
-    if options.backend == "libnvvm" and not _cycles(output):
+    library = NVJITLINK.path()
+    if options.backend == "libnvvm" and not _cycles(output) and all(other.is_lto for other in others):
         ours = nvjitlink.Input("xmir.ltoir", _ltoir(output, options))
-    else:
-        ours = nvjitlink.Input("xmir.ptx", ptx.encode() + b"\0")
-    return worker.run(nvjitlink.link, [ours, *others], options, NVJITLINK.path())
+        ptx, others = repairs.repair(worker.run(nvjitlink.link_to_ptx, [ours, *others], options, library)), []
+    ours = nvjitlink.Input("xmir.ptx", ptx.encode() + b"\0")
+    return worker.run(nvjitlink.link_to_cubin, [ours, *others], options, library)

@@ -21,6 +21,10 @@ class Input(NamedTuple):
     """Its suffix says what it is."""
     contents: bytes
 
+    @property
+    def is_lto(self) -> bool:
+        return self.name.endswith(".ltoir")
+
     @staticmethod
     def read(name: str) -> Input:
         if Path(name).suffix not in _INPUT_KINDS:
@@ -34,7 +38,19 @@ class Input(NamedTuple):
             ) from None
 
 
-def link(inputs: Sequence[Input], options: Options, library: Path) -> tuple[bytes, dict[str, Resources]]:
+def link_to_ptx(inputs: Sequence[Input], options: Options, library: Path) -> str:
+    """Every input must be LTO-IR."""
+    return _link(inputs, options, library, "Ptx")[0].rstrip(b"\0").decode(errors="replace")
+
+
+def link_to_cubin(
+    inputs: Sequence[Input], options: Options, library: Path
+) -> tuple[bytes, dict[str, Resources]]:
+    cubin, log = _link(inputs, options, library, "Cubin")
+    return cubin, resources_in(log)
+
+
+def _link(inputs: Sequence[Input], options: Options, library: Path, output: str) -> tuple[bytes, str]:
     linker, handle = load_library(library), ctypes.c_void_p()
     fuse = options.fp_contract == "fast"
     flags = [
@@ -42,9 +58,10 @@ def link(inputs: Sequence[Input], options: Options, library: Path) -> tuple[byte
         f"-O{3 if options.opt_level else 0}",
         f"-Xptxas=--fmad={str(fuse).lower()}",
     ]
-    if any(name.endswith(".ltoir") for name, _ in inputs):
+    if any(one.is_lto for one in inputs):
         flags += ["-lto", f"-fma={int(fuse)}", "-ftz=0", "-prec-div=1", "-prec-sqrt=1"]
-    flags += ["-verbose", "-Xptxas=--verbose"]
+    # A result from the driver's cache comes without the report of what each kernel uses.
+    flags += ["-ptx"] if output == "Ptx" else ["-verbose", "-Xptxas=--verbose", "-no-cache"]
     if options.line_info:
         flags.append("-lineinfo")
 
@@ -64,7 +81,7 @@ def link(inputs: Sequence[Input], options: Options, library: Path) -> tuple[byte
             check(linker.nvJitLinkAddData(handle, kind, contents, size, label), f"read {name}")
         check(linker.nvJitLinkComplete(handle), "link")
         log = fetch(linker, "nvJitLinkGetInfoLog", handle).decode(errors="replace")
-        return fetch(linker, "nvJitLinkGetLinkedCubin", handle), resources_in(log)
+        return fetch(linker, f"nvJitLinkGetLinked{output}", handle), log
     finally:
         if handle:
             linker.nvJitLinkDestroy(ctypes.byref(handle))

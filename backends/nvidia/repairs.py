@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import re
 
+from .signs import keep_nan_bits, widen_negations
+
 _DEFINITION = re.compile(r"^\.visible (\.(?:global|const) [^=;]* ([\w$]+)(?:\[\d+\])?) =", re.MULTILINE)
 _NEVER_RETURNS = re.compile(r"\.func +([\w$]+)\s*\([^()]*\)\s*\.noreturn")
 _CALL = re.compile(r"^\tcall(?:\.uni)?\s+([\w$]+)\b[^;]*;", re.MULTILINE)
 _LOCAL_ATOMIC = re.compile(r"(?<!inline asm\n)^\tatom\.(?:\w+\.)*local\.[^;]*;", re.MULTILINE)
 
 
-def remove_local_atomics(ptx: str) -> str:
+def repair(ptx: str) -> str:
+    for step in (_remove_local_atomics, _end_calls_that_never_return, widen_negations, keep_nan_bits):
+        ptx = step(ptx)
+    return ptx
+
+
+def _remove_local_atomics(ptx: str) -> str:
     """These never run, but ptxas rejects them.
 
     Each is on the atomic side of a test from `legalize-stack-atomics`. The optimiser may learn that a pointer
@@ -35,7 +43,7 @@ def declare_ahead(ptx: str, suffix: str) -> str:
     return re.sub(rf"([\w$]+){re.escape(suffix)}\b", lambda name: name[1 if name[1] in headers else 0], ptx)
 
 
-def end_calls_that_never_return(ptx: str) -> str:
+def _end_calls_that_never_return(ptx: str) -> str:
     """The optimiser deletes all that follows such a call, the exit that `legalize-unreachable` added too."""
     callees = set(_NEVER_RETURNS.findall(ptx))
     if not callees:

@@ -79,7 +79,8 @@ class LineTable:
                 "isOptimized: true, emissionKind: DebugDirectivesOnly)"
             )
             metadata.add_named("llvm.dbg.cu", self._unit)
-            metadata.add_named("llvm.module.flags", metadata.node('!{i32 2, !"Debug Info Version", i32 3}'))
+            # With the same merging behaviour as nvcc gives it, or LTO refuses to link the two.
+            metadata.add_named("llvm.module.flags", metadata.node('!{i32 1, !"Debug Info Version", i32 3}'))
         signature = metadata.node("!DISubroutineType(types: !{})")
         self._subprogram = metadata.distinct(
             f"!DISubprogram(name: {quote(name)}, scope: {file}, file: {file}, line: {position.line}, "

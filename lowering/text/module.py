@@ -59,6 +59,8 @@ class ModulePrinter:
         try:
             for op in sorted(out.symbols.values(), key=lambda op: isinstance(op, FuncOp)):
                 out.op = op
+                if op.symbol.startswith("llvm.") and not (isinstance(op, FuncOp) and op.is_declaration):
+                    raise Unprintable("names that start with 'llvm.' are reserved for intrinsics")
                 if isinstance(op, FuncOp):
                     self._function(op)
                 else:
@@ -68,9 +70,27 @@ class ModulePrinter:
         except RecursionError:
             raise error_at(cast(Operation, out.op), "the initialiser is nested too deeply") from None
         if flavor.libnvvm:
+            self._keep_what_the_host_uses()
             out.metadata.add_named("nvvmir.version", out.metadata.node("!{i32 2, i32 0, i32 3, i32 1}"))
         out.finish()
         return out
+
+    def _keep_what_the_host_uses(self) -> None:
+        """Link-time optimisation deletes whatever is not listed, kernels too."""
+        out = self.out
+        plain = out.spell.pointer_to("i8", GENERIC)
+        kept: list[str] = []
+        for op in out.symbols.values():
+            visible = op.is_kernel if isinstance(op, FuncOp) else op.linkage == "external"
+            if visible and not op.is_declaration and op.address_space != SHARED:
+                address = f"{out.spell.pointer_to('i8', op.address_space)} {out.address_of(op.symbol)}"
+                kept.append(f"{plain} addrspacecast ({address} to {plain})" if op.address_space else address)
+        if kept:
+            out.op = None
+            out.line("")
+            out.line(
+                f'@llvm.used = appending global [{len(kept)} x {plain}] [{", ".join(kept)}], section "llvm.metadata"'
+            )
 
     def _global(self, op: GlobalOp) -> None:
         refuse_unknown_attributes(op, ())
@@ -103,8 +123,6 @@ class ModulePrinter:
     def _function(self, op: FuncOp) -> None:
         refuse_unknown_attributes(op, _FUNCTION_ATTRIBUTES)
         out, flavor, signature = self.out, self._flavor, op.function_type
-        if op.symbol.startswith("llvm.") and not op.is_declaration:
-            raise Unprintable("names that start with 'llvm.' are reserved for intrinsics")
         parameters: list[str] = []
         for index, type_ in enumerate(signature.inputs):
             facts = facts_at(op, "arg_attrs", index)

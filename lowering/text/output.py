@@ -27,7 +27,7 @@ class Output:
         self.symbols = symbols
         self.names = names
         self.spell = Spelling(flavor)
-        self.literals = Literals(self.spell, self._address_of)
+        self.literals = Literals(self.spell, self.address_of)
         self.metadata = Metadata()
         self.line_table = LineTable(self.metadata)
         self.op: Operation | None = None
@@ -74,7 +74,7 @@ class Output:
         inputs += ["..."] * signature.variadic
         return spell.pointer_to(f"{spell.type(signature.result)} ({', '.join(inputs)})", op.address_space)
 
-    def _address_of(self, symbol: str) -> str:
+    def address_of(self, symbol: str) -> str:
         if not self.flavor.typed:
             return self.name(symbol)
         op = self.symbols[symbol]

@@ -8,6 +8,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from ...dialects.llvm.arithmetic import FNegOp
 from ...dialects.llvm.calls import CallIntrinsicOp
 from ...dialects.llvm.intrinsics import IntrinsicOperation
 from ...dialects.llvm.memory import Synchronizing
@@ -31,6 +32,8 @@ class LegalizeForLibnvvmPass(ModulePass):
         for function in defined_functions(op):
             for access in reversed(ops_in(function, Synchronizing)):
                 atomics.rewrite(access)
+            for negation in ops_in(function, FNegOp):
+                intrinsics.rewrite_negation(negation)
             # Second, since a loop that stands for an atomic may use intrinsics.
             for call in ops_in(function, CallIntrinsicOp, IntrinsicOperation, NVVMOperation):
                 if not ptx.rewrite(call):

@@ -10,6 +10,7 @@ from functools import partial
 from xdsl.dialects.builtin import IntegerType, f32, f64, i1, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from ...dialects.llvm.arithmetic import FNegOp
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.rewriting import Declarations, replace
 from ...dialects.llvm.types import StructType, bit_width, is_float, is_integer, scalar_of
@@ -58,6 +59,8 @@ def _expansion(name: str, source: Attribute, result: Attribute) -> tuple[Callabl
             return partial(_saturating_cast, signed=name == "fptosi.sat", type_=result), 1
         if name in ("minimum", "maximum", "minimumnum", "maximumnum") and source == result:
             return partial(_float_extreme, name=name), 2
+        if name == "copysign" and source == result:
+            return _copy_sign, 2
         return (_float_abs, 1) if name == "fabs" and source == result else None
     if name in ("scmp", "ucmp") and is_integer(source) and is_integer(result):
         return partial(_three_way, sign=name[0], type_=result), 2
@@ -174,6 +177,26 @@ def _float_abs(build: Builder, x: SSAValue) -> SSAValue:
     bits = _bits(build, x)
     magnitude = build.binary("and", bits, build.constant((1 << bit_width(x.type) - 1) - 1, bits.type))
     return build.cast("bitcast", magnitude, x.type)
+
+
+def _copy_sign(build: Builder, x: SSAValue, y: SSAValue) -> SSAValue:
+    sign = build.binary("and", _bits(build, y), _sign_bit(build, y))
+    return build.cast("bitcast", build.binary("or", _bits(build, _float_abs(build, x)), sign), x.type)
+
+
+def _sign_bit(build: Builder, x: SSAValue) -> SSAValue:
+    return build.constant(1 << bit_width(x.type) - 1, IntegerType(bit_width(x.type)))
+
+
+def _flip_sign(build: Builder, x: SSAValue) -> SSAValue:
+    return build.cast("bitcast", build.binary("xor", _bits(build, x), _sign_bit(build, x)), x.type)
+
+
+def rewrite_negation(op: FNegOp) -> None:
+    """libNVVM negates halves by subtracting, which loses a NaN's bits."""
+    if bit_width(scalar_of(op.result.type)) == 16:
+        build = Builder.ahead_of(op)
+        replace(op, [by_lanes(build, op.result.type, (op.value,), partial(_flip_sign, build))])
 
 
 def _float_extreme(build: Builder, x: SSAValue, y: SSAValue, *, name: str) -> SSAValue:

@@ -8,6 +8,11 @@ from .driver import call, cu
 from .gpu import Gpu
 
 
+def whole_words(size: int) -> int:
+    """What to allocate: an atomic on one or two bytes works on the whole word that holds them."""
+    return size + -size % 4
+
+
 class DeviceMemory:
     """Whoever launches on it keeps it alive, so it is idle when it is dropped, unless it was exported."""
 
@@ -20,7 +25,9 @@ class DeviceMemory:
         self._size = size
         if size:
             with gpu.current():
-                self.address = int(call(cu.cuMemAllocFromPoolAsync, size, gpu.pool, gpu.transfer_stream))
+                self.address = int(
+                    call(cu.cuMemAllocFromPoolAsync, whole_words(size), gpu.pool, gpu.transfer_stream)
+                )
 
     def clear(self) -> None:
         self._transfer(cu.cuMemsetD8Async, self.address, 0)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from ..arguments.packet import ALLOCATION_ALIGNMENT, Region, redirect
 from .driver import call, cu
 from .gpu import Gpu
+from .memory import whole_words
 
 _KEPT_PINNED_BYTES = 1 << 30
 
@@ -91,7 +92,7 @@ class Staging:
             spare = 0 if align <= ALLOCATION_ALIGNMENT and not span.start % align else align
             span.pinned = _pinned.take(size)
             span.allocation = int(
-                call(cu.cuMemAllocFromPoolAsync, size + spare, self._gpu.pool, self._stream)
+                call(cu.cuMemAllocFromPoolAsync, whole_words(size + spare), self._gpu.pool, self._stream)
             )
             span.on_device = span.allocation + (span.start - span.allocation) % align
             ctypes.memmove(span.pinned[0], span.start, size)

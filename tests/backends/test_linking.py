@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 
 import xmir
+from xmir import pipeline
 from xmir.backends.tools import NVJITLINK
+from xmir.importer import RustSource
+from xmir.options import Options
 
 needs_tools = pytest.mark.skipif(
     not (shutil.which("nvcc") and NVJITLINK.locate()), reason="no nvcc or no nvJitLink"
@@ -69,10 +72,18 @@ def test_a_missing_function_is_reported_at_its_call():
 
 
 @needs_tools
+@pytest.mark.parametrize("backend", ["llvm", "libnvvm"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_file_links_and_reports_registers(compiled, kind, backend):
+    options = Options(backend=backend, link=tuple(compiled(kind)))
+    code = pipeline.for_cuda(pipeline.load(RustSource(RUST, "sums.rs"), options).module, options)
+    assert code.resources["sums"][0] > 0
+
+
+@needs_tools
 def test_lto_inlines_the_other_language(compiled):
-    assert b"weighted_sum" not in xmir.emit(
-        RUST, "cubin", backend="libnvvm", link=compiled("ltoir"), line_info=False
-    )
+    cubin = xmir.emit(RUST, "cubin", backend="libnvvm", link=compiled("ltoir"))
+    assert b".text.sums" in cubin and b".text.weighted_sum" not in cubin
 
 
 @needs_tools

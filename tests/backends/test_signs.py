@@ -1,0 +1,66 @@
+"""Negations and absolute values, whose PTX instructions do not always give the bits that LLVM means."""
+
+import re
+
+import pytest
+
+from support.llvm_kernels import Table, build, each_dialect, each_route, entry, kernel
+
+ZERO = "%zero = llvm.mlir.zero : i16\n"
+NARROW = {
+    "neg": f"{ZERO}%n = llvm.sub %zero, %a : i16",
+    "abs": '%n = "llvm.intr.abs"(%a) <{is_int_min_poison = false}> : (i16) -> i16',
+    "sub": "%n = llvm.sub %b, %a : i16",
+    "sub.sat": "%n = llvm.intr.ssub.sat(%b, %a) : (i16, i16) -> i16",
+}
+FLOATS = {
+    f"{name} {type_}": (type_, type_, ops.replace("T", type_))
+    for type_ in ("f16", "f32", "f64", "vector<2xf16>")
+    for name, ops in {
+        "neg": "%r = llvm.fneg %a : T",
+        "abs": "%r = llvm.intr.fabs(%a) : (T) -> T",
+        "neg abs": "%m = llvm.intr.fabs(%a) : (T) -> T\n%r = llvm.fneg %m : T",
+        "copysign": "%r = llvm.intr.copysign(%a, %b) : (T, T) -> T",
+    }.items()
+}
+VALUES = (
+    0,
+    1,
+    0x7FFF,
+    0x8000,
+    0x7E01,
+    0xFC01_7D00,
+    0x7FC0_0001,
+    0xFFF8 << 48 | 5,
+    0x7FF0 << 48 | 5,
+    2**64 - 1,
+)
+TABLE = Table(
+    {
+        **{name: ("i16", "i64", f"{ops}\n%r = llvm.sext %n : i16 to i64") for name, ops in NARROW.items()},
+        **FLOATS,
+    },
+    [(a, b, 0) for a in VALUES for b in VALUES],
+)
+
+
+@pytest.mark.parametrize("level", [0, 3])
+@each_dialect
+def test_the_ptx_has_no_narrow_negation_and_stores_no_computed_sign(route, level):
+    ptx = build(TABLE.text, opt_level=level, **route).ptx
+    assert re.findall(r"\b(?:neg|abs|sub)\.s16|\b(?:neg|abs|sub|add|cvt)\.\S*f\d\d", ptx) == []
+
+
+@each_dialect
+def test_a_negation_that_feeds_arithmetic_stays_free(route):
+    body = """%n = llvm.fneg %x : f32
+        %r = llvm.intr.fma(%n, %y, %y) : (f32, f32, f32) -> f32
+        llvm.store %r, %p : f32, !llvm.ptr"""
+    ptx = entry(build(kernel(body, "%p: !llvm.ptr, %x: f32, %y: f32"), **route).ptx, "k")
+    assert "neg.f32" in ptx and "xor" not in ptx
+
+
+@pytest.mark.gpu
+@each_route
+def test_the_gpu_gives_the_hosts_bits(route):
+    assert TABLE.on_gpu(**route) == TABLE.on_host()
