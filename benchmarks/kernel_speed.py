@@ -90,9 +90,8 @@ def main(argv: list[str] | None = None) -> None:
         import torch
 
         gpu = torch.cuda.get_device_name()
-        print(
-            f"\n{gpu}: geometric mean {statistics.geometric_mean(ratios.values()):.3f}, worst {max(ratios.values()):.3f}"
-        )
+        mean = statistics.geometric_mean(ratios.values())
+        print(f"\n{gpu}: geometric mean {mean:.3f}, worst {max(ratios.values()):.3f}")
         draw(ratios, gpu, arguments.chart)
 
 

@@ -13,7 +13,7 @@ SETTINGS = (
 
 
 def optimise(llvm: Any, module: Any, machine: Any, level: int) -> Any:
-    """May return another module. Built from `machine`, the pipeline has NVPTX's own passes, alias analysis and costs."""
+    """May return another module. From `machine` come NVPTX's own passes, alias analysis and costs."""
     if level < 2:
         _run_pipeline(llvm, module, machine, level)
         return module

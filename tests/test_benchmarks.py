@@ -1,0 +1,57 @@
+"""Every benchmark runs, on small inputs. Nothing here looks at a time."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from cuda.pathfinder import DynamicLibNotFoundError, load_nvidia_dynamic_lib
+
+from support import ROOT
+
+
+def printed_by(name, folder):
+    script = ROOT / "benchmarks" / f"{name}.py"
+    done = subprocess.run([sys.executable, script, "--quick"], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_eleven_kernels_give_right_results(tmp_path):
+    printed = printed_by("kernel_speed", tmp_path)
+    names = [path.stem for path in Path(ROOT, "benchmarks", "kernels").glob("*.rs")]
+    assert len(names) == 11
+    assert [name for name in names if name not in printed] == []
+
+
+def test_each_contract_changes_the_code(tmp_path):
+    assert len(re.findall("differs|ratio", printed_by("contracts", tmp_path))) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "ratio", "count"),
+    [
+        ("startup", r"ratio +\d", 1),
+        ("scaling", r"time .*\dx", 5),
+        ("compile_time", r"\dx\n", 2),
+        ("checker", r"\dx", 7),
+    ],
+)
+def test_it_prints_its_ratios(name, ratio, count, tmp_path):
+    assert len(re.findall(ratio, printed_by(name, tmp_path))) == count
+
+
+def test_compile_times_against_cuda_cpp(tmp_path):
+    try:
+        subprocess.run(["nvcc", "--version"], capture_output=True)
+        load_nvidia_dynamic_lib("nvrtc")
+    except (FileNotFoundError, DynamicLibNotFoundError):
+        pytest.skip("needs nvcc and NVRTC")
+    assert "saxpy" in printed_by("kernel_compile_time", tmp_path)
+
+
+@pytest.mark.gpu
+def test_launch_time_against_triton(tmp_path):
+    pytest.importorskip("triton")
+    assert "Triton" in printed_by("launch", tmp_path)
