@@ -55,7 +55,8 @@ def defined_in(base: type[_Item], *modules: ModuleType) -> list[type[_Item]]:
         for module in modules
         for kind in vars(module).values()
         if isinstance(kind, type)
-        and issubclass(kind, base)
+        # On xDSL's abstract classes, `issubclass` visits every subclass.
+        and base in kind.__mro__
         and kind.__module__ == module.__name__
         and "name" in vars(kind)
     ]
