@@ -9,7 +9,6 @@ from pathlib import Path
 from ..errors import CompileError, Diagnostic, Position
 from ..options import Options
 from . import RustSource
-from .cargo.load import load_package, package_around
 from .host_code import DeviceCode, has_host_code, may_have_host_code
 from .instances import instances_in_host_code, words_in
 from .libraries import compile_for_device
@@ -67,17 +66,30 @@ def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[
     return Crate(name=name, root=root, flags=flags, overlays=overlays, launched=launched)
 
 
+def _package_around(source: Path) -> Path | None:
+    """The manifest, if `source` is the root of a package that depends on `cuda-device`."""
+    folders = source.absolute().parents
+    depth = 2 if folders[0].name == "bin" else 1 if source.name in ("main.rs", "lib.rs") else len(folders)
+    if depth >= len(folders) or folders[depth - 1].name != "src":
+        return None
+    manifest = folders[depth] / "Cargo.toml"
+    text = manifest.read_text("utf-8", "replace") if manifest.is_file() else ""
+    return manifest if re.search(r"^[^#\n]*cuda[-_]device", text, re.MULTILINE) else None
+
+
 def load_crate(support: Support, source: Path | RustSource, options: Options) -> tuple[Crate, Inputs]:
     """The crate, and what was read so far."""
     manifest = None
     if isinstance(source, Path):
-        manifest = source if source.name == "Cargo.toml" else package_around(source)
+        manifest = source if source.name == "Cargo.toml" else _package_around(source)
     features = {cfg: match[1] for cfg in options.cfg if manifest and (match := _FEATURE.fullmatch(cfg))}
     flags = tuple(f"--cfg={cfg}" for cfg in options.cfg if cfg not in features)
     flags += ("-Zmir-opt-level=0", "-Zmir-preserve-ub") * (options.opt_level == 0)
     wanted = words_in(options.instantiate)
 
     if manifest and isinstance(source, Path):
+        from .cargo.load import load_package
+
         chosen = None if source == manifest else source
         crate, inputs = load_package(
             support, manifest, source=chosen, features=list(features.values()), flags=flags, wanted=wanted

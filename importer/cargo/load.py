@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,17 +17,6 @@ from .plan import LocalPackage, Plan, plan_build
 from .units import UnitBuilder
 
 _NEVER_RESOLVED = HOST_CRATES | {"cuda_device", "cuda_macros"}
-
-
-def package_around(source: Path) -> Path | None:
-    """The manifest, if `source` is the root of a package that depends on `cuda-device`."""
-    folders = source.absolute().parents
-    depth = 2 if folders[0].name == "bin" else 1 if source.name in ("main.rs", "lib.rs") else len(folders)
-    if depth >= len(folders) or folders[depth - 1].name != "src":
-        return None
-    manifest = folders[depth] / "Cargo.toml"
-    text = manifest.read_text("utf-8", "replace") if manifest.is_file() else ""
-    return manifest if re.search(r"^[^#\n]*cuda[-_]device", text, re.MULTILINE) else None
 
 
 def _tree(target: Target) -> SourceTree:
