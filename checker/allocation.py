@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Literal, TypeAlias
 
-from ..errors import Position
+from ..errors import Diagnostic, Position
 from .borrows import BorrowTree
 from .races import AccessLog
 from .values import KNOWN_ADDRESS, POINTER_SIZE, Bytes, Pointer
@@ -109,6 +109,7 @@ class Allocation(Contents):
         "site",
         "space",
         "tree",
+        "vtable_for",
         "writable",
     )
 
@@ -136,6 +137,8 @@ class Allocation(Contents):
         self.site = site
         self.writable = writable
         self.is_function = False
+        self.vtable_for: Container[object] | None = ()
+        """The `dyn` types whose vtable it is. None if the module does not say."""
         self.live = True
         self.ended_at: Position | None = None
         self.tree: BorrowTree | None = None
@@ -143,6 +146,10 @@ class Allocation(Contents):
         self.log = AccessLog() if writable and space != "local" else None
         self.root_exposed = False
         self.exposed_in: ExposedAllocations | None = None
+
+    def history(self) -> list[Diagnostic]:
+        places = ((f"{self.name} is declared here", self.site), ("its storage ended here", self.ended_at))
+        return [Diagnostic.note(text, place) for text, place in places if place]
 
     def end(self, site: Position | None) -> None:
         if self.tree:

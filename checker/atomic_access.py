@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from . import memory
 from .allocation import Allocation
+from .faults import Undefined
 from .ordering import SCOPE_LEVELS, Released
 from .representation import Representation
-from .threads import Thread
+from .threads import FIRST_ADDRESS, Thread
 from .values import Pointer, Value
 
 
@@ -23,6 +24,14 @@ def _access(
 
 def load(thread: Thread, pointer: Pointer, type_: Representation, ordering: str, scope: str) -> Value:
     allocation, start, released = _access(thread, pointer, type_.size, False, scope)
+    if (
+        allocation.address >= FIRST_ADDRESS
+        and not allocation.writable
+        and (ordering != "relaxed" or type_.size > 8)
+    ):
+        raise Undefined(
+            f"atomic load from read-only memory, which must be relaxed and of at most 8 bytes: {allocation.name}"
+        )
     thread.view.atomic_read(released, ordering, SCOPE_LEVELS[scope])
     return type_.decode(allocation, start)
 

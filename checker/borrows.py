@@ -115,7 +115,7 @@ class BorrowTree:
         tag = Tag(self, node)
         node.parent, node.tag, node.states = parent and parent.node, weakref.ref(tag), states
         node.start, node.end, node.mutable, node.protected = start, end, mutable, protect
-        node.exposed, node.born, node.site = False, time, site
+        node.exposed, node.lent, node.born, node.site = False, False, time, site
         node.summarise()
         self.nodes.append(node)
         return tag
@@ -240,6 +240,10 @@ def _violation(event: Event, through: Node | None, node: Node, state: State, *, 
     notes = [through.origin("the pointer's tag is that of")] if through else []
     if not local:
         notes.append(node.origin("the protected tag is that of"))
+        if node.lent:
+            return Undefined(
+                f"aliasing violation: {event.what} of a running call's moved argument or destination", *notes
+            )
         return Undefined(
             f"aliasing violation: this {event.what} would invalidate a {state.permission} reference "
             "that is protected while its function runs",

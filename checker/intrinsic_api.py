@@ -142,6 +142,14 @@ class Call:
         """Move by bytes. UB unless both ends are in one live allocation."""
         return memory.offset_in_bounds(self._thread, pointer, distance)
 
+    def lend(self, place: Pointer, size: int) -> Pointer:
+        """Make a place uninitialised, and any access to it UB until the result is reclaimed."""
+        return memory.lend(self._thread, place, size)
+
+    def reclaim(self, loan: Pointer) -> None:
+        if loan.tag and loan.tag.node.protected:
+            loan.tag.tree.unprotect(loan.tag, self._thread.site)
+
     def atomic_update(
         self,
         pointer: Pointer,

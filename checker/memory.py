@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..errors import Diagnostic
 from .allocation import Allocation, Space
 from .borrows import BorrowTree, Ranges
 from .faults import Undefined
@@ -35,7 +34,7 @@ def access(
         check_aligned(address, align, what)
         raise Undefined(
             f"misaligned {what}: expected alignment {align}, but {allocation.name} is promised only {allocation.align}",
-            *_origin(allocation),
+            *allocation.history(),
         )
     if write and not allocation.writable:
         check_writable(allocation)
@@ -88,11 +87,8 @@ def locate(thread: Thread, pointer: Pointer, size: int, what: str) -> Allocation
         why = "is in no live allocation that was exposed" if wildcard else "has no provenance"
         raise Undefined(f"{what} through a dangling pointer: {address:#x} {why}")
     if not allocation.live:
-        ended = (
-            [Diagnostic.note("its storage ended here", allocation.ended_at)] if allocation.ended_at else []
-        )
         raise Undefined(
-            f"{what} through a dangling pointer: {allocation.name} is dead", *_origin(allocation), *ended
+            f"{what} through a dangling pointer: {allocation.name} is dead", *allocation.history()
         )
     start = address - allocation.address
     if not (0 <= start <= allocation.size and 0 <= start + size <= allocation.size):
@@ -100,7 +96,7 @@ def locate(thread: Thread, pointer: Pointer, size: int, what: str) -> Allocation
         raise Undefined(
             f"out-of-bounds {what}: {size} bytes from offset {signed} of {allocation.name}, "
             f"which has {allocation.size}",
-            *_origin(allocation),
+            *allocation.history(),
         )
     return allocation
 
@@ -112,7 +108,7 @@ def check_aligned(address: int, align: int, what: str) -> None:
 
 def check_writable(allocation: Allocation) -> None:
     if not allocation.writable:
-        raise Undefined(f"write to read-only memory: {allocation.name}", *_origin(allocation))
+        raise Undefined(f"write to read-only memory: {allocation.name}", *allocation.history())
 
 
 def space_of(thread: Thread, pointer: Pointer) -> Space | None:
@@ -178,8 +174,23 @@ def find_exposed(thread: Thread, address: int) -> Allocation | None:
     return next(filter(None, (scope.find(address) for scope in scopes)), None)
 
 
+def lend(thread: Thread, place: Pointer, size: int) -> Pointer:
+    """A callee may use a moved argument or its destination in place, as if through a protected `&mut`."""
+    loan = retag(thread, place, size, True, True, (), True, lent=True)
+    allocation, start = access(thread, loan, size, 1, True)
+    allocation.deinitialise(start, start + size)
+    return loan
+
+
 def retag(
-    thread: Thread, pointer: Pointer, size: int, mutable: bool, protect: bool, cells: Ranges, freeze: bool
+    thread: Thread,
+    pointer: Pointer,
+    size: int,
+    mutable: bool,
+    protect: bool,
+    cells: Ranges,
+    freeze: bool,
+    lent: bool = False,
 ) -> Pointer:
     """Give a reference a fresh tag. `cells` are the `UnsafeCell` bytes, as offsets from the pointer."""
     address, allocation, parent, wildcard = pointer
@@ -199,7 +210,7 @@ def retag(
         parent = able[0] and tree.tag_of(able[0])
     frame = thread.frame
     # A kernel's parameters exist before any thread starts, and outlive them all.
-    is_parameter = protect and frame.caller is None
+    is_parameter = protect and frame.caller is None and not lent
     tag: Tag = tree.retag(
         parent,
         start,
@@ -211,7 +222,8 @@ def retag(
         site=thread.site,
         time=-1 if is_parameter else thread.view.timeline.now,
     )
-    if protect and not is_parameter:
+    tag.node.lent = lent
+    if protect and not (is_parameter or lent):
         frame.protected.append(tag)
     return Pointer(address, allocation, tag)
 
@@ -234,10 +246,4 @@ def _check_owner(thread: Thread, allocation: Allocation) -> None:
     if owner is None or owner is thread.identity or owner is thread.block.cluster.domain:
         return
     whose = f"the stack of {owner}" if allocation.space == "local" else "another block's shared memory"
-    raise Undefined(f"access to {whose}, which is private: {allocation.name}", *_origin(allocation))
-
-
-def _origin(allocation: Allocation) -> list[Diagnostic]:
-    return (
-        [Diagnostic.note(f"{allocation.name} is declared here", allocation.site)] if allocation.site else []
-    )
+    raise Undefined(f"access to {whose}, which is private: {allocation.name}", *allocation.history())

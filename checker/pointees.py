@@ -20,16 +20,20 @@ class Pointee:
         self.layout = layouts.of(type_)
         self.is_wide = self.layout.metadata is not None
 
-    @staticmethod
-    def read_vtable(vtable: Pointer) -> tuple[int, int]:
+    def _read_vtable(self, vtable: Pointer) -> tuple[int, int]:
         """The size and alignment that it records."""
         table = vtable.allocation
         if (
             table
             and table.address == vtable.address
-            and not table.writable
             and table.size >= 3 * POINTER_SIZE
+            and table.vtable_for != ()
         ):
+            if table.vtable_for is not None and self.type not in table.vtable_for:
+                assert isinstance(self.type, mir.DynType)
+                raise Undefined(
+                    f"invalid value: expected a vtable for `dyn {self.type.data}`, got another trait's"
+                )
             size, align = (int.from_bytes(table.data[at : at + POINTER_SIZE], "little") for at in (8, 16))
             if align.bit_count() == 1 and not size % align:
                 return size, align
@@ -50,7 +54,7 @@ class Pointee:
             size, align = self._inner.measure(metadata)[0], max(layout.align, self._tail_align(metadata))
             size = mir.round_up(self.tail_offset(metadata) + size, align)
         elif isinstance(self.type, mir.DynType):
-            size, align = self.read_vtable(metadata)
+            size, align = self._read_vtable(metadata)
         else:
             size, align = metadata * self._inner.layout.size, layout.align
         if size > _MAX_SIZE:

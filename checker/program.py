@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import Protocol, cast
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp
+from xdsl.ir import Attribute
 
 from ..dialects import mir
 from ..dialects.locations import is_users, position_of
@@ -29,10 +30,14 @@ class Program:
     def __init__(self, module: ModuleOp, intrinsics: Mapping[str, Row]) -> None:
         self.intrinsics = intrinsics
         self.world = World()
-        self.types = Types(mir.Layouts(module))
+        own_abis = {
+            op.type for op in module.ops if isinstance(op, mir.StructOp) and "own_abi" in op.attributes
+        }
+        self.types = Types(mir.Layouts(module), own_abis)
         self.statics = {op.symbol: op for op in module.ops if isinstance(op, mir.StaticOp)}
         self.functions = {op.symbol: Function(self, op) for op in module.ops if isinstance(op, mir.FuncOp)}
         self.function_at: dict[int, Function] = {}
+        self._marks_vtables = any("vtable_for" in op.attributes for op in self.statics.values())
         self._allocations: dict[str, Allocation] = {}
 
     def shared_variable(self, symbol: str) -> SharedVariable | None:
@@ -80,6 +85,10 @@ class Program:
                 site=position if position and position.line and is_users(position) else None,
                 writable=storage.mutable and not constant,
             )
+            if isinstance(served := static.attributes.get("vtable_for"), ArrayAttr):
+                allocation.vtable_for = frozenset(cast("ArrayAttr[Attribute]", served))
+            elif not (self._marks_vtables or allocation.writable):
+                allocation.vtable_for = None
             if storage.initial is not None:
                 unfilled.append((allocation, storage))
         self._allocations[symbol] = allocation

@@ -178,7 +178,32 @@ class Restricted(Representation):
 
 
 class Reference(Restricted):
-    """Retags check that a reference does not dangle."""
+    """One that was cast from an integer is found to dangle only when it is retagged."""
+
+    def __init__(self, name: str, inner: Representation, pointee: Pointee, may_dangle: bool) -> None:
+        super().__init__(name, inner)
+        self.pointee = pointee
+        self.may_dangle = may_dangle
+
+    def decode(self, contents: Contents, start: int) -> Value:
+        value = self.inner.decode(contents, start)
+        size = self.pointee.check_reference(value)
+        address, target, _, wildcard = value[0] if self.pointee.is_wide else value
+        if size and not (wildcard or self.may_dangle):
+            if not (target and target.live):
+                why = f"{target.name} is dead" if target else f"{address:#x} has no provenance"
+                raise Undefined(
+                    f"invalid value: a dangling reference: {why}", *target.history() if target else ()
+                )
+            if not 0 <= address - target.address <= target.size - size:
+                raise Undefined(
+                    f"invalid value: a reference that reaches out of {target.name}", *target.history()
+                )
+        return value
+
+
+class DynPointer(Restricted):
+    """Even a raw pointer must carry a true vtable."""
 
     def __init__(self, name: str, inner: Representation, pointee: Pointee) -> None:
         super().__init__(name, inner)
@@ -186,16 +211,7 @@ class Reference(Restricted):
 
     def decode(self, contents: Contents, start: int) -> Value:
         value = self.inner.decode(contents, start)
-        self.pointee.check_reference(value)
-        return value
-
-
-class DynPointer(Restricted):
-    """Even a raw pointer must carry a true vtable."""
-
-    def decode(self, contents: Contents, start: int) -> Value:
-        value = self.inner.decode(contents, start)
-        Pointee.read_vtable(value[1])
+        self.pointee.measure(value[1])
         return value
 
 

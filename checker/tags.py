@@ -71,6 +71,7 @@ class Node:
         "end",
         "exposed",
         "harmless",
+        "lent",
         "mutable",
         "parent",
         "protected",
@@ -88,6 +89,8 @@ class Node:
     protected: bool
     exposed: bool
     """A pointer with this tag was cast to an integer."""
+    lent: bool
+    """It stands for a place that a callee has in place."""
     born: int
     site: Position | None
     harmless: int
@@ -156,6 +159,8 @@ class Node:
         self.summarise()
 
     def origin(self, role: str) -> Diagnostic:
+        if self.lent:
+            return Diagnostic.note(f"{role} a moved argument or the destination of this call", self.site)
         kind = "mutable" if self.mutable else "shared"
         return Diagnostic.note(f"{role} a {kind} reference, made here", self.site)
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .synchronisation import Meeting
 
 WARP_SIZE = 32
+FIRST_ADDRESS = 1 << 52
+"""Above every address of the host, whose arrays keep their own."""
 
 _T = TypeVar("_T")
 Waiting: TypeAlias = Generator[None, None, _T]
@@ -39,7 +41,7 @@ class World:
         self.timeline = Timeline()
         self.exposed = ExposedAllocations()
         self.ticks = 0
-        self._next_address = 1 << 52  # Above every address of the host, whose arrays keep their own.
+        self._next_address = FIRST_ADDRESS
 
     def place(self, size: int, align: int) -> int:
         """A fresh address. It is aligned as asked and no better, so that luck hides no misalignment."""

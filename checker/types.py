@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from functools import cache
 from typing import TypeAlias
 
@@ -21,8 +21,9 @@ Retag: TypeAlias = Callable[[Thread, Value, bool], Value]
 
 
 class Types:
-    def __init__(self, layouts: mir.Layouts) -> None:
+    def __init__(self, layouts: mir.Layouts, own_abis: Container[Attribute] = ()) -> None:
         self.layouts = layouts
+        self._own_abis = own_abis
         self.representation = cache(self._representation)
         self.pointee = cache(self._pointee)
         self.retag = cache(self._retag)
@@ -30,12 +31,15 @@ class Types:
     def _pointee(self, type_: Attribute) -> Pointee:
         return Pointee(self.layouts, type_)
 
-    def _representation(self, type_: Attribute) -> rep.Representation:
+    def _representation(self, type_: Attribute, may_dangle: bool = False) -> rep.Representation:
         layout = self.layouts.of(type_)
         name, size, align = _name(type_), layout.size, layout.align
+        may_dangle |= bool(layout.shape and layout.shape.maybe_dangling)
 
         def fields(of: Sequence[mir.Field]) -> rep.Fields:
-            return rep.Fields(name, size, align, [(self.representation(f.type), f.offset) for f in of])
+            return rep.Fields(
+                name, size, align, [(self.representation(f.type, may_dangle), f.offset) for f in of]
+            )
 
         if mir.is_scalar(type_):
             if mir.is_float(type_):
@@ -49,10 +53,14 @@ class Types:
             if metadata := self.layouts.metadata(type_.pointee):
                 pointer = fields([mir.Field(mir.VTABLE, 0), mir.Field(metadata, POINTER_SIZE)])
             if isinstance(type_, mir.RefType):
-                return rep.Reference(name, pointer, self.pointee(type_.pointee))
-            return rep.DynPointer(name, pointer) if metadata == mir.VTABLE else pointer
+                return rep.Reference(name, pointer, self.pointee(type_.pointee), may_dangle)
+            return (
+                rep.DynPointer(name, pointer, self.pointee(type_.pointee))
+                if metadata == mir.VTABLE
+                else pointer
+            )
         if isinstance(type_, mir.ArrayType):
-            return rep.Array(name, self.representation(type_.element), type_.length)
+            return rep.Array(name, self.representation(type_.element, may_dangle), type_.length)
         if layout.is_union:
             return rep.Union(fields(layout.fields))
         if layout.is_enum:
@@ -109,7 +117,7 @@ class Types:
     def abi_class(self, type_: Attribute) -> Hashable:
         """Types of one class may stand for each other in a call through a pointer.
 
-        The dialect does not record `repr(transparent)`, so every wrapper of one field is taken to have it.
+        A wrapper of one field is taken to be `repr(transparent)`, unless it is marked `own_abi`.
         """
         layout = self.layouts.of(type_)
         if isinstance(type_, mir.PointerType | mir.FnType):
@@ -119,7 +127,11 @@ class Types:
         if not layout.size:
             return layout.align
         filled = [f.type for v in layout.variants for f in v.fields if self.layouts.of(f.type).size]
-        if len(filled) == 1 and self.layouts.of(filled[0]).size == layout.size:
+        if (
+            len(filled) == 1
+            and self.layouts.of(filled[0]).size == layout.size
+            and type_ not in self._own_abis
+        ):
             return self.abi_class(filled[0])
         return mir.U32 if type_ == mir.CHAR else type_
 

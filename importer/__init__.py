@@ -36,7 +36,10 @@ def import_rust(source: Path | RustSource, options: Options) -> Imported:
     from .translate import translate
 
     exported = export_program(source, options)
-    return Imported(translate(exported.program, options), exported.inputs.files, exported.inputs.environment)
+    module = translate(exported.program, options)
+    # The translator's reference cycles would keep the bodies until a collection, and compiling puts that off.
+    exported.program["functions"].clear()
+    return Imported(module, exported.inputs.files, exported.inputs.environment)
 
 
 def toolchain_key() -> str:

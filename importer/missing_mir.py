@@ -131,6 +131,7 @@ def use_rebuilt_core(program: Program, support: Support) -> None:
     program["allocations"] += more["allocations"]
     program["spans"] += more["spans"]
     program["files"] += more["files"]
+    program["upcasts"] += more["upcasts"]
     if program["location_type"] is None:
         program["location_type"] = more["location_type"]
     for entry in more["roots"]:

@@ -28,6 +28,11 @@ DEVICE_FLAGS = (
     "-Zcrate-attr=register_tool(xmir)",
     "--cfg=xmir",
 )
+_CLASHES = {
+    _TOOL_FEATURE: "`register_tool` has already been enabled",
+    # Custom MIR that says `UnwindContinue()`. The exporter drops unwinding anyway.
+    "-Cpanic=abort": "in no-unwind function",
+}
 
 
 @dataclass(frozen=True)
@@ -122,6 +127,17 @@ def _run(command: Sequence[str | Path], crate: Crate) -> None:
         raise CompileError(*errors)
 
 
+def _run_yielding(command: Sequence[str | Path], crate: Crate) -> None:
+    """Leaves out those of our flags that the crate turns out to clash with."""
+    try:
+        _run(command, crate)
+    except CompileError as error:
+        clashing = [flag for flag, sign in _CLASHES.items() if sign in str(error) and flag in command]
+        if not clashing:
+            raise
+        _run_yielding([argument for argument in command if argument not in clashing], crate)
+
+
 def _read_dependency_file(crate: Crate, folder: Path) -> Inputs:
     lines = [line for file in folder.glob("*.d") for line in file.read_text().split("\n")]
     files = [
@@ -152,12 +168,7 @@ def run_exporter(toolchain: Toolchain, exporter: Path, crate: Crate, folder: Pat
             overlay.write_bytes(text.encode(errors="surrogatepass"))
             command += ["--overlay", path, overlay]
         command += ["--", *_arguments(toolchain, crate, folder), *DEVICE_FLAGS]
-        try:
-            _run(command, crate)
-        except CompileError as error:
-            if "`register_tool` has already been enabled" not in str(error):
-                raise
-            _run([argument for argument in command if argument != _TOOL_FEATURE], crate)
+        _run_yielding(command, crate)
         # Unlike rustc's own list, which is written for Make, this one is exact for any name.
         read = tuple(Path(os.fsdecode(name)).absolute() for name in log.read_bytes().split(b"\0")[:-1])
     return Inputs(read) | _read_dependency_file(crate, folder)

@@ -103,6 +103,8 @@ class Type(TypedDict):
     arguments: NotRequired[list[GenericArgument]]  # struct, union, enum
     pack: NotRequired[int | None]  # struct, union, enum
     simd: NotRequired[bool]  # struct, union, enum
+    transparent: NotRequired[bool]  # struct, union, enum
+    trait: NotRequired[str | None]  # dyn: the principal trait, with its type arguments
 
 
 GenericArgument: TypeAlias = (
@@ -134,6 +136,7 @@ class Allocation(TypedDict):
     name: NotRequired[str]  # static, foreign: the path
     symbol: NotRequired[str]  # static, foreign
     type: NotRequired[TypeId]  # static, foreign; vtable: the concrete type
+    trait: NotRequired[str | None]  # vtable
     span: NotRequired[SpanId]  # static, foreign
     attributes: NotRequired[list[str]]  # static, foreign: as for functions
 
@@ -288,6 +291,8 @@ class Function(TypedDict):
     """Why the MIR is missing, and what to do about it, as a message for the user."""
     crate: NotRequired[str]
     """The crate that does not ship this function's MIR."""
+    definition: NotRequired[FunctionId]
+    """The crate's own function that has this foreign one's symbol."""
     replacement: NotRequired[FunctionId | None]
     """Our own version of it. `missing_mir.py` turns these two keys into `body` or `missing`."""
 
@@ -316,5 +321,7 @@ class Program(TypedDict):
     spans: list[Span]
     files: list[str]
     """Those of `core`, `std` and `cuda_device` start with `/rustc/`."""
+    upcasts: list[tuple[str | None, str | None]]
+    """From one trait to another, where the vtable stays the same."""
     location_type: TypeId | None
     """`&'static Location<'static>`, if any function takes one."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from ..errors import CompileError
-from . import floats, gpu, hints, integers, memory
+from . import floats, gpu, hints, integers, memory, obligations
 from .row import Intrinsic
 
 __all__ = ["Intrinsic", "intrinsic_table"]
@@ -14,7 +14,8 @@ __all__ = ["Intrinsic", "intrinsic_table"]
 
 @cache
 def _built_in() -> Mapping[str, Intrinsic]:
-    return _keyed({}, (row for family in (integers, floats, memory, hints, gpu) for row in family.ROWS))
+    families = (integers, floats, memory, hints, obligations, gpu)
+    return _keyed({}, (row for family in families for row in family.ROWS))
 
 
 def _keyed(known: Mapping[str, Intrinsic], rows: Iterable[Intrinsic]) -> Mapping[str, Intrinsic]:

@@ -4,6 +4,7 @@ use crate::functions::attributes;
 use crate::json::Json;
 use crate::program::Exporter;
 use crate::rustc_public::*;
+use crate::types::trait_name;
 use std::collections::{HashMap, HashSet};
 
 const POINTER_SIZE: usize = 8;
@@ -14,7 +15,7 @@ const FIRST_METHOD_SLOT: usize = 3;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Memory {
     Anonymous(AllocId),
-    Vtable(AllocId, Ty),
+    Vtable(AllocId, Ty, Option<String>),
     Static(StaticDef),
     Function(Instance),
 }
@@ -48,7 +49,9 @@ pub struct Vtables {
     keep_all: bool,
     /// The names of the methods that are called, by slot.
     calls: HashMap<usize, HashSet<String>>,
-    waiting: Vec<(usize, Ty, Allocation)>,
+    waiting: Vec<(usize, Json, Allocation)>,
+    /// Those that keep their vtable, by the names of the two traits.
+    pub upcasts: Vec<(Option<String>, Option<String>)>,
 }
 
 impl Vtables {
@@ -73,7 +76,7 @@ impl Vtables {
         }
     }
 
-    fn pruned(&self) -> Vec<(usize, Ty, Allocation)> {
+    fn pruned(&self) -> Vec<(usize, Json, Allocation)> {
         let mut vtables = self.waiting.clone();
         for (_, _, vtable) in &mut vtables {
             vtable.provenance.ptrs.retain(|entry| self.keeps(entry));
@@ -84,8 +87,9 @@ impl Vtables {
 
 impl Exporter {
     pub fn vtable(&mut self, vtable: GlobalAlloc) -> usize {
-        let GlobalAlloc::VTable(ty, _) = vtable else { unreachable!() };
-        self.allocations.index(Memory::Vtable(vtable.vtable_allocation().unwrap(), ty))
+        let id = vtable.vtable_allocation().unwrap();
+        let GlobalAlloc::VTable(ty, principal) = vtable else { unreachable!() };
+        self.allocations.index(Memory::Vtable(id, ty, trait_name(principal)))
     }
 
     fn relocation_target(&mut self, id: AllocId) -> Option<usize> {
@@ -112,8 +116,7 @@ impl Exporter {
     }
 
     pub fn finish_vtables(&mut self) {
-        for (index, ty, vtable) in self.vtables.pruned() {
-            let row = object! { "kind": "vtable", "type": self.types.index(ty) };
+        for (index, row, vtable) in self.vtables.pruned() {
             self.allocations.rows[index] = row.and(self.contents(&vtable));
         }
     }
@@ -179,8 +182,9 @@ impl Exporter {
             Memory::Function(instance) => {
                 object! { "kind": "function", "function": self.function_index(instance, None) }
             }
-            Memory::Vtable(id, ty) => {
-                self.vtables.waiting.push((index, ty, read(id)));
+            Memory::Vtable(id, ty, name) => {
+                let row = object! { "kind": "vtable", "type": self.types.index(ty), "trait": name };
+                self.vtables.waiting.push((index, row, read(id)));
                 Json::default()
             }
         }

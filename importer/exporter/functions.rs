@@ -2,7 +2,7 @@
 
 use crate::json::Json;
 use crate::program::Exporter;
-use crate::roots::{functions_of, without_generics};
+use crate::roots::{functions_of, local_functions, without_generics};
 use crate::rustc_public::*;
 use crate::types::{is_endless, rigid};
 
@@ -98,6 +98,15 @@ impl Exporter {
         replacements.get(&unspaced(name)).copied()
     }
 
+    /// The `#[no_mangle]` function that the linker would find for a declaration.
+    fn definition_of(&mut self, declaration: Instance) -> Option<Instance> {
+        let definitions = self.definitions.get_or_insert_with(|| {
+            let defined = local_functions().filter_map(without_generics).filter(Instance::has_body);
+            defined.map(|instance| (instance.mangled_name(), instance)).collect()
+        });
+        definitions.get(&declaration.mangled_name()).copied()
+    }
+
     pub fn function(&mut self, index: usize, instance: Instance) -> Json {
         let def = instance.def.def_id();
         let (name, path) = (instance.name(), instance.intrinsic_name().unwrap_or_else(|| def.name()));
@@ -154,6 +163,11 @@ impl Exporter {
                 .replacement_for(&name)
                 .map(|ours| self.function_index(ours, Some(Use { function: index, span })));
             row.and(object! { "crate": def.krate().name, "replacement": replacement })
+        } else if kind == "foreign"
+            && def.krate().is_local
+            && let Some(definition) = self.definition_of(instance)
+        {
+            row.with("definition", &self.function_index(definition, Some(Use { function: index, span })))
         } else {
             row
         }

@@ -58,6 +58,8 @@ pub struct Exporter {
     pub location_type: Option<usize>,
     /// Functions of ours that stand in for those of `core` whose MIR is missing, by the latter's names.
     pub replacements: Option<HashMap<String, Instance>>,
+    /// The crate's own functions that are not generic, by their symbols.
+    pub definitions: Option<HashMap<String, Instance>>,
     /// For each function, its first use, and its definition.
     pub ancestry: HashMap<usize, (Option<Use>, DefId)>,
     /// For each type, how many others lead to it.
@@ -117,5 +119,6 @@ pub fn export(request: &Request) -> Json {
         "spans": exporter.spans.rows[first[3]..],
         "files": exporter.spans.files[first[4]..],
         "location_type": exporter.location_type,
+        "upcasts": exporter.vtables.upcasts,
     })
 }

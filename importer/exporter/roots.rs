@@ -11,7 +11,7 @@ fn has_attribute(def: DefId, name: &str) -> bool {
     attributes(def).iter().any(|attribute| attribute == name)
 }
 
-fn local_functions() -> impl Iterator<Item = DefId> {
+pub fn local_functions() -> impl Iterator<Item = DefId> {
     all_local_items().into_iter().filter(|item| item.kind() == ItemKind::Fn).map(|item| item.0)
 }
 

@@ -5,7 +5,7 @@ use crate::bodies::BodyWriter;
 use crate::control_flow::constant_value;
 use crate::json::Json;
 use crate::rustc_public::*;
-use crate::types::{field_types, rigid, size_of};
+use crate::types::{field_types, rigid, size_of, trait_name};
 
 /// What is unsized when a pointer of type `from` becomes one of type `to`: `[T; N]` and `[T]`, say.
 fn unsized_tails(from: Ty, to: Ty, behind_pointer: bool) -> (Ty, Ty) {
@@ -86,7 +86,11 @@ impl BodyWriter<'_> {
                 let changes = principal(to).is_some() && principal(from) != principal(to);
                 match changes.then(|| from.supertrait_vtable_slot(to)).flatten() {
                     Some(slot) => array!["upcast", slot],
-                    None => array!["same"],
+                    None => {
+                        let name = |ty: Ty| trait_name(ty.kind().trait_principal());
+                        self.exporter.vtables.upcasts.push((name(from), name(to)));
+                        array!["same"]
+                    }
                 }
             }
             _ => {

@@ -22,6 +22,16 @@ pub fn field_types(def: AdtDef, args: &GenericArgs) -> Vec<Ty> {
     def.variants()[0].fields().iter().map(|field| field.ty_with_args(args)).collect()
 }
 
+/// The principal trait of a `dyn`, with its type arguments.
+pub fn trait_name(principal: Option<Binder<ExistentialTraitRef>>) -> Option<String> {
+    let ExistentialTraitRef { def_id, generic_args } = principal?.value;
+    let arguments = generic_args.0.iter().filter_map(|argument| match argument {
+        GenericArgKind::Type(ty) => Some(ty.to_string()),
+        _ => None,
+    });
+    Some(format!("{}<{}>", def_id.0.name(), arguments.collect::<Vec<_>>().join(", ")))
+}
+
 fn bytes(size: MachineSize) -> usize {
     size.num_bits / 8
 }
@@ -166,6 +176,7 @@ impl Exporter {
             "arguments": self.generic_arguments(&args),
             "pack": repr.pack,
             "simd": repr.flags.is_simd,
+            "transparent": repr.flags.is_transparent,
         };
         row.and(match def.kind() {
             AdtKind::Enum => object! {
@@ -193,7 +204,9 @@ impl Exporter {
             RigidTy::Float(_) => object! { "kind": "float" },
             RigidTy::Never => object! { "kind": "never" },
             RigidTy::Str => object! { "kind": "str" },
-            RigidTy::Dynamic(..) => object! { "kind": "dyn" },
+            RigidTy::Dynamic(..) => {
+                object! { "kind": "dyn", "trait": trait_name(ty.kind().trait_principal()) }
+            }
             RigidTy::Foreign(_) => object! { "kind": "foreign" },
             RigidTy::FnDef(..) => object! { "kind": "fn_def" },
             RigidTy::RawPtr(pointee, mutability) => pointer("ptr", pointee, mutability),
@@ -238,6 +251,7 @@ impl Exporter {
                 "arguments": array![],
                 "pack": None::<u64>,
                 "simd": false,
+                "transparent": true,
             },
             RigidTy::Adt(def, args) => self.adt(def, args, shape),
             _ => object! { "kind": "unsupported" },

@@ -9,7 +9,7 @@ from xdsl.ir import Block, SSAValue
 from ...dialects import mir
 from .. import schema
 from ..schema import BlockId, Body, Local, Rvalue, Statement, Terminator
-from . import calls, panics, rvalues
+from . import calls, in_place, panics, rvalues
 from .flow import Flow
 from .frame import Frame
 from .locals import Locals
@@ -26,14 +26,13 @@ class BodyTranslator:
         self._emit = frame.emit
         self._body = body
         self._flow = Flow(body["blocks"])
-        self._locals = Locals(body, self._flow, frame.table)
+        self._locals = Locals(body, self._flow, frame.table, exact=frame.is_exact)
+        frame.addressed, frame.hazards = self._locals.addressed, self._locals.hazards
         self._blocks: dict[BlockId, Block] = {}
         self._continued: dict[BlockId, Block] = {}
         """The blocks that carry on in their only predecessor."""
         self._unrolled: dict[tuple[BlockId, BlockId], int] = {}
         self._current: BlockId = 0
-        # The library is optimised: its copies of references no longer say what its source said.
-        self._retags_copies = frame.unit.checked and not frame.unit.spans.in_library(frame.function["span"])
 
     def translate(self, parameters: Sequence[SSAValue | None]) -> None:
         """`parameters` has None for those that are not passed."""
@@ -113,10 +112,11 @@ class BodyTranslator:
         match statement:
             case ("assign", _, place, rvalue):
                 rvalues.assign(
-                    frame, place, rvalue, retag=self._retags_copies and self._is_retagged(place, rvalue)
+                    frame, place, rvalue, retag=frame.is_exact and self._is_retagged(place, rvalue)
                 )
             case ("set_discriminant", _, place, variant):
-                frame.set_variant(frame.walk(*place), variant)
+                frame.set_variant(enum := frame.walk(*place), variant)
+                in_place.require_variant(frame, enum, variant)
             case ("assume", _, condition):
                 emit.intrinsic("assume", [frame.value(condition)], [])
             case ("copy_nonoverlapping", _, source, destination, count):
@@ -133,10 +133,10 @@ class BodyTranslator:
         )
 
     def _is_retagged(self, place: schema.Place, rvalue: Rvalue) -> bool:
-        """As in rustc: not through a pointer, and not the temporaries that split up `**p`."""
+        """All copies are, but for the temporaries that split up `**p`."""
         local, projections = place
         if projections:
-            return projections[0][0] != "deref"
+            return True
         is_copy = rvalue[0] == "use" and rvalue[1][0] == "copy"
         return not is_copy or local in self._locals.read_whole or local in self._frame.names
 

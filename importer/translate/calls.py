@@ -8,6 +8,7 @@ from xdsl.ir import SSAValue
 
 from ...dialects import mir
 from ..schema import Call, Function, FunctionId, SpanId, TypeId
+from . import in_place
 from .builtins import Site, expansion_of
 from .frame import Frame
 from .places import Place
@@ -15,6 +16,7 @@ from .refusals import Unsupported, is_placeholder, why_unavailable
 from .types import fields_of, is_empty
 
 DROP_GLUE = "core::ptr::drop_in_place"
+_UNINITIALIZED = "core::mem::uninitialized"
 
 
 def call(frame: Frame, call: Call, span: SpanId) -> None:
@@ -23,30 +25,46 @@ def call(frame: Frame, call: Call, span: SpanId) -> None:
         packed = arguments.pop()
         arguments += [frame.field(packed, i) for i in range(len(fields_of(frame.table[packed.type])))]
     result_type = frame.type_of(call["destination"])
+    if call["callee"][0] == "direct":
+        function = frame.unit.program["functions"][call["callee"][1]]
+        site = Site(frame, function, arguments, result_type, call["caller"], call["arguments"])
+        if expand := expansion_of(site):
+            if result := expand(site):
+                frame.assign(call["destination"], result)
+            return
+        if frame.unit.checked and function["path"] == _UNINITIALIZED and not is_empty(site.subject):
+            # `core` fills the result to limit the damage. Show the checker what was asked for.
+            frame.emit.copy(frame.emit.alloca(site.result_type), frame.emit.alloca(site.result_type))
+    # The destination is found before the call, which may change the pointer that leads to it.
+    destination = frame.walk(*call["destination"])
+    arguments, loans = in_place.lend(frame, call, arguments, destination)
+    results = _invoke(frame, call, span, arguments)
+    in_place.reclaim(frame, loans)
+    for result in results:
+        if destination.address is None:
+            frame.assign(call["destination"], frame.retagged(result, result_type))
+        else:
+            frame.store(frame.retagged(result, result_type), destination)
+
+
+def _invoke(frame: Frame, call: Call, span: SpanId, arguments: Sequence[Place]) -> Sequence[SSAValue]:
     match call["callee"]:
         case ("direct", function_id):
             function = frame.unit.program["functions"][function_id]
-            site = Site(frame, function, arguments, result_type, call["caller"], call["arguments"])
-            if expand := expansion_of(site):
-                if result := expand(site):
-                    frame.assign(call["destination"], result)
-                return
             values = _passed(frame, arguments)
             if function["track_caller"]:
                 exact = not frame.unit.spans.in_library(function["span"])
                 values.append(frame.caller_location(call["caller"], exact=exact))
             if tracking := function_id in frame.unit.implicit_trackers:
                 values.append(frame.caller_location(span, exact=False))
-            results = call_function(frame, function_id, values, tracking=tracking)
+            return call_function(frame, function_id, values, tracking=tracking)
         case ("pointer", operand):
-            results = _call_pointer(frame, frame.value(operand), _passed(frame, arguments))
+            return _call_pointer(frame, frame.value(operand), _passed(frame, arguments))
         case ("virtual", slot, takes_location):
             values = _passed(frame, arguments[1:])
             if takes_location:
                 values.append(frame.caller_location(call["caller"]))
-            results = _call_method(frame, arguments[0], slot, values, result_type)
-    for result in results:
-        frame.assign(call["destination"], frame.retagged(result, result_type))
+            return _call_method(frame, arguments[0], slot, values, frame.type_of(call["destination"]))
 
 
 def _passed(frame: Frame, arguments: Sequence[Place]) -> list[SSAValue]:
@@ -68,12 +86,29 @@ def call_function(
     frame: Frame, function_id: FunctionId, values: Sequence[SSAValue], *, tracking: bool = False
 ) -> Sequence[SSAValue]:
     function = frame.unit.program["functions"][function_id]
+    if "definition" in function:
+        return _call_definition(frame, function, function["definition"], values)
     if is_placeholder(function) or (function["body"] is None and not frame.unit.is_external(function)):
         raise Unsupported(why_unavailable(function))
     if function["path"] == DROP_GLUE and _does_nothing(function) and not frame.unit.checked:
         return ()
     symbol, signature = frame.unit.declare(function_id, tracking=tracking)
     return frame.emit.call(symbol, _converted(frame, values, signature), signature.outputs)
+
+
+def _call_definition(
+    frame: Frame, declaration: Function, definition: FunctionId, values: Sequence[SSAValue]
+) -> Sequence[SSAValue]:
+    """Nothing has compared the two signatures, so this is a call through a pointer."""
+    emit, unit = frame.emit, frame.unit
+    declared, defined = declaration["abi"], unit.program["functions"][definition]["abi"]
+    if declared != defined:
+        complaint = f'call with the wrong signature: expected `extern "{defined}"`, got `extern "{declared}"`'
+        emit.require(emit.constant(0, mir.BOOL), complaint)
+    if unit.signature(declaration) == unit.declare(definition).type:
+        return call_function(frame, definition, values)
+    callee = emit.reinterpret(emit.address_of(*unit.declare(definition)), unit.signature(declaration))
+    return _call_pointer(frame, callee, values)
 
 
 def _does_nothing(function: Function) -> bool:

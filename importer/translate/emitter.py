@@ -16,7 +16,7 @@ class Emitter(mir.OpBuilder):
         super().__init__(layouts, block)
         self.available: dict[Hashable, SSAValue | None] = {}
         """What dominating code has defined."""
-        self._checked = checked
+        self.checked = checked
         self._replaced: list[tuple[Hashable, SSAValue | None]] = []
         self._disposable: list[Operation] = []
 
@@ -63,7 +63,7 @@ class Emitter(mir.OpBuilder):
     def aggregate(self, type_: Attribute, fields: Sequence[SSAValue], variant: int | None = None) -> SSAValue:
         value = super().aggregate(type_, fields, variant)
         # To the checker, building an invalid value is UB even if nothing uses it.
-        return value if self._checked else self._note_disposable(value)
+        return value if self.checked else self._note_disposable(value)
 
     def extract(self, source: SSAValue, index: int, variant: int | None = None) -> SSAValue:
         owner = source.owner
@@ -73,10 +73,15 @@ class Emitter(mir.OpBuilder):
 
     def field(self, base: SSAValue, index: int, variant: int | None = None) -> SSAValue:
         # To the checker, a slot's address changes each time that its storage begins.
-        if self._checked:
+        if self.checked:
             return super().field(base, index, variant)
         key = (id(base), index, variant)
         return self.available.get(key) or self.define(key, super().field(base, index, variant))
+
+    def require(self, condition: SSAValue, complaint: str) -> None:
+        """Tells the checker that it is UB if the condition is false."""
+        if self.checked:
+            self.intrinsic("require", [condition], [], [complaint])
 
     def reinterpret(self, value: SSAValue, type_: Attribute) -> SSAValue:
         """The same bytes as a type of the same size."""
@@ -87,6 +92,8 @@ class Emitter(mir.OpBuilder):
             isinstance(have, mir.PointerType)
             and isinstance(type_, mir.PtrType)
             and self.layouts.metadata(have.pointee) == self.layouts.metadata(type_.pointee)
+            # A transmute has the checker look at the vtable.
+            and not (self.checked and self.layouts.metadata(have.pointee) == mir.VTABLE)
         ):
             return self.cast(mir.PtrCastOp, value, type_)
         return self.cast(mir.TransmuteOp, value, type_)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from xdsl.ir import SSAValue
 
 from ...dialects import mir
@@ -20,6 +22,10 @@ class Frame(Places):
         super().__init__(unit, emit, body["locals"] if body else [])
         self.function = function
         self.names = {local: name for local, name in (body["names"] if body else ()) if name.isascii()}
+        self.is_exact = unit.checked and not unit.spans.in_library(function["span"])
+        """The library is optimised: its copies and moves no longer say what its source said."""
+        self.addressed: Collection[Local] = ()
+        self.hazards: Collection[Local] = ()
         self.own_caller: SSAValue | None = None
         """The hidden argument of a function that tracks its caller."""
         self.launch_facts: dict[str, int] | None = None

@@ -6,15 +6,23 @@ from collections import defaultdict
 
 from ..schema import BlockId, Body, Local, Operand, Place, Rvalue, Statement, Terminator, Type
 from .flow import Flow
+from .hazards import Event, find_hazards
 from .types import is_empty, is_register
 
 
+def is_indirect(place: Place) -> bool:
+    return any(projection[0] == "deref" for projection in place[1])
+
+
 class Locals:
-    def __init__(self, body: Body, flow: Flow, table: list[Type]) -> None:
+    def __init__(self, body: Body, flow: Flow, table: list[Type], *, exact: bool = False) -> None:
+        """With `exact`, the checker is to see each local begin and end."""
         self._types = [table[type_id] for type_id in body["locals"]]
-        self._addressed: set[Local] = set()
+        self.addressed: set[Local] = set()
         self._writers: defaultdict[Local, set[BlockId]] = defaultdict(set)
         self._readers: defaultdict[Local, set[BlockId]] = defaultdict(set)
+        self._events: defaultdict[BlockId, list[tuple[Event, Local]]] = defaultdict(list)
+        self._exact = exact
         self.read_whole: set[Local] = set()
         """The locals that serve as more than the base of a dereference."""
 
@@ -27,19 +35,31 @@ class Locals:
                 self._statement(statement)
             self._terminator(terminator)
 
-        self.slots = self._addressed | {
-            local
-            for local in self._writers.keys() | self._readers.keys()
-            if not (is_register(self._types[local]) or is_empty(self._types[local]))
-        }
+        caught = find_hazards(self._events, flow, body["argument_count"]) if exact else ()
+        self.hazards = {local for local in caught if not is_empty(self._types[local])}
+        self.slots = (
+            self.addressed
+            | self.hazards
+            | {
+                local
+                for local in self._writers.keys() | self._readers.keys()
+                if not (is_register(self._types[local]) or is_empty(self._types[local]))
+            }
+        )
         self.arguments: defaultdict[BlockId, list[Local]] = defaultdict(list)
         for local, readers in sorted(self._readers.items()):
             if local not in self.slots and not is_empty(self._types[local]):
                 for block in flow.meeting_points(self._writers[local], readers):
                     self.arguments[block].append(local)
 
+    def _note(self, event: Event, place: Place) -> None:
+        if self._exact and (event is Event.READ or not is_indirect(place)):
+            self._events[self._block].append((event, place[0]))
+
     def _statement(self, statement: Statement) -> None:
         match statement:
+            case ("live" | "dead" as marker, _, local):
+                self._note(Event.LIVE if marker == "live" else Event.DEAD, (local, []))
             case ("assign", _, place, rvalue):
                 self._rvalue(rvalue)
                 self._write(place)
@@ -62,6 +82,7 @@ class Locals:
                 self._operands(left, right)
             case ("ref", _, place) | ("raw", _, place):
                 self._address(place)
+                self._note(Event.BORROW, place)
             case ("aggregate", _, operands):
                 self._operands(*operands)
             case ("discriminant", place):
@@ -76,7 +97,11 @@ class Locals:
             case ("call", _, call):
                 if call["callee"][0] == "pointer":
                     self._operands(call["callee"][1])
-                self._operands(*call["arguments"])
+                for operand in call["arguments"]:
+                    self._operands(operand)
+                    if operand[0] == "move":
+                        self._note(Event.MOVE, operand[1])
+                self._note(Event.RECEIVE, call["destination"])
                 self._write(call["destination"])
             case ("switch", _, operand, _, _) | ("assert", _, operand, _, _, _, _):
                 self._operands(operand)
@@ -96,6 +121,7 @@ class Locals:
 
     def _read(self, place: Place) -> None:
         local, projections = place
+        self._note(Event.READ, place)
         if self._block not in self._writers[local]:
             self._readers[local].add(self._block)
         if not projections or projections[0][0] != "deref":
@@ -109,8 +135,9 @@ class Locals:
             self._address(place)
         else:
             self._writers[place[0]].add(self._block)
+            self._note(Event.WRITE, place)
 
     def _address(self, place: Place) -> None:
         self._read(place)
-        if not any(projection[0] == "deref" for projection in place[1]):
-            self._addressed.add(place[0])
+        if not is_indirect(place):
+            self.addressed.add(place[0])

@@ -10,6 +10,7 @@ from ..schema import Operand, Rvalue, TypeId, Unsizing
 from .constants import allocation_address
 from .emitter import Emitter
 from .frame import Frame
+from .in_place import require_apart
 from .places import Place
 from .refusals import Unsupported
 from .types import fields_of, is_empty, is_register
@@ -36,8 +37,10 @@ def assign(frame: Frame, place: schema.Place, rvalue: Rvalue, *, retag: bool) ->
     type_ = frame.table[type_id]
     match rvalue:
         case ("use", operand) | ("cast", "Transmute", operand):
+            require_apart(frame, place, [operand])
             _move(frame, place, type_id, frame.operand(operand), retag)
         case ("aggregate", variant, operands) if not is_register(type_):
+            require_apart(frame, place, operands)
             _build_in_memory(frame, frame.walk(*place), variant, operands)
         case ("repeat", operand, _):
             element = frame.operand(operand)

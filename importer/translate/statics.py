@@ -6,7 +6,7 @@ import struct
 from collections import defaultdict, deque
 from collections.abc import Callable
 
-from xdsl.dialects.builtin import StringAttr
+from xdsl.dialects.builtin import ArrayAttr, StringAttr
 from xdsl.ir import Attribute
 
 from ...dialects import mir
@@ -15,6 +15,7 @@ from ..schema import Allocation, AllocationId, Bytes, FunctionId, Program, TypeI
 from .names import Names
 from .refusals import Unsupported
 from .spans import Spans
+from .traits import dyn_types_of_vtables
 from .types import Types
 
 LOCATION = mir.TupleType((mir.RefType(mir.STR), mir.U32, mir.U32))
@@ -33,9 +34,12 @@ class Statics:
         names: Names,
         spans: Spans,
         function_symbol: Callable[[FunctionId], str],
+        *,
+        checked: bool,
     ) -> None:
         self.ops: list[mir.StaticOp] = []
         self._allocations = program["allocations"]
+        self._dyn_types = dyn_types_of_vtables(program) if checked else {}
         self._types = types
         self._names = names
         self._spans = spans
@@ -93,6 +97,8 @@ class Statics:
         while self._undefined:
             allocation_id = self._undefined.popleft()
             self.ops.append(self._define(self._symbols[allocation_id], self._allocations[allocation_id]))
+            if (served := self._dyn_types.get(allocation_id)) is not None:
+                self.ops[-1].attributes["vtable_for"] = ArrayAttr(map(mir.DynType, served))
 
     def _define(self, symbol: str, allocation: Allocation) -> mir.StaticOp:
         assert "bytes" in allocation

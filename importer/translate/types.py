@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Attribute
 
 from ...dialects import mir
@@ -72,13 +73,14 @@ def tags_of(enum: Type, table: list[Type]) -> dict[int, int | None]:
 class Types:
     """Indexed by the exporter's type numbers. Only the types that are asked for get definitions."""
 
-    def __init__(self, table: list[Type], names: Names) -> None:
+    def __init__(self, table: list[Type], names: Names, *, checked: bool = False) -> None:
         self.table = table
         self.layouts = mir.Layouts()
         self.definitions: list[mir.DefinitionOp] = []
         self.unmeasured = _unmeasured(table)
         """The types that rustc found no layout for, and the pointers to them, with the former's name."""
         self._names = names
+        self._checked = checked
         self._known: dict[TypeId, Attribute] = {}
         self._interned: dict[Attribute, Attribute] = {}
         self._undefined: list[tuple[Type, str]] = []
@@ -205,8 +207,18 @@ class Types:
             maybe_dangling=_may_dangle(type_),
         )
         op = {"enum": mir.EnumOp, "union": mir.UnionOp}.get(kind, mir.StructOp).define(symbol, shape)
+        if self._checked and self._is_opaque_wrapper(type_):
+            op.attributes["own_abi"] = UnitAttr()
         self.layouts.define(op)
         self.definitions.append(op)
+
+    def _is_opaque_wrapper(self, type_: Type) -> bool:
+        """Without `repr(transparent)`. Those of pointers are left out: a method's receiver is passed as its pointer."""
+        filled = [part for part in map(self.table.__getitem__, parts_of(type_)) if not is_empty(part)]
+        wraps_pointer = any(scalar["kind"] == "pointer" for scalar in type_["scalars"])
+        return (
+            type_["kind"] == "struct" and len(filled) == 1 and not (type_.get("transparent") or wraps_pointer)
+        )
 
     def _fields(self, fields: list[schema.Field]) -> tuple[mir.Field, ...]:
         return tuple(

@@ -36,8 +36,10 @@ class Unit:
         """Whether to emit what only the checker needs."""
         self.names = Names()
         self.spans = Spans(program)
-        self.types = Types(program["types"], self.names)
-        self.statics = Statics(program, self.types, self.names, self.spans, lambda f: self.declare(f).symbol)
+        self.types = Types(program["types"], self.names, checked=checked)
+        self.statics = Statics(
+            program, self.types, self.names, self.spans, lambda f: self.declare(f).symbol, checked=checked
+        )
         self.implicit_trackers = find_implicit_trackers(program, self.spans)
         self.pending: deque[tuple[FunctionId, Declaration]] = deque()
         """Declared, and not yet translated."""
@@ -67,6 +69,7 @@ class Unit:
 
     def declare(self, function_id: FunctionId, *, tracking: bool = False) -> Declaration:
         """With `tracking`, a copy of the function that takes its caller's location."""
+        function_id = self.program["functions"][function_id].get("definition", function_id)
         declared = self._declared.get((function_id, tracking))
         if declared is None:
             function = self.program["functions"][function_id]

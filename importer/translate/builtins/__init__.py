@@ -25,6 +25,8 @@ def expansion_of(site: Site) -> Expansion | None:
         return host.SHORTCUTS[path]
     if callee["kind"] != "foreign":
         return None if callee["body"] else _constructor(site)
+    if "definition" in callee:
+        return None
     if symbol.startswith(USERS_INTRINSICS):
         return lambda site: site.row(symbol.removeprefix(USERS_INTRINSICS))
     if row := libm_name(callee):

@@ -44,6 +44,28 @@ def _binary(kind: type[mir.MirOp]) -> Expansion:
     return lambda site: site.emit.binary(kind, *site.values())
 
 
+def _fast(kind: type[mir.MirOp]) -> Expansion:
+    def expand(site: Site) -> SSAValue:
+        emit, operands = site.emit, site.values()
+        result = emit.binary(kind, *operands)
+        for value in (*operands, result) if emit.checked else ():
+            difference = emit.binary(mir.SubOp, value, value)
+            is_finite = emit.cmp(mir.Predicate.EQ, difference, difference)
+            emit.require(is_finite, f"`{site.callee['path']}` takes or gives a value that is not finite")
+        return result
+
+    return expand
+
+
+def _disjoint_bitor(site: Site) -> SSAValue:
+    emit, operands = site.emit, site.values()
+    result = emit.binary(mir.OrOp, *operands)
+    if emit.checked:
+        is_disjoint = emit.cmp(mir.Predicate.EQ, result, emit.binary(mir.XorOp, *operands))
+        emit.require(is_disjoint, "`disjoint_bitor` of values that have a bit in common")
+    return result
+
+
 def _black_box(site: Site) -> SSAValue | None:
     return None if is_empty(site.subject) else site.row("black_box")
 
@@ -52,16 +74,22 @@ def fail(site: Site, message: str) -> None:
     site.emit.assert_(_false(site), message, site.frame.blame(site.caller))
 
 
+def _reject_value(site: Site, message: str) -> None:
+    """The caller is about to make an invalid value. The panic only limits the damage."""
+    site.emit.require(_false(site), f"invalid value: {message}")
+    fail(site, message)
+
+
 def _assert_inhabited(site: Site) -> None:
     if site.subject["uninhabited"]:
-        fail(site, f"attempted to instantiate uninhabited type `{site.subject['name']}`")
+        _reject_value(site, f"attempted to instantiate uninhabited type `{site.subject['name']}`")
 
 
 def _assert_fill_valid(byte: int, complaint: str) -> Expansion:
     def expand(site: Site) -> None:
         _assert_inhabited(site)
         if not _permits_fill(site.frame.table, site.subject, byte):
-            fail(site, f"attempted to {complaint.format(site.subject['name'])}, which is invalid")
+            _reject_value(site, f"attempted to {complaint.format(site.subject['name'])}, which is invalid")
 
     return expand
 
@@ -116,10 +144,21 @@ def _swap(site: Site) -> None:
     site.emit.store(old_first, second)
 
 
+def _checked_swap(site: Site) -> None:
+    """Both values must be valid, and they must not overlap."""
+    emit, (first, second) = site.emit, site.values()
+    saved = emit.alloca(mir.pointee_of(first))
+    emit.intrinsic("require_apart", [first, second], [])
+    for source, target in ((first, saved), (second, first), (saved, second)):
+        emit.copy(source, target)
+
+
 def expansion_for_type(site: Site) -> Expansion | None:
     """The intrinsics whose fallback body is the better choice for large types."""
     match site.callee["path"]:
-        case "typed_swap_nonoverlapping" if is_register(site.subject) and not site.frame.unit.checked:
+        case "typed_swap_nonoverlapping" if site.frame.unit.checked and not is_empty(site.subject):
+            return _checked_swap
+        case "typed_swap_nonoverlapping" if is_register(site.subject):
             return _swap
         case "select_unpredictable" if mir.is_scalar(site.result_type) or site.subject["kind"] in (
             "ptr",
@@ -138,9 +177,9 @@ EXPANSIONS: dict[str, Expansion] = {
         for width in ("", "f16", "f32", "f64", "_f16", "_f32", "_f64")
     },
     **{
-        f"f{name.lower()}_{licence}": _binary(ARITHMETIC[name])
+        f"f{name.lower()}_{licence}": expansion(ARITHMETIC[name])
         for name in ("Add", "Sub", "Mul", "Div", "Rem")
-        for licence in ("fast", "algebraic")
+        for licence, expansion in (("fast", _fast), ("algebraic", _binary))
     },
     **dict.fromkeys(_HINTS.split(), nothing),
     **dict.fromkeys(("is_val_statically_known", "ub_checks", "overflow_checks", "contract_checks"), _false),
@@ -154,7 +193,7 @@ EXPANSIONS: dict[str, Expansion] = {
     "black_box": _black_box,
     "caller_location": lambda site: site.frame.caller_location(site.caller),
     "catch_unwind": _catch_unwind,
-    "disjoint_bitor": _binary(mir.OrOp),
+    "disjoint_bitor": _disjoint_bitor,
     "volatile_load": _load(),
     "unaligned_volatile_load": _load(align=1),
     "volatile_store": _store(),

@@ -54,7 +54,13 @@ def _lanewise(lane: _Lane) -> Expansion:
 
 
 def _operator(kind: type[mir.MirOp]) -> _Lane:
-    return lambda emit, _, values: emit.binary(kind, *values)
+    return lambda emit, _, values: emit.binary(kind, *values, unchecked=kind in (mir.ShlOp, mir.ShrOp))
+
+
+def _cast(emit: Emitter, type_: Attribute, values: Sequence[SSAValue]) -> SSAValue:
+    if mir.is_float(values[0].type) and not mir.is_float(type_):
+        return emit.intrinsic("float_to_int_unchecked", values, [type_])[0]
+    return convert(emit, values[0], type_)
 
 
 def _row(name: str) -> _Lane:
@@ -84,12 +90,22 @@ def _is_set(emit: Emitter, lane: SSAValue) -> SSAValue:
     return emit.cmp(mir.Predicate.NE, lane, emit.constant(0, lane.type))
 
 
+def _is_chosen(emit: Emitter, lane: SSAValue) -> SSAValue:
+    """Reads a mask's lane."""
+    is_set = _is_set(emit, lane)
+    if emit.checked:
+        is_full = emit.unary(mir.NotOp, _is_set(emit, emit.unary(mir.NotOp, lane)))
+        is_valid = emit.cmp(mir.Predicate.EQ, is_set, is_full)
+        emit.require(is_valid, "invalid value: expected all or no bits set in a lane of a SIMD mask")
+    return is_set
+
+
 def _reduction(lane: _Lane, *, of_mask: bool = False) -> Expansion:
     def expand(site: Site) -> SSAValue:
         vector, *start = site.arguments
         lanes = [*map(site.frame.read, start), *_lanes(site, vector)]
         if of_mask:
-            lanes = [_is_set(site.emit, value) for value in lanes]
+            lanes = [_is_chosen(site.emit, value) for value in lanes]
         return reduce(lambda total, value: lane(site.emit, total.type, (total, value)), lanes)
 
     return expand
@@ -108,7 +124,7 @@ def _bitmask(site: Site) -> SSAValue:
     bits = zero = emit.constant(0, type_)
     for index, lane in enumerate(_lanes(site, site.arguments[0])):
         bits = emit.binary(
-            mir.OrOp, bits, emit.select(_is_set(emit, lane), emit.constant(1 << index, type_), zero)
+            mir.OrOp, bits, emit.select(_is_chosen(emit, lane), emit.constant(1 << index, type_), zero)
         )
     return emit.reinterpret(bits, site.result_type)
 
@@ -157,9 +173,10 @@ _LANES: dict[str, _Lane] = {
     **{name: _row(row) for name, row in _ROWS.items()},
     **{name: _count(name) for name in ("ctlz", "cttz", "ctpop")},
     **{predicate.value: _comparison(predicate) for predicate in mir.Predicate},
-    **dict.fromkeys(("cast", "as"), lambda emit, type_, values: convert(emit, values[0], type_)),
+    "cast": _cast,
+    "as": lambda emit, type_, values: convert(emit, values[0], type_),
     "neg": lambda emit, _, values: emit.unary(mir.NegOp, values[0]),
-    "select": lambda emit, _, values: emit.select(_is_set(emit, values[0]), values[1], values[2]),
+    "select": lambda emit, _, values: emit.select(_is_chosen(emit, values[0]), values[1], values[2]),
 }
 _REDUCTIONS: dict[str, _Lane] = {
     **{name: _LANES[name] for name in ("and", "or", "xor")},

@@ -22,11 +22,13 @@ def test_each_panic_has_its_message_and_line(device, opt_level):
     data, out = np.arange(4, dtype=np.uint32), np.zeros(1, np.uint32)
     seen = {}
     for which, (_, message) in PANICS.items():
-        with pytest.raises(xmir.KernelPanic) as raised:
+        is_undefined = device == "check" and "zero-initialize" in message
+        with pytest.raises(xmir.UndefinedBehavior if is_undefined else xmir.KernelPanic) as raised:
             fail(which, 0, data, out)
-        position = raised.value.position
-        line = position.line if position.file.endswith("panics.rs") else position
-        seen[which] = (line, raised.value.message[: len(message)])
+        report = raised.value.diagnostic if is_undefined else raised.value
+        line = report.position.line if report.position.file.endswith("panics.rs") else report.position
+        text = report.message.removeprefix("undefined behaviour: invalid value: ")
+        seen[which] = (line, text[: len(message)])
         assert out[0] == 0
     assert seen == PANICS
     fail(0, 0, data, out)
