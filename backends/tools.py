@@ -32,7 +32,7 @@ class Component(NamedTuple):
     def path(self) -> Path:
         if (path := self.locate()) is None:
             raise CompileError(
-                f"cannot find {self.name}: run `pip install 'xmir[cuda]'`, or set {self.variable}"
+                f"cannot find {self.name}: install xmir with its `cuda` extra, or set {self.variable}"
             )
         return path
 

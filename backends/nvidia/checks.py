@@ -140,7 +140,7 @@ class _Sinker:
                 continue
             staying.append(line)
             needed.update(_VALUE.findall(line))
-            if effect != "none" and not re.search(r" = phi |@llvm\.assume", line):
+            if effect != "none" and not re.search(r" = phi |@llvm\.(assume|sideeffect)", line):
                 blocked.update(("shared store",) if effect == "load" else ("load", "shared store"))
         if not any(self._effect(line) == "load" for line in moving):
             return False

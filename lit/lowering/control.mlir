@@ -7,6 +7,7 @@
 // CHECK: llvm.switch %{{[a-z0-9_]+}} : i8, ^
 // CHECK-NEXT: -1: ^[[LOOP]]
 // CHECK: ^[[LOOP]](%{{[a-z0-9_]+}}: !llvm.ptr, %{{[a-z0-9_]+}}: i64):
+// CHECK-NEXT: llvm.sideeffect
 // CHECK-NEXT: llvm.br ^[[LOOP]]{{.*}}count = 4
 // CHECK: llvm.unreachable
 mir.func @branches(%c: i1, %order: si8, %text: !mir.ref<!mir.str>) {

@@ -22,6 +22,10 @@ def _edges(emitter: Emitter, op: mir.BranchOp) -> list[tuple[Block, list[SSAValu
 @lowers(mir.BrOp)
 def br(emitter: Emitter, op: mir.BrOp) -> None:
     ((block, arguments),) = _edges(emitter, op)
+    # LLVM would merge an empty latch into an inner loop's exit, and lose the hint with it. Support
+    # routines have no inner loops, and must stay pure.
+    if op.unroll is not None and op.parent_op() not in emitter.unit.support.values():
+        emitter.build.void_intrinsic("llvm.sideeffect")
     emitter.build.br(block, arguments, unroll=_unroll(op.number("unroll")))
 
 

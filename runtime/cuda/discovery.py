@@ -43,7 +43,7 @@ def require_gpu(ordinal: int | None) -> tuple[int, ...]:
     if ordinal is not None and ordinal >= count:
         raise DeviceError(f"there is no cuda:{ordinal}; the last GPU is cuda:{count - 1}")
     if not (importlib.util.find_spec("cuda") and importlib.util.find_spec("cuda.bindings")):
-        raise DeviceError("cuda-bindings is not installed: pip install 'xmir[cuda]'")
+        raise DeviceError("cuda-bindings is not installed: install xmir with its `cuda` extra")
     # The driver may number the GPUs in another order, so any of them could be the one that is meant.
     return tuple(sorted(set(capabilities)))
 

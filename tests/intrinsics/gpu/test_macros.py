@@ -131,6 +131,20 @@ def test_unrolling(ptx):
     assert ptx["not_at_all"].count("sin.approx") == 1
 
 
+def test_a_hint_survives_the_unrolling_of_an_inner_loop():
+    source = """
+    #[cuda_device::kernel]
+    pub fn roots(rows: &mut [[f64; 2]]) {
+        #[unroll(3)]
+        for row in rows {
+            for i in 0..2 {
+                row[i] = row[i].sqrt();
+            }
+        }
+    }"""
+    assert xmir.emit(source, "ptx").count("sqrt") >= 3 * 2
+
+
 @pytest.mark.parametrize("backend", ["llvm", "libnvvm"])
 def test_reads_of_a_clock_are_not_merged(backend):
     assert xmir.emit(INPUTS / "debugging.rs", "ptx", backend=backend).count("%clock64") == 2
