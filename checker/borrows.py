@@ -78,10 +78,8 @@ class BorrowTree:
         what: str = "",
     ) -> None:
         self._drop_youngest()
-        if self.nodes and start < end:
-            self._perform(
-                tag and tag.node, start, end, write, Event(what or ("write" if write else "read"), site)
-            )
+        if start < end:
+            self._perform(tag and tag.node, start, end, write, what or ("write" if write else "read"), site)
 
     def retag(
         self,
@@ -106,7 +104,7 @@ class BorrowTree:
         if start < end:
             if self.nodes:
                 for low, high in _read_by(start, end, mutable, cells):
-                    self._perform(parent and parent.node, low, high, False, Event("reborrow", site))
+                    self._perform(parent and parent.node, low, high, False, "reborrow", site)
             if not whole and plain != lazy:
                 states.set(start, end, plain)
             for low, high in cells:
@@ -191,7 +189,23 @@ class BorrowTree:
                 return node, state, local
         return None
 
-    def _perform(self, through: Node | None, start: int, end: int, write: bool, event: Event) -> None:
+    def _is_harmless(self, through: Node | None, start: int, end: int, write: bool) -> bool:
+        """Most accesses change nothing, as the nodes' summaries show."""
+        for node in reversed(self.nodes):
+            if node is through:
+                through = node.parent
+                if not (node.harmless >> write & 1 or (not write and node.keeps_readable(start, end))):
+                    return False
+            elif not node.harmless >> write + FOREIGN_READ & 1:
+                return False
+        return True
+
+    def _perform(
+        self, through: Node | None, start: int, end: int, write: bool, what: str, site: Position | None
+    ) -> None:
+        if self._is_harmless(through, start, end, write):
+            return
+        event = Event(what, site)
         if refusal := self._visit(through, start, end, write, event):
             node, state, local = refusal
             raise _violation(event, through, node, state, local=local)

@@ -19,6 +19,8 @@ class Pointee:
         self.type = type_
         self.layout = layouts.of(type_)
         self.is_wide = self.layout.metadata is not None
+        self._last: tuple[int, tuple[int, int]] | None = None
+        """The last length that was measured, with the answer."""
 
     def _read_vtable(self, vtable: Pointer) -> tuple[int, int]:
         """The size and alignment that it records."""
@@ -50,6 +52,8 @@ class Pointee:
         layout = self.layout
         if not self.is_wide:
             return layout.size, layout.align
+        if self._last and self._last[0] == metadata:
+            return self._last[1]
         if layout.variants:
             size, align = self._inner.measure(metadata)[0], max(layout.align, self._tail_align(metadata))
             size = mir.round_up(self.tail_offset(metadata) + size, align)
@@ -59,6 +63,8 @@ class Pointee:
             size, align = metadata * self._inner.layout.size, layout.align
         if size > _MAX_SIZE:
             raise Undefined(f"invalid value: a length of {metadata} makes the pointee larger than isize::MAX")
+        if isinstance(metadata, int):
+            self._last = metadata, (size, align)
         return size, align
 
     def _tail_align(self, metadata: Value) -> int:

@@ -108,11 +108,15 @@ class Node:
             harmless &= _HARMLESS[permission, self.protected, accessed]
         self.harmless = harmless
 
+    def keeps_readable(self, start: int, end: int) -> bool:
+        """Whether the retag read these bytes, and a protector has guarded them since."""
+        return self.protected and self.start <= start and end <= self.end
+
     def undergo(self, access: int, start: int, end: int, event: Event | None) -> State | None:
         """Give the state that forbids an access, if any. With no event, change nothing."""
         protected = self.protected
-        if access == LOCAL_READ and protected and self.start <= start and end <= self.end:
-            return None  # The retag read these bytes, and the protector has kept them readable.
+        if access == LOCAL_READ and self.keeps_readable(start, end):
+            return None
         changed = False
         for low, high, state in self.states.pieces(start, end):
             permission, accessed, cause = state

@@ -14,6 +14,7 @@ from .diagnostics import is_in_library
 from .instances import Instance, add_instances, adopt_instances, blame_instances
 from .rustc import Crate, Inputs
 from .scanner.items import SourceTree
+from .scanner.tokens import words_of
 from .schema import Program
 from .support import Support, load_support
 
@@ -84,12 +85,25 @@ def _export_with_instances(support: Support, crate: Crate, texts: Sequence[str])
     return program, inputs
 
 
+def _export_imported_main(support: Support, crate: Crate, failure: CompileError) -> tuple[Program, Inputs]:
+    """rustc sees a library, so it does not follow `use m::f as main`. Add a kernel that calls it."""
+    tree = SourceTree(crate.root, crate.overlays)
+    imports = (item for item in tree.root.children if item.kind == "use")
+    if not tree.root.body_end or not any("main" in words_of(item.tokens) for item in imports):
+        raise failure
+    file, end = tree.root.body_end
+    file.insert(end, "\n#[xmir::kernel] fn __xmir_main() -> impl Sized { main() }")
+    program, inputs = _export_whole(support, replace(crate, overlays=tree.overlays()))
+    program["roots"][0]["name"] = "main"
+    return program, inputs
+
+
 def export_program(source: Path | RustSource, options: Options) -> Exported:
     support = load_support()
     crate, inputs = load_crate(support, source, options)
     program, read = _export_with_instances(support, crate, options.instantiate)
     if not program["roots"] and not program["device_functions"]:
-        raise _nothing_to_compile(program, crate)
+        program, read = _export_imported_main(support, crate, _nothing_to_compile(program, crate))
     if isinstance(source, RustSource):
         read = replace(read, files=tuple(file for file in read.files if file != crate.root.absolute()))
     return Exported(program, read | inputs)

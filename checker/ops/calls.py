@@ -23,6 +23,7 @@ from .arithmetic import wrapping
 from .casts import transmuter
 
 _Convert = Callable[[Sequence[Value]], Sequence[Value]]
+_MISMATCH = "call with the wrong signature"
 
 
 @transfer(mir.CallOp)
@@ -54,15 +55,14 @@ def _converter(types: Types, given: Sequence[Attribute], taken: Sequence[Attribu
     sources, targets = (
         [i for i, t in enumerate(side) if types.layouts.of(t).size] for side in (given, taken)
     )
-    problem = "call through a function pointer with the wrong signature"
     if len(sources) != len(targets):
-        raise Undefined(f"{problem}: {len(sources)} {what}s are given, and {len(targets)} expected")
+        raise Undefined(f"{_MISMATCH}: {len(sources)} {what}s are given, and {len(targets)} expected")
     moves: dict[int, tuple[int, Callable[[Value], Value]]] = {}
     for source, target in zip(sources, targets, strict=True):
         have, want = given[source], taken[target]
         if types.abi_class(have) != types.abi_class(want):
             names = types.representation(want).name, types.representation(have).name
-            raise Undefined(f"{problem}: expected {names[0]} as the {what}, got {names[1]}")
+            raise Undefined(f"{_MISMATCH}: expected {names[0]} as the {what}, got {names[1]}")
         moves[target] = source, transmuter(types, have, want)
     return lambda values: [
         moves[i][1](values[moves[i][0]]) if i in moves else types.representation(t).decode(Contents(0), 0)
@@ -79,6 +79,9 @@ def call_indirect(code: Preparation, op: mir.CallIndirectOp) -> Transfer:
     @cache
     def link(callee: Function) -> tuple[_Convert, Segment]:
         """How to convert the arguments, and a segment that converts the result."""
+        given, taken = (getattr(side.attributes.get("convention"), "data", None) for side in (op, callee.op))
+        if given not in (None, taken or "Rust"):
+            raise Undefined(f'{_MISMATCH}: expected `extern "{taken or "Rust"}"`, got `extern "{given}"`')
         arguments = _converter(code.types, op.signature.inputs, callee.op.inputs, "argument")
         results = _converter(code.types, callee.op.outputs, op.signature.outputs, "result")
 

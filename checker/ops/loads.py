@@ -12,7 +12,7 @@ from ..allocation import Allocation
 from ..code import Preparation, Registers, Segment, Step, Transfer, step, transfer
 from ..faults import Undefined
 from ..representation import Enum
-from ..threads import Thread
+from ..threads import Frame, Thread
 from ..values import Pointer
 from .aggregates import discriminants
 
@@ -36,13 +36,22 @@ def _accessor(
     code: Preparation, op: mir.AccessOp, place: SSAValue, write: bool
 ) -> Callable[[Registers], tuple[Allocation, int]]:
     read_place, align = place_reader(code, op, place), op.alignment(code.types.layouts)
-    size = code.types.layouts.of(mir.pointee_of(place)).size
+    size, site, register = (
+        code.types.layouts.of(mir.pointee_of(place)).size,
+        code.site(op),
+        code.register(place),
+    )
 
     def access(r: Registers) -> tuple[Allocation, int]:
         thread, pointer = read_place(r)
         return memory.access(thread, pointer, size, align, write)
 
-    return access
+    def generic(r: Registers) -> tuple[Allocation, int]:
+        frame: Frame = r[0]
+        frame.thread.site = site or frame.site
+        return memory.access(frame.thread, r[register], size, align, write)
+
+    return generic if mir.pointer_type(place).space is mir.AddressSpace.GENERIC else access
 
 
 @step(mir.LoadOp)

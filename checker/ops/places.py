@@ -84,6 +84,9 @@ def field(code: Preparation, op: mir.FieldOp) -> Step:
     offset = code.types.layouts.field(whole.type, op.index.data, op.number("variant")).offset
     wide = whole.is_wide
 
+    def same(r: Registers) -> None:
+        r[result] = r[base]
+
     def sized(r: Registers) -> None:
         r[result] = memory.offset_in_bounds(
             r[0].thread, r[base][0] if wide else r[base], offset, "projection"
@@ -94,7 +97,7 @@ def field(code: Preparation, op: mir.FieldOp) -> Step:
         moved = memory.offset_in_bounds(r[0].thread, pointer, whole.tail_offset(metadata), "projection")
         r[result] = moved, metadata
 
-    return tail if code.types.layouts.is_wide(op.result.type) else sized
+    return tail if code.types.layouts.is_wide(op.result.type) else sized if offset or wide else same
 
 
 @step(mir.IndexOp)

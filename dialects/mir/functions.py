@@ -266,6 +266,8 @@ class CallOp(MirOp):
 class CallIndirectOp(MirOp):
     """Calls through a pointer. UB unless it points to a function whose signature is ABI-compatible, as Rust defines it.
 
+    If it has the attribute `convention`, that must be the function's, which is `"Rust"` unless it has one too.
+
     %y = mir.call_indirect %f(%x) : !mir.fn<(f32) -> f32>
     """
 

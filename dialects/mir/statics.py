@@ -140,6 +140,7 @@ class StaticOp(ItemOp):
 
     It is in global memory, unless it is `constant` or `shared`. Each block has its own copy of a `shared` static,
     which starts uninitialised. Writing one that is not `mut` is UB. The host may set one that is not `private`.
+    The attribute `vtable_for` lists the `!mir.dyn` types whose vtable it is. If one static has it, all vtables must.
 
     mir.static private @TABLE : !mir.array<!mir.ref<ui32>, 1> = zero relocations [0 = @COUNT]
     """

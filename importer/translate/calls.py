@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
+from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import SSAValue
 
 from ...dialects import mir
@@ -12,11 +14,17 @@ from . import in_place
 from .builtins import Site, expansion_of
 from .frame import Frame
 from .places import Place
+from .preconditions import require_preconditions
 from .refusals import Unsupported, is_placeholder, why_unavailable
 from .types import fields_of, is_empty
 
 DROP_GLUE = "core::ptr::drop_in_place"
-_UNINITIALIZED = "core::mem::uninitialized"
+_WRITTEN_ABI = re.compile(r'(?:for<[^>]*> )?(?:unsafe )?extern "([^"]*)"')
+
+
+def convention_of(abi: str) -> str:
+    """On the device, every foreign calling convention is C's."""
+    return "Rust" if abi.lower().startswith("rust") else "C"
 
 
 def call(frame: Frame, call: Call, span: SpanId) -> None:
@@ -32,9 +40,7 @@ def call(frame: Frame, call: Call, span: SpanId) -> None:
             if result := expand(site):
                 frame.assign(call["destination"], result)
             return
-        if frame.unit.checked and function["path"] == _UNINITIALIZED and not is_empty(site.subject):
-            # `core` fills the result to limit the damage. Show the checker what was asked for.
-            frame.emit.copy(frame.emit.alloca(site.result_type), frame.emit.alloca(site.result_type))
+        require_preconditions(site)
     # The destination is found before the call, which may change the pointer that leads to it.
     destination = frame.walk(*call["destination"])
     arguments, loans = in_place.lend(frame, call, arguments, destination)
@@ -59,7 +65,10 @@ def _invoke(frame: Frame, call: Call, span: SpanId, arguments: Sequence[Place]) 
                 values.append(frame.caller_location(span, exact=False))
             return call_function(frame, function_id, values, tracking=tracking)
         case ("pointer", operand):
-            return _call_pointer(frame, frame.value(operand), _passed(frame, arguments))
+            callee = frame.operand(operand)
+            written = _WRITTEN_ABI.match(frame.table[callee.type]["name"])
+            abi = written[1] if written else "Rust"
+            return _call_pointer(frame, frame.read(callee), _passed(frame, arguments), abi)
         case ("virtual", slot, takes_location):
             values = _passed(frame, arguments[1:])
             if takes_location:
@@ -101,14 +110,11 @@ def _call_definition(
 ) -> Sequence[SSAValue]:
     """Nothing has compared the two signatures, so this is a call through a pointer."""
     emit, unit = frame.emit, frame.unit
-    declared, defined = declaration["abi"], unit.program["functions"][definition]["abi"]
-    if declared != defined:
-        complaint = f'call with the wrong signature: expected `extern "{defined}"`, got `extern "{declared}"`'
-        emit.require(emit.constant(0, mir.BOOL), complaint)
-    if unit.signature(declaration) == unit.declare(definition).type:
+    agree = convention_of(declaration["abi"]) == convention_of(unit.program["functions"][definition]["abi"])
+    if agree and unit.signature(declaration) == unit.declare(definition).type:
         return call_function(frame, definition, values)
     callee = emit.reinterpret(emit.address_of(*unit.declare(definition)), unit.signature(declaration))
-    return _call_pointer(frame, callee, values)
+    return _call_pointer(frame, callee, values, declaration["abi"])
 
 
 def _does_nothing(function: Function) -> bool:
@@ -116,9 +122,14 @@ def _does_nothing(function: Function) -> bool:
     return len(blocks) == 1 and not blocks[0][0] and blocks[0][1][0] == "return"
 
 
-def _call_pointer(frame: Frame, callee: SSAValue, values: Sequence[SSAValue]) -> Sequence[SSAValue]:
+def _call_pointer(frame: Frame, callee: SSAValue, values: Sequence[SSAValue], abi: str) -> Sequence[SSAValue]:
     assert isinstance(callee.type, mir.FnType)
-    return frame.emit.call_indirect(callee, _converted(frame, values, callee.type))
+    op = frame.emit.create(
+        mir.CallIndirectOp, (callee, *_converted(frame, values, callee.type)), callee.type.outputs
+    )
+    if frame.unit.checked:
+        op.attributes["convention"] = StringAttr(convention_of(abi))
+    return op.results
 
 
 def _call_method(

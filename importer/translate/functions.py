@@ -14,7 +14,7 @@ from ..schema import Function, Root
 from .body import BodyTranslator
 from .builtins import Site, expansion_of
 from .builtins.launch import launch_contract
-from .calls import call_function
+from .calls import call_function, convention_of
 from .emitter import Emitter
 from .frame import Frame
 from .places import Place
@@ -35,7 +35,8 @@ def build_kernel(unit: Unit, root: Root, symbol: str) -> mir.FuncOp:
     else:
         _call_main(frame, root)
 
-    names = dict(function["body"]["names"]) if function["body"] else {}
+    # A variable that only copies a parameter names the same local, but later.
+    names = dict(reversed(function["body"]["names"])) if function["body"] else {}
     if op.inputs:
         op.attributes["parameter_names"] = ArrayAttr(
             StringAttr(names.get(index + 1, f"arg{index}")) for index in range(len(op.inputs))
@@ -88,6 +89,8 @@ def build_function(
     # `#[kernel]` adds an `#[inline(never)]` that the user did not write.
     if function["inline"] and "kernel" not in function["attributes"]:
         op.attributes["inline_intent"] = mir.InlineIntentAttr(mir.InlineIntent(function["inline"]))
+    if unit.checked and (convention := convention_of(function["abi"])) != "Rust":
+        op.attributes["convention"] = StringAttr(convention)
     arguments = iter(op.body.blocks[0].args)
     parameters = [None if is_empty(frame.table[t]) else next(arguments) for t in function["parameters"]]
     frame.own_caller = next(arguments, None)

@@ -45,13 +45,33 @@ def assert_reported(launch, file, marks):
         assert any(re.search(pattern, note) for note in notes), str(report)
 
 
+ONE_THREAD = ("memory.rs", "aliasing.rs", "promises.rs", "custom_mir.rs")
+
+
 @pytest.mark.parametrize(
-    ("file", "name", "marks"), marked_kernels("memory.rs") + marked_kernels("aliasing.rs")
+    ("file", "name", "marks"), [it for file in ONE_THREAD for it in marked_kernels(file)]
 )
 def test_one_thread(file, name, marks):
     kernel = compiled(file)[name][1, 1]
     kernel(0)
     assert_reported(lambda: kernel(1), file, marks)
+
+
+@pytest.mark.parametrize("opt_level", [0, 3])
+@pytest.mark.parametrize("file", ["promises.rs", "custom_mir.rs"])
+def test_sound_twins_keep_their_assertions_when_compiled(file, opt_level):
+    kernels = xmir.compile(INPUTS / file, device="cpu", opt_level=opt_level)
+    for case in marked_kernels(file):
+        kernels[case.id][1, 1](0)
+
+
+def test_an_imported_function_can_be_main():
+    source = """mod m {
+        pub fn start() { unsafe { core::hint::unreachable_unchecked() } }
+    }
+    use m::start as main; // A file may end in a comment."""
+    with pytest.raises(xmir.UndefinedBehavior, match=r"source.rs:2:.*unreachable"):
+        xmir.compile(source, device="check").main[1, 1]()
 
 
 @pytest.mark.parametrize("seed", [0, 1])
