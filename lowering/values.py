@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 
 from xdsl.dialects.builtin import i1, i8, i64
 from xdsl.ir import Attribute, Block, SSAValue
@@ -11,6 +12,8 @@ from ..dialects import mir
 from ..dialects.llvm import types as llvm
 from ..dialects.llvm.builder import Builder
 from .representation import INTEGERS, Held, Part, Representation, Representations
+
+_UNROLLED_WORDS = 16
 
 
 def align_at(align: int, offset: int) -> int:
@@ -64,26 +67,53 @@ class ValueBuilder:
         return tuple(self.build.undef(part.type) for part in shape.parts)
 
     def copy(
-        self,
-        shape: Representation,
-        target: SSAValue,
-        source: SSAValue,
-        target_align: int,
-        source_align: int,
-        *,
-        volatile: bool = False,
+        self, shape: Representation, target: SSAValue, source: SSAValue, target_align: int, source_align: int
     ) -> None:
         """Of a value in memory."""
         if shape.vector is None:
-            self.build.memcpy(target, source, shape.size, target_align, source_align, volatile=volatile)
+            self.build.memcpy(target, source, shape.size, target_align, source_align)
         else:
-            lanes = self.build.load(source, shape.vector, source_align, volatile=volatile)
-            self.build.store(lanes, target, target_align, volatile=volatile)
+            lanes = self.build.load(source, shape.vector, source_align)
+            self.build.store(lanes, target, target_align)
+
+    def _copy_volatile(
+        self, shape: Representation, target: SSAValue, source: SSAValue, align: int, *, reads: bool
+    ) -> None:
+        """Word by word, since libNVVM makes plain accesses of a volatile `memcpy`. One side is our own slot."""
+        build, align = self.build, min(align, shape.align)
+        width = shape.size if shape.vector else min(align, 8)
+        word = shape.vector or INTEGERS[8 * width]
+
+        def move(target: SSAValue, source: SSAValue) -> None:
+            value = build.load(source, word, align_at(align, width), volatile=reads)
+            build.store(value, target, align_at(align, width), volatile=not reads)
+
+        if shape.size <= _UNROLLED_WORDS * width:
+            for offset in range(0, shape.size, width):
+                move(self.at(target, offset), self.at(source, offset))
+        else:
+            with self.counted_loop(shape.size // width) as index:
+                move(*(build.gep(base, [index], word, inbounds=True) for base in (target, source)))
+
+    @contextmanager
+    def counted_loop(self, count: int) -> Generator[SSAValue]:
+        """Repeats what is built inside it, at least once, with the index that it gives."""
+        build = self.build
+        after, loop = build.new_block(), build.new_block([i64])
+        build.br(loop, [build.constant(0, i64)])
+        build.block = loop
+        yield loop.args[0]
+        following = build.binary("add", loop.args[0], build.constant(1, i64), "nuw")
+        build.cond_br(build.icmp("ult", following, build.constant(count, i64)), loop, after, [following])
+        build.block = after
 
     def load(self, shape: Representation, address: SSAValue, align: int, *, volatile: bool = False) -> Held:
         if shape.in_memory:
             copy = self.scratch(shape.size, shape.align)
-            self.copy(shape, copy, address, shape.align, align, volatile=volatile)
+            if volatile:
+                self._copy_volatile(shape, copy, address, align, reads=True)
+            else:
+                self.copy(shape, copy, address, shape.align, align)
             return (copy,)
         return tuple(self._load_part(part, address, align, volatile) for part in shape.parts)
 
@@ -95,7 +125,10 @@ class ValueBuilder:
         self, shape: Representation, held: Held, address: SSAValue, align: int, *, volatile: bool = False
     ) -> None:
         if shape.in_memory:
-            self.copy(shape, address, held[0], align, shape.align, volatile=volatile)
+            if volatile:
+                self._copy_volatile(shape, address, held[0], align, reads=False)
+            else:
+                self.copy(shape, address, held[0], align, shape.align)
             return
         for part, value in zip(shape.parts, held, strict=True):
             stored, place = self.coerce(value, part.stored_type), self.at(address, part.offset)

@@ -6,9 +6,11 @@ callee, within a budget, so that a helper which two arguments pass through does 
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
@@ -19,6 +21,7 @@ from .call_graph import CallGraph
 _OPS_IN_SEPARATE_VIEWS = 20_000
 _MAX_OFFSET = 512
 _EXPOSED = "exposed"
+_ATOMIC_PTX = re.compile(r"(?<![.\w])(atom|red)\.|\b(ld|st)[.\w:]*\.(relaxed|acquire|release)\b")
 
 
 class _Pointer(NamedTuple):
@@ -40,7 +43,11 @@ class AtomicUses:
 
 def atomic_uses(graph: CallGraph, layouts: mir.Layouts) -> dict[mir.FuncOp, AtomicUses]:
     """For each kernel that can reach an atomic operation at all."""
-    atomic = [item for item, body in graph.bodies.items() if any(map(_is_atomic, body))]
+    atomic = [
+        item
+        for item, body in graph.bodies.items()
+        if any(_is_atomic(op) or _is_atomic_ptx(op) for op in body)
+    ]
     return {
         kernel: _Flow(graph, layouts).run(kernel)
         for kernel in graph.with_callers(atomic)
@@ -50,6 +57,11 @@ def atomic_uses(graph: CallGraph, layouts: mir.Layouts) -> dict[mir.FuncOp, Atom
 
 def _is_atomic(op: Operation) -> bool:
     return type(op) in _ATOMICS or (type(op) is mir.IntrinsicOp and op.intrinsic.startswith("atomic"))
+
+
+def _is_atomic_ptx(op: Operation) -> bool:
+    is_ptx = type(op) is mir.IntrinsicOp and op.intrinsic == "inline_ptx"
+    return is_ptx and any(isinstance(text, str) and _ATOMIC_PTX.search(text) for text in op.params[:1])
 
 
 _ATOMICS = {mir.AtomicLoadOp, mir.AtomicStoreOp, mir.AtomicRmwOp, mir.AtomicCmpxchgOp}
@@ -158,6 +170,11 @@ class _Flow:
                 return self._read(view, [_Pointer(None, _EXPOSED, None)], mir.POINTER_SIZE)
             case mir.CallOp() | mir.CallIndirectOp():
                 return self._call(view, op, inputs[isinstance(op, mir.CallIndirectOp) :])
+            case mir.IntrinsicOp() if _is_atomic_ptx(op):
+                # Its address may be an integer. Which operand it writes is unknown, so none becomes writable.
+                exposed = self._read(view, [_Pointer(None, _EXPOSED, None)], mir.POINTER_SIZE)
+                self._note_atomic(chain(exposed, *inputs), writes=False)
+                return self._opaque(view, op, inputs)
             case _ if not any(inputs):
                 return ()
             case _ if type(op) in _COPIES:

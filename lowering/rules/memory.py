@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xdsl.dialects.builtin import i8, i64
+from xdsl.dialects.builtin import i8
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import mir
@@ -51,16 +51,9 @@ def fill(emitter: Emitter, op: mir.FillOp) -> None:
     if isinstance(source, mir.ConstantOp) and source.value == 0:
         build.memset(address, build.constant(0, i8), size, align)
         return
-    after, loop = build.new_block(), build.new_block([i64])
-    build.br(loop, [build.constant(0, i64)])
-    build.block = loop
-    place = build.gep(address, [loop.args[0]], ArrayType.of(element.size, i8), inbounds=True)
-    emitter.store(element, emitter.held[op.value], place, align_at(align, element.size))
-    following = build.binary("add", loop.args[0], build.constant(1, i64), "nuw")
-    build.cond_br(
-        build.icmp("ult", following, build.constant(size // element.size, i64)), loop, after, [following]
-    )
-    build.block = after
+    with emitter.counted_loop(size // element.size) as index:
+        place = build.gep(address, [index], ArrayType.of(element.size, i8), inbounds=True)
+        emitter.store(element, emitter.held[op.value], place, align_at(align, element.size))
 
 
 def _has_pointer_at(emitter: Emitter, type_: Attribute, offset: int) -> bool:
