@@ -28,8 +28,9 @@ def build(module: ModuleOp, options: Options, machine: Machine | None = None) ->
     symbols = references.symbols
     kernels = [name for name, op in symbols.items() if isinstance(op, FuncOp) and _is_entry(op)]
     statics = [name for name, op in symbols.items() if isinstance(op, GlobalOp) and _host_can_reach(op)]
+    refused = refuse_unmodelled(references, kernels, statics)
+    kernels = [name for name in kernels if name not in refused]
     reached = references.reach([*kernels, *statics])
-    refuse_unmodelled(references, reached)
     shared = lay_out_shared(references, kernels)
     adapter = Adapter(module, shared)
     for name, op in symbols.items():
@@ -48,6 +49,7 @@ def build(module: ModuleOp, options: Options, machine: Machine | None = None) ->
             for i, name in enumerate(kernels)
         },
         {name: codegen.static_symbol(i) for i, name in enumerate(statics)},
+        refused,
         _scheduler(machine),
         code,
     )

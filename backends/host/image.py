@@ -7,8 +7,9 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from typing import Any
 
-from ...errors import DeviceError
+from ...errors import DeviceError, Diagnostic, Position
 from .machine import llvm, this_machine
 
 _DIGEST_BYTES = 32
@@ -27,12 +28,15 @@ class Image:
     kernels: dict[str, Kernel]
     statics: dict[str, str]
     """The object's symbol for each static that the host may read or write."""
+    refused: dict[str, list[Diagnostic]]
+    """The kernels that have no code, and why."""
     scheduler: bytes
     code: bytes
 
     def to_bytes(self) -> bytes:
         kernels = {name: asdict(kernel) for name, kernel in self.kernels.items()}
-        header = json.dumps([kernels, self.statics, len(self.scheduler)]).encode()
+        refused = {name: list(map(asdict, why)) for name, why in self.refused.items()}
+        header = json.dumps([kernels, self.statics, refused, len(self.scheduler)]).encode()
         body = b"".join([header, b"\n", self.scheduler, self.code])
         return _digest(body) + body
 
@@ -42,9 +46,17 @@ class Image:
         if data[:_DIGEST_BYTES] != _digest(body):
             raise DeviceError("the cpu code is damaged, or is for another processor or version of xmir")
         header, _, objects = body.partition(b"\n")
-        kernels, statics, split = json.loads(header)
+        kernels, statics, refused, split = json.loads(header)
         kernels = {name: Kernel(**fields) for name, fields in kernels.items()}
-        return Image(kernels, statics, objects[:split], objects[split:])
+        refused = {name: list(map(_diagnostic, why)) for name, why in refused.items()}
+        return Image(kernels, statics, refused, objects[:split], objects[split:])
+
+
+def _diagnostic(fields: dict[str, Any]) -> Diagnostic:
+    position = Position(**fields["position"]) if fields["position"] else None
+    return Diagnostic(
+        fields["message"], position, tuple(map(_diagnostic, fields["notes"])), fields["severity"]
+    )
 
 
 def _digest(body: bytes) -> bytes:

@@ -10,7 +10,7 @@ import threading
 import weakref
 from typing import Any
 
-from ...errors import DeviceError, LaunchError
+from ...errors import CompileError, DeviceError, LaunchError
 from .image import Image, Kernel
 from .launching import RunningLaunch, Work
 from .machine import llvm, this_machine
@@ -42,7 +42,7 @@ class HostProgram:
             raise LaunchError(f"expected a stack size from 1 to {MAX_STACK_BYTES} bytes, got {stack_bytes}")
         self._slot_shift = ctypes.c_int64((self._stack_bytes + SLOT_OVERHEAD - 1).bit_length())
         loaded = Image.from_bytes(image)
-        self._kernels, self._statics = loaded.kernels, loaded.statics
+        self._kernels, self._statics, self._refused = loaded.kernels, loaded.statics, loaded.refused
         jit, library = _link(loaded, ctypes.addressof(self._slot_shift))
         weakref.finalize(self, _unload, jit, library).atexit = False
         self._library = library
@@ -110,6 +110,8 @@ class HostProgram:
         RunningLaunch(symbol, record, self._work, self._slot_shift.value, panic_record, cancel).run()
 
     def _kernel(self, symbol: str) -> Kernel:
+        if symbol in self._refused:
+            raise CompileError(*self._refused[symbol])
         if symbol not in self._kernels:
             raise LaunchError(f"there is no kernel {symbol!r}")
         return self._kernels[symbol]

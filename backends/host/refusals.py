@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from xdsl.ir import Operation
 
@@ -18,24 +18,44 @@ from .references import Reached, References, operations_of
 from .shared_memory import is_shared
 
 
-def refuse_unmodelled(references: References, reached: Reached) -> None:
-    diagnostics = [
-        _locate(reason, op, reached)
+def refuse_unmodelled(
+    references: References, kernels: Sequence[str], statics: Sequence[str]
+) -> dict[str, list[Diagnostic]]:
+    """The kernels that only a GPU can run, and why. Raises if that is all of them, or if anything else is wrong."""
+    reached = references.reach([*kernels, *statics])
+    offences = {
+        name: [
+            (op, reason)
+            for op in operations_of(references.symbols[name])
+            if (reason := _needs_gpu(op) or _unavailable(op, references))
+        ]
         for name in reached
-        for op in operations_of(references.symbols[name])
-        if (reason := _reason(op, references))
-    ]
-    if diagnostics:
-        raise CompileError(*dict.fromkeys(diagnostics))
+    }
+    if not any(offences.values()):
+        return {}
+
+    def explain(part: Reached) -> list[Diagnostic]:
+        found = (_locate(reason, op, part) for name in part for op, reason in offences[name])
+        return list(dict.fromkeys(found))
+
+    refused = {kernel: why for kernel in kernels if (why := explain(references.reach([kernel])))}
+    only_needs_gpu = all(_needs_gpu(op) for found in offences.values() for op, _ in found)
+    if len(refused) == len(kernels) or not only_needs_gpu or explain(references.reach(statics)):
+        raise CompileError(*explain(reached))
+    return refused
 
 
-def _reason(op: Operation, references: References) -> str | None:
+def _needs_gpu(op: Operation) -> str | None:
     if isinstance(op, InlineAsmOp) and op.asm_string.data.strip():
         return f"the cpu device cannot run inline PTX (`{op.asm_string.data.split()[0]} ...`)"
     if isinstance(op, CallIntrinsicOp | NVVMOperation) and not isinstance(op, Barrier0Op | BarrierOp):
         name = op.intrin.data if isinstance(op, CallIntrinsicOp) else op.intrinsic
         if name.startswith("llvm.nvvm.") and model_of(name) is None:
             return f"the cpu device does not model `{name}`"
+    return None
+
+
+def _unavailable(op: Operation, references: References) -> str | None:
     if isinstance(op, CallOp | AddressOfOp) and op.symbol is not None:
         target = references.symbols[op.symbol]
         if is_shared(target):

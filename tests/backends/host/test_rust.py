@@ -84,3 +84,16 @@ def test_a_panic_releases_shuffles_and_barriers(kernels):
 def test_a_divergent_barrier_is_a_deadlock(kernels):
     with pytest.raises(xmir.DeviceError, match=r"16 at barrier 0.*\n  16 at a shuffle"):
         kernels.diverge[1, 32]()
+
+
+def test_inline_ptx_refuses_only_the_kernels_that_reach_it():
+    source = """use cuda_device::{kernel, ptx_asm};
+#[inline(never)] fn event() { unsafe { ptx_asm!("pmevent 1;") } }
+#[kernel] pub fn portable(out: &mut u32) { *out = 7 }
+#[kernel] pub fn tuned(out: &mut u32) { *out = 8; event() }
+"""
+    kernels, out = xmir.compile(source, device="cpu"), np.zeros(1, np.uint32)
+    kernels.portable[1, 1](out)
+    with pytest.raises(xmir.CompileError, match=r":2:\d+: error: .* inline PTX .*\n.*:4:\d+: note: reached"):
+        kernels.tuned[1, 1].start(out)
+    assert out[0] == 7
