@@ -32,7 +32,7 @@ def _content(file: str | Path) -> str | None:
 
 def _is_fresh(record: _Record) -> bool:
     return (
-        store.entry_path(record["folder"]).exists()
+        store.use(record["folder"])
         and all(_content(file) == content for file, content in record["files"].items())
         and all(os.environ.get(name) == value for name, value in record["environment"].items())
     )
@@ -61,6 +61,7 @@ def cached(label: str, recipe: object, build: Callable[[Path], Inputs]) -> tuple
         ):
             record = {"folder": folder.name, "files": files, "environment": dict(inputs.environment)}
             store.remember(name, json.dumps(record))
+        store.prune()
         return folder, inputs
 
 

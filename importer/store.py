@@ -7,10 +7,14 @@ import fcntl
 import hashlib
 import os
 import shutil
+import time
 from collections.abc import Callable, Generator
 from pathlib import Path
 
 from ..errors import CompileError
+
+KEPT_SECONDS = 30 * 24 * 3600
+"""How long an entry outlives its last use."""
 
 
 def cache_directory() -> Path:
@@ -30,6 +34,26 @@ def digest(*parts: object) -> str:
 
 def entry_path(name: str) -> Path:
     return cache_directory() / "rust" / name
+
+
+def use(name: str) -> bool:
+    """Whether the entry exists. If so, `prune` will spare it."""
+    with contextlib.suppress(OSError):
+        os.utime(entry_path(name))
+    return os.path.exists(entry_path(name))
+
+
+def prune() -> None:
+    """Removes what has long been unused, such as the entries of old releases and of edited libraries."""
+    for entry in entry_path("").glob("*-*"):
+        with contextlib.suppress(OSError):
+            if time.time() - entry.lstat().st_mtime < KEPT_SECONDS:
+                continue
+            if entry.is_dir():
+                # Half a folder must never stand under an entry's name.
+                shutil.rmtree(entry.rename(entry.with_name(f"pruned-{os.urandom(6).hex()}")))
+            else:
+                entry.unlink()
 
 
 @contextlib.contextmanager
@@ -62,12 +86,13 @@ def workshop(name: str) -> Generator[Path]:
 def built(name: str, build: Callable[[Path], None]) -> Path:
     """The entry `name`. If it is missing, one process has `build` fill it while the others wait."""
     entry = entry_path(name)
-    if not entry.exists():
+    if not use(name):
         with locked(name):
             if not entry.exists():
                 with workshop(name) as folder:
                     build(folder)
                     folder.rename(entry)
+                prune()
     return entry
 
 
@@ -83,6 +108,6 @@ def remember(name: str, text: str) -> None:
 
 def recall(name: str) -> str | None:
     try:
-        return entry_path(name).read_text()
+        return entry_path(name).read_text() if use(name) else None
     except OSError:
         return None

@@ -109,6 +109,22 @@ def test_one_process_builds_while_the_others_wait(programs, tmp_path):
     assert (tmp_path / "log").read_text() == "built\n"
 
 
+def test_a_build_removes_only_what_has_long_been_unused(programs):
+    for name in ("stale-1", "wanted-1", "recent-1"):
+        store.built(name, lambda folder: (folder / "file").touch())
+    store.remember("record-1", "stale")
+    store.remember("record-2", "wanted")
+    long_ago = time.time() - store.KEPT_SECONDS - 60
+    for entry in store.entry_path("").iterdir():
+        if not entry.name.startswith("recent"):
+            os.utime(entry, (long_ago, long_ago))
+    store.built("wanted-1", lambda folder: pytest.fail("it was built again"))
+    assert store.recall("record-2") == "wanted"
+    store.built("new-1", lambda folder: None)
+    left = {entry.name for entry in store.entry_path("").iterdir()}
+    assert left == {"wanted-1", "record-2", "recent-1", "recent-1.lock", "new-1", "new-1.lock"}
+
+
 def test_a_failed_build_leaves_no_entry(programs, tmp_path):
     with pytest.raises(ZeroDivisionError):
         store.built("entry", lambda folder: (folder / "result").write_text("half") / 0)
