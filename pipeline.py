@@ -166,6 +166,15 @@ class Compilation:
             self._last = step.name
             return step.apply(module, self)
 
+    def require_complete(self, module: ModuleOp) -> None:
+        """Refuse Rust that has no `mir` now, or the text would pass for a program until somebody compiles it."""
+        from .dialects.printing import SOURCE_ATTRIBUTE
+
+        if SOURCE_ATTRIBUTE in module.attributes and any(
+            op.name == "mir.unsupported" for op in module.walk()
+        ):
+            self.run(_REFUSE, module)
+
     def remaining(self, module: ModuleOp) -> tuple[Stage, ...]:
         """The stages that `module` still needs before code can be generated."""
         return () if _is_lowered(module) else STAGES
@@ -280,7 +289,9 @@ def emit(
         raise CompileError(f"expected a target among {', '.join(TARGETS)}, got {target!r}")
     compilation = Compilation(options, intrinsics=intrinsics)
     if target == "mlir":
-        return print_module(compilation.finish(module, passes, stop_at=STAGES[0].name))
+        module = compilation.finish(module, passes, stop_at=STAGES[0].name)
+        compilation.require_complete(module)
+        return print_module(module)
     return generate(compilation.finish(module, passes), target, options)
 
 

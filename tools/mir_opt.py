@@ -45,12 +45,6 @@ def _run(request: Request) -> int:
         from ..backends.worker import warm_up
 
         warm_up()
-    if flags.target in ("ptx", "cubin", "ltoir"):
-        from ..backends import worker
-
-        worker.warm_up()
-    # It loads xDSL, while the worker loads LLVM.
-
     # xDSL loads here, where Ctrl-C is handled and the worker is already starting.
     from .opt_session import Session
 

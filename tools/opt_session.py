@@ -55,6 +55,7 @@ class Session:
             module = self._run(stage, module, compilation)
         if flags.target == "mlir":
             with self._timed("Output"):
+                compilation.require_complete(module)
                 return self._text(module).encode()
         for stage in compilation.remaining(module):
             module = self._run(stage, module, compilation)

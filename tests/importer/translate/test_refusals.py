@@ -6,6 +6,7 @@ import pytest
 
 import xmir
 from support.cases import INPUTS
+from xmir.tools import mir_opt
 
 SOURCE = INPUTS / "refusals.rs"
 EXPECTED = [
@@ -15,10 +16,10 @@ EXPECTED = [
 ]
 
 
-@pytest.mark.parametrize("opt_level", [0, 3])
-def test_one_run_reports_every_refusal(opt_level):
+@pytest.mark.parametrize(("opt_level", "target"), [(0, "ptx"), (3, "ptx"), (3, "mlir")])
+def test_one_run_reports_every_refusal(opt_level, target):
     with pytest.raises(xmir.CompileError) as raised:
-        xmir.emit(SOURCE, "ptx", opt_level=opt_level)
+        xmir.emit(SOURCE, target, opt_level=opt_level)
     errors = raised.value.diagnostics
     assert {error.position.file for error in errors} == {str(SOURCE)}
     lengths = {line: len(message) for line, message in EXPECTED}
@@ -27,6 +28,12 @@ def test_one_run_reports_every_refusal(opt_level):
         "`refusals::collect` is called from `refusals::middle`",
         "`refusals::middle` is called from `everything`",
     ]
+
+
+def test_mir_opt_writes_no_text_for_rust_that_it_refuses(tmp_path, capfd):
+    assert mir_opt.main([str(SOURCE), "-o", str(tmp_path / "out.mlir")]) == 1
+    assert f"{SOURCE}:{EXPECTED[0][0]}:" in capfd.readouterr().err
+    assert not list(tmp_path.iterdir())
 
 
 NESTED = "".join(f"#[derive(Clone, Copy)] pub struct S{i}(S{i + 1}, u8); " for i in range(140))
