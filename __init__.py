@@ -64,6 +64,8 @@ def __getattr__(name: str) -> object:
         if name in names:
             value = globals()[name] = getattr(importlib.import_module(f".runtime.{home}", __name__), name)
             return value
+    if name == "embedding":
+        return importlib.import_module(".embedding", __name__)
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version("xmir")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -33,9 +33,10 @@ class Options:
 
     def __post_init__(self) -> None:
         for name, allowed in (("opt_level", range(4)), ("backend", BACKENDS), ("fp_contract", FP_CONTRACTS)):
-            if getattr(self, name) not in allowed:
+            value = getattr(self, name)
+            if value not in allowed or isinstance(value, bool | float):
                 choices = ", ".join(map(repr, allowed))
-                raise CompileError(f"expected {name} to be one of {choices}, got {getattr(self, name)!r}")
+                raise CompileError(f"expected {name} to be one of {choices}, got {value!r}")
         if not _ARCH.fullmatch(self.arch):
             raise CompileError(f"expected an architecture such as 'sm_90', got {self.arch!r}")
 

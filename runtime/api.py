@@ -63,13 +63,13 @@ def emit(
     source: str | os.PathLike[str] | ModuleOp,
     target: str,
     *,
-    arch: str = _DEFAULT.arch,
+    arch: str | None = None,
     passes: pipeline.UserPasses = (),
     intrinsics: Sequence[Intrinsic] = (),
     **options: Any,
 ) -> Any:
     """What `mir-opt -t` writes, for other hosts to launch: bytes for `cubin` and `ltoir`, and text otherwise."""
-    archs = list(_architectures(arch))
+    archs = _architectures(_DEFAULT.arch if arch is None else arch)
     if len(archs) > 1:
         raise CompileError(
             f"expected one architecture to emit for, got {len(archs)}; xmir.save takes several"
@@ -115,6 +115,7 @@ def _options(arch: str, given: dict[str, Any]) -> Options:
     defaults = dataclasses.asdict(_DEFAULT)
     if unknown := given.keys() - defaults.keys():
         raise TypeError(f"expected an option among {', '.join(defaults)}, got {min(unknown)!r}")
+    given = {name: value for name, value in given.items() if value is not None}
     lists: dict[str, Any] = {
         name: _names(name, value) for name, value in given.items() if defaults[name] == ()
     }

@@ -208,7 +208,7 @@ class Kernels:
         kernels = self.__module_state[2]
         if found := kernels.get(name) or vars(self).get(name):
             return found
-        wanted = "".join(str(name).split())
+        wanted = "".join(str(name).split()).removeprefix("crate::")
         matches = [
             one for one in kernels.values() if f"::{''.join(one.name.split())}".endswith(f"::{wanted}")
         ]
@@ -220,6 +220,13 @@ class Kernels:
         if name.startswith(("__", "_Kernels__")):
             raise AttributeError(name)
         raise AttributeError(_no_such_kernel(name, self.__module_state[2]))
+
+    def __contains__(self, name: str) -> bool:
+        try:
+            self[name]
+        except KeyError:
+            return False
+        return True
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.__module_state[2])
@@ -257,7 +264,8 @@ def _no_such_kernel(name: str, kernels: dict[str, Kernel]) -> str:
     if candidates := _by_short_name(kernels).get(name):
         return f"`{name}` could be any of {[one.name for one in candidates]}; index with the full name"
     shown = list(kernels) if len(kernels) <= 10 else difflib.get_close_matches(name, list(kernels), 5, 0)
-    return f"no kernel is named `{name}`; the module has {', '.join(shown) or 'none'}"
+    hint = " (an instance of a generic kernel is compiled only if `instantiate` names it)" * ("<" in name)
+    return f"no kernel is named `{name}`{hint}; the module has {', '.join(shown) or 'none'}"
 
 
 def set_constant(kernels: Kernels, name: str, value: object) -> None:

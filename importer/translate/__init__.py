@@ -13,7 +13,7 @@ from ...errors import CompileError, Diagnostic
 from ...options import Options
 from ..schema import Program, Root
 from .functions import build_function, build_kernel
-from .names import entry_symbol
+from .names import entry_symbol, without_lifetimes
 from .unit import Declaration, Unit
 
 __all__ = ["translate"]
@@ -44,6 +44,7 @@ def _name_roots(unit: Unit) -> dict[str, Root]:
         for function in unit.program["device_functions"]
     ]
     for root in unit.program["roots"] or exported:
+        root["name"] = without_lifetimes(root["name"])
         symbol = entry_symbol(root["name"])
         unit.names.reserve(symbol)
         first = roots.setdefault(symbol, root)

@@ -20,6 +20,11 @@ def _identifier(text: str) -> str:
     return words if words.isascii() else "".join(c if c.isascii() else f"_u{ord(c):x}_" for c in words)
 
 
+def without_lifetimes(name: str) -> str:
+    """rustc calls a function with bounded lifetimes `f::<'_, '_>`, though it has only one instance."""
+    return re.sub(r"::<'\w+(, '\w+)*>$", "", name)
+
+
 def entry_symbol(name: str) -> str:
     """`f` for `m::f`, and `f_f32_256` for `m::f::<f32, 256>`."""
     path, _, arguments = name.partition("::<")

@@ -200,6 +200,8 @@ def _names(symbols: dict[str, GlobalValue], flavor: Flavor) -> dict[str, str]:
         if (_PTX_NAME.fullmatch(symbol) and symbol not in _PTX_RESERVED) or symbol.startswith("llvm."):
             continue
         if op.linkage not in ("internal", "private"):
+            if symbol in _PTX_RESERVED:
+                raise error_at(op, f"PTX reserves the name {symbol!r}: choose another")
             raise error_at(
                 op, f"expected a name that PTX allows (ASCII letters, digits, _ and $), got {symbol!r}"
             )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import array
+import ctypes
 import math
 import sys
 from collections.abc import Sequence
@@ -11,7 +13,7 @@ from typing import Any, cast
 import numpy as np
 
 from . import dlpack
-from .refusal import Refusal
+from .refusal import Refusal, is_one_of
 
 HOST = -1
 """In place of a GPU's ordinal."""
@@ -49,8 +51,8 @@ class ArrayOwner:
 
     @staticmethod
     def array_of(owner: ArrayOwner) -> Array:
-        array = owner._array
-        return Array(owner, array.address, array.shape, array.dtype, array.dtype_name, array.gpu)
+        held = owner._array
+        return Array(owner, held.address, held.shape, held.dtype, held.dtype_name, held.gpu)
 
 
 def as_array(value: Any, stream: int | None = None) -> Array | None:
@@ -62,8 +64,8 @@ def as_array(value: Any, stream: int | None = None) -> Array | None:
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(value, torch.Tensor):
         return _from_torch(value, torch)
-    if isinstance(value, bytes | bytearray | memoryview):
-        return _from_numpy(np.asarray(memoryview(cast("bytes", value))))
+    if is_one_of(value, bytes, bytearray, memoryview, array.array, ctypes.Array):
+        return _from_numpy(np.asarray(memoryview(value)))
     try:
         interface = value.__cuda_array_interface__
     except (AttributeError, TypeError, RuntimeError):

@@ -63,6 +63,10 @@ class Pointer:
             value, row_width = value
         if role.raw and not self._is_slice and (value is None or isinstance(value, numbers.Integral)):
             return words.append(integer(_USIZE, value or 0))
+        if self._is_slice and not self.element.size and is_one_of(value, list):
+            for item in value:
+                pack(self._types, self.element, item)
+            value = len(value)
         if self._is_slice and not self.element.size and isinstance(value, numbers.Integral):
             array, address, count = None, role.align, integer(_USIZE, value)
         else:

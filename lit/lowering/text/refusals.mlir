@@ -37,7 +37,7 @@ llvm.func @"two words"()
 
 // -----
 
-// expected-error @+1 {{expected a name that PTX allows (ASCII letters, digits, _ and $), got 'WARP_SZ'}}
+// expected-error @+1 {{PTX reserves the name 'WARP_SZ'}}
 llvm.func @WARP_SZ()
 
 // -----
