@@ -23,9 +23,6 @@ _VALUE = re.compile(r"%[\w.$-]+")
 _BRANCH = re.compile(r"  br i1 %\S+, label %([^\s,]+), label %([^\s,]+)")
 _TARGET = re.compile(r"label %([\w.$-]+)")
 _FAILURE = re.compile(r"@(llvm\.trap|__xmir_panic\w*)\(")
-_PLAIN_PANIC = re.compile(
-    r"  (?:tail )?call (?:fastcc )?void @__xmir_panic\((.*)\).*\n(?:.*llvm\.nvvm\.exit.*\n)?  unreachable.*\n"
-)
 _INSTRUCTION = re.compile(r"  (?:(%\S+) = )?(?:tail )?(\w+) (.*)")
 _CALLEE = re.compile(r"@([\w.$]+)\(")
 _DECLARATION = re.compile(r"^declare .*?@([\w.$]+)\(.* (#\d+)$", re.MULTILINE)
@@ -53,35 +50,12 @@ def rearrange(llvm_ir: str) -> str:
             _Block(label, text.strip("\n").split("\n"))
             for label, text in zip(parts[::2], parts[1::2], strict=True)
         ]
-        _Sinker(blocks, pure).run()
-        texts = {block.label: "".join(f"{line}\n" for line in block.lines) for block in blocks}
-        if "ptx_kernel" in function[1]:
-            _share_panics(texts)
-        return function[1] + "".join(f"{label}:\n{text}" for label, text in texts.items()) + "}"
+        if not _Sinker(blocks, pure).run():
+            return function[0]
+        lines = (line for block in blocks for line in (f"{block.label}:", *block.lines))
+        return function[1] + "\n".join(lines) + "\n}"
 
     return _FUNCTION.sub(rewritten, llvm_ir)
-
-
-def _share_panics(blocks: dict[str, str]) -> None:
-    """Sends a kernel's panics to one call, to be inlined. Any call at all costs a kernel its uniform registers."""
-    calls = {label: call for label, text in blocks.items() if (call := _PLAIN_PANIC.search(text))}
-    if not calls:
-        return
-    passed = {
-        label: [argument.split() for argument in call[1].split(", ") if argument]
-        for label, call in calls.items()
-    }
-    phis, arguments = "", list[str]()
-    for index, (type_, *_) in enumerate(next(iter(passed.values()))):
-        incoming = ", ".join(f"[ {values[index][-1]}, %{label} ]" for label, values in passed.items())
-        phis += f"  %xmir.panic.{index} = phi {type_} {incoming}\n"
-        arguments.append(f"{type_} %xmir.panic.{index}")
-    first = next(iter(calls.values()))
-    callee, line = first[0].partition("(")[0], re.search(r", !dbg !\d+", first[0])
-    for label, call in calls.items():
-        blocks[label] = blocks[label].replace(call[0], "  br label %xmir.panic\n")
-    call_text = f"{callee}({', '.join(arguments)}) alwaysinline{line[0] if line else ''}"
-    blocks["xmir.panic"] = f"{phis}{call_text}\n  unreachable\n"
 
 
 class _Sinker:
@@ -96,7 +70,9 @@ class _Sinker:
             found[1]: found for line in lines if (found := _INSTRUCTION.match(line)) and found[1]
         }
 
-    def run(self) -> None:
+    def run(self) -> bool:
+        """Whether anything moved."""
+        changed = False
         following = {
             label: way for label, block in self._blocks.items() if (way := self._check_at_end(block))
         }
@@ -106,6 +82,8 @@ class _Sinker:
                 passed, failed = following[label]
                 moved = crossed < _MOST_CHECKS_CROSSED and self._sink(self._blocks[label], passed, failed)
                 label, crossed = passed.label, crossed + 1 if moved else 0
+                changed |= moved
+        return changed
 
     def _check_at_end(self, block: _Block) -> tuple[_Block, _Block] | None:
         """The blocks that a check goes to when it passes and when it fails."""

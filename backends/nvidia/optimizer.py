@@ -21,15 +21,14 @@ def optimise(llvm: Any, module: Any, machine: Any, level: int) -> Any:
     # LLVM skips that pass for a GPU, so it runs between two rounds, with the host's costs. It copies no
     # convergent call, so barriers are safe.
     _run_pipeline(llvm, module, machine, 1, unroll=False)
-    _run_passes(llvm, module, llvm.Target.from_default_triple().create_target_machine(), "jump_threading")
+    _run_pass(llvm, module, llvm.Target.from_default_triple().create_target_machine(), "jump_threading")
     _run_pipeline(llvm, module, machine, level)
-    _run_passes(llvm, module, machine, "instruction_namer")
+    _run_pass(llvm, module, machine, "instruction_namer")
     text = str(module)
     if (rearranged := checks.rearrange(text)) == text:
         return module
     module = llvm.parse_assembly(rearranged, llvm.create_context())
     module.verify()
-    _run_passes(llvm, module, machine, "always_inliner", "global_dead_code_eliminate")
     return module
 
 
@@ -41,8 +40,7 @@ def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int, *, unroll: b
     builder.getModulePassManager().run(module, builder)
 
 
-def _run_passes(llvm: Any, module: Any, machine: Any, *names: str) -> None:
+def _run_pass(llvm: Any, module: Any, machine: Any, name: str) -> None:
     passes = llvm.create_new_module_pass_manager()
-    for name in names:
-        getattr(passes, f"add_{name}_pass")()
+    getattr(passes, f"add_{name}_pass")()
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))

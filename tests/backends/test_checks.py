@@ -64,10 +64,9 @@ def test_stores_before_a_failed_check_are_kept(native_device):
     assert out.tolist() == [7, 9, 0]
 
 
-def test_arrays_stay_in_registers_and_panics_need_no_call():
+def test_an_array_iterated_by_value_stays_in_registers():
     kernel = xmir.compile(SOURCE, "cpu").by_value
     assert kernel.local_bytes == 0
-    assert "call" not in kernel.ptx
     assert re.search(r"ld\.global\.v4.*st\.global\.v4", kernel.ptx, re.DOTALL)
 
 
