@@ -114,4 +114,4 @@ def test_a_load_and_what_it_feeds_move_below_the_check(statement):
 def test_a_load_stays_above_what_could_tell(statement):
     before, after = between_checks(statement)
     assert before.index("load") < before.index(statement)
-    assert after == "  ret void\n"
+    assert after.strip() == "ret void"
