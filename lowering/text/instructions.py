@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
-from xdsl.dialects.builtin import IntegerType, StringAttr, i8
-from xdsl.ir import Attribute, Operation
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Operation
 
 from ...dialects.llvm import aggregates, arithmetic, atomics, casts, comparisons, memory
 from ...dialects.llvm.attributes import integer_of, integers_of
-from ...dialects.llvm.types import (
-    GENERIC,
-    ArrayType,
-    address_space_of,
-    bit_width,
-    is_float,
-    scalar_of,
-    vector_parts,
-)
+from ...dialects.llvm.types import GENERIC, address_space_of, bit_width, is_float, scalar_of, vector_parts
 from .literals import gep_indices, scalar
 from .spelling import Unprintable, quote
 from .writer import Writer
@@ -93,16 +85,7 @@ def _align(op: Operation) -> str:
 
 def alloca(write: Writer, op: memory.AllocaOp) -> None:
     count = "" if memory.constant_index(op.count) == 1 else f", {write.typed(op.count)}"
-    element = _as_words(op.elem_type, integer_of(op.alignment, 1)) if write.flavor.typed else op.elem_type
-    write.define_pointer(op, f"alloca {write.type(element)}{count}{_align(op)}", element, GENERIC)
-
-
-def _as_words(type_: Attribute, align: int) -> Attribute:
-    """The older libNVVM copies an array of bytes byte by byte."""
-    word = min(align, 8)
-    if isinstance(type_, ArrayType) and type_.element == i8 and type_.length % word == 0:
-        return ArrayType.of(type_.length // word, IntegerType(8 * word))
-    return type_
+    write.define_pointer(op, f"alloca {write.type(op.elem_type)}{count}{_align(op)}", op.elem_type, GENERIC)
 
 
 def offset(write: Writer, op: memory.GEPOp) -> None:

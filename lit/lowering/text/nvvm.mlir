@@ -15,8 +15,6 @@ llvm.mlir.global internal @tile() {addr_space = 3 : i32} : !llvm.array<4 x f32>
 // OPAQUE-NEXT: store float %{{.*}}, ptr addrspace(3) @tile
 // OPAQUE-NEXT: call void @llvm.memset.p0.i64(ptr %a1, i8 poison, i64 0, i1 false)
 // CHECK-NEXT: call void @llvm.nvvm.barrier0()
-// TYPED-NEXT: alloca [3 x i32], align 4
-// OPAQUE-NEXT: alloca [12 x i8], align 4
 // CHECK: declare void @llvm.nvvm.barrier0()
 // CHECK: !nvvmir.version
 // TYPED: !{void (i64*, i8*)* @k, !"kernel", i32 1}
@@ -33,7 +31,5 @@ llvm.func @k(%pair: !llvm.ptr {llvm.byval = i64, llvm.align = 8 : i64}, %p: !llv
   %length = llvm.mlir.zero : i64
   "llvm.intr.memset"(%p, %byte, %length) <{isVolatile = false}> : (!llvm.ptr, i8, i64) -> ()
   nvvm.barrier0
-  %one = llvm.mlir.constant(1 : i32) : i32
-  %slot = llvm.alloca %one x !llvm.array<12 x i8> {alignment = 4 : i64} : (i32) -> !llvm.ptr
   llvm.return
 }
