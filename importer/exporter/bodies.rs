@@ -49,6 +49,10 @@ impl Exporter {
             {
                 mentioned[place.local].then(|| (place.local, variable.name.clone()))
             }
+            // rustc makes a constant of a zero-sized parameter. Those of inlined functions have other scopes.
+            VarDebugInfoContents::Const(_) if variable.source_info.scope == 0 => {
+                variable.argument_index.map(|index| (index.into(), variable.name.clone()))
+            }
             _ => None,
         };
         object! {

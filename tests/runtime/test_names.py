@@ -19,6 +19,9 @@ mod inner {
 }
 
 #[kernel]
+fn empty(_unit: (), _none: [u8; 0], _: u8) {}
+
+#[kernel]
 fn bounded<'long, 'short>(from: &'long [u32], to: &'short mut [u32]) where 'long: 'short {
     let (renamed, target) = (from, to);
     target.copy_from_slice(renamed);
@@ -42,9 +45,10 @@ def test_bounded_lifetimes_are_no_part_of_a_name(kernels):
 
 
 @pytest.mark.parametrize("opt_level", [0, 3])
-def test_a_parameter_keeps_its_name_when_a_variable_copies_it(opt_level):
-    kernel = xmir.compile(SOURCE, device="cpu", opt_level=opt_level).bounded
-    assert kernel.signature == "fn bounded(from: &[u32], to: &mut [u32])"
+def test_parameters_keep_their_names_when_copied_or_zero_sized(opt_level):
+    kernels = xmir.compile(SOURCE, device="cpu", opt_level=opt_level)
+    assert kernels.bounded.signature == "fn bounded(from: &[u32], to: &mut [u32])"
+    assert kernels.empty.signature == "fn empty(_unit: (), _none: [u8; 0], arg2: u8)"
 
 
 @pytest.mark.parametrize("name", ["hidden", "inner::hidden", "crate::inner::hidden"])
