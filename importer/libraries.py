@@ -32,7 +32,7 @@ def _content(file: str | Path) -> str | None:
 
 def _is_fresh(record: _Record) -> bool:
     return (
-        store.use(record["folder"])
+        store.is_whole(store.entry_path(record["folder"]))
         and all(_content(file) == content for file, content in record["files"].items())
         and all(os.environ.get(name) == value for name, value in record["environment"].items())
     )
@@ -51,6 +51,7 @@ def cached(label: str, recipe: object, build: Callable[[Path], Inputs]) -> tuple
         folder = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=store.entry_path("")))
         try:
             inputs = build(folder)
+            store.seal(folder)
         except BaseException:
             shutil.rmtree(folder)
             raise

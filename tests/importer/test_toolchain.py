@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import tempfile
 import time
 
 import pytest
@@ -123,6 +124,45 @@ def test_a_build_removes_only_what_has_long_been_unused(programs):
     store.built("new-1", lambda folder: None)
     left = {entry.name for entry in store.entry_path("").iterdir()}
     assert left == {"wanted-1", "record-2", "recent-1", "recent-1.lock", "new-1", "new-1.lock"}
+
+
+@pytest.mark.parametrize("file", ["result", ".seal"])
+@pytest.mark.parametrize("damage", [b"", b"wh\xffle", None], ids=["emptied", "changed", "removed"])
+def test_a_damaged_entry_is_built_again(programs, tmp_path, file, damage):
+    build_slowly(tmp_path / "log")
+    path = store.entry_path("entry") / file
+    if damage is None:
+        path.unlink()
+    else:
+        path.write_bytes(damage)
+        os.utime(path, (1, 1))
+    assert build_slowly(tmp_path / "log") == build_slowly(tmp_path / "log") == "whole"
+    assert (tmp_path / "log").read_text() == "built\n" * 2
+
+
+def test_a_copied_entry_is_kept_and_a_damaged_record_is_forgotten(programs, tmp_path):
+    build_slowly(tmp_path / "log")
+    os.utime(store.entry_path("entry") / "result", (1, 1))
+    build_slowly(tmp_path / "log")
+    assert (tmp_path / "log").read_text() == "built\n"
+    store.remember("record", "release: 1.95.0")
+    store.entry_path("record").write_bytes(store.entry_path("record").read_bytes()[:-2])
+    assert store.recall("record") is None
+
+
+def test_with_no_home_to_write_in_the_cache_is_a_private_temporary_folder(tmp_path, monkeypatch):
+    (tmp_path / "home").write_text("a file")
+    monkeypatch.delenv("XMIR_CACHE_DIR", raising=False)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "not" / "yet"))
+    assert store.cache_directory() == tmp_path / "not" / "yet" / "xmir"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    assert build_slowly(tmp_path / "log") == "whole"
+    folder = store.cache_directory()
+    assert folder.parent == tmp_path
+    folder.chmod(0o777)
+    with pytest.raises(xmir.CompileError, match="set XMIR_CACHE_DIR"):
+        build_slowly(tmp_path / "log")
 
 
 def test_a_failed_build_leaves_no_entry(programs, tmp_path):
