@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from .signs import keep_nan_bits, widen_negations
+from .stores import truncate_before_storing
 
 _DEFINITION = re.compile(r"^\.visible (\.(?:global|const) [^=;]* ([\w$]+)(?:\[\d+\])?) =", re.MULTILINE)
 _NEVER_RETURNS = re.compile(r"\.func +([\w$]+)\s*\([^()]*\)\s*\.noreturn")
@@ -13,7 +14,13 @@ _LOCAL_ATOMIC = re.compile(r"(?<!inline asm\n)^\tatom\.(?:\w+\.)*local\.[^;]*;",
 
 
 def repair(ptx: str) -> str:
-    for step in (_remove_local_atomics, _end_calls_that_never_return, widen_negations, keep_nan_bits):
+    for step in (
+        _remove_local_atomics,
+        _end_calls_that_never_return,
+        widen_negations,
+        keep_nan_bits,
+        truncate_before_storing,
+    ):
         ptx = step(ptx)
     return ptx
 

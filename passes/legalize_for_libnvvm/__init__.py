@@ -10,11 +10,12 @@ from xdsl.passes import ModulePass
 
 from ...dialects.llvm.arithmetic import FNegOp
 from ...dialects.llvm.calls import CallIntrinsicOp
+from ...dialects.llvm.comparisons import FCmpOp
 from ...dialects.llvm.intrinsics import IntrinsicOperation
 from ...dialects.llvm.memory import Synchronizing
 from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in
 from ...dialects.nvvm.base import NVVMOperation
-from . import atomics, intrinsics, ptx
+from . import atomics, comparisons, intrinsics, ptx
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class LegalizeForLibnvvmPass(ModulePass):
     """Expand the intrinsics that libNVVM lacks, and turn ordered atomics and fences into inline PTX.
 
     libNVVM rejects some atomics and silently relaxes the rest, so the only one left is what it always
-    emits: a relaxed update at device scope. The result suits both of its dialects.
+    emits: a relaxed update at device scope. One side of a comparison of floats is hidden from it,
+    since it would find a constant NaN equal to itself. The result suits both of its dialects.
     """
 
     name = "legalize-for-libnvvm"
@@ -38,3 +40,5 @@ class LegalizeForLibnvvmPass(ModulePass):
             for call in ops_in(function, CallIntrinsicOp, IntrinsicOperation, NVVMOperation):
                 if not ptx.rewrite(call):
                     intrinsics.rewrite(call, declarations)
+            for comparison in ops_in(function, FCmpOp):
+                comparisons.hide_operand(comparison)
