@@ -41,6 +41,8 @@ def evaluate(op: Operation, operands: Sequence[int]) -> Sequence[int] | None:
     if mir.is_float(type_):
         if isinstance(op, mir.NegOp):
             return [operands[0] ^ 1 << type_.bitwidth - 1]
+        if any(operand.type != type_ for operand in op.operands):
+            return None
         return _on_floats(op, [mir.bits_to_float(bits, type_.bitwidth) for bits in operands])
     if isinstance(op, mir.IntToFloatOp):
         # A larger integer would be rounded twice.

@@ -163,3 +163,13 @@ mir.func @one_barrier(%divergent: i1) {
 ^right:
   mir.return
 }
+
+// Constants that follow a float need not be floats.
+// CHECK-LABEL: @mixed_constants
+// CHECK: mir.aggregate
+mir.func @mixed_constants() -> !mir.tuple<f32, si64> {
+  %float = mir.constant 1.5 : f32
+  %integer = mir.constant -1 : si64
+  %both = mir.aggregate(%float, %integer) : (f32, si64) -> !mir.tuple<f32, si64>
+  mir.return %both : !mir.tuple<f32, si64>
+}
