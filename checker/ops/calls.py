@@ -117,6 +117,9 @@ def _fitter(types: Types, type_: Attribute) -> Callable[[Value], Value]:
         low, mask = wrapping(type_)
         return lambda value: value if isinstance(value, Indeterminate) else (value - low & mask) + low
     if isinstance(type_, mir.ArrayType):
+        if not types.layouts.of(type_).size:
+            # Such a value is no tuple, and has no end.
+            return lambda value: value
         element = _fitter(types, type_.element)
         return lambda value: tuple(map(element, value))
     if isinstance(type_, mir.TupleType):

@@ -221,3 +221,13 @@ def test_progress_is_shown_as_time_passes(monkeypatch):
     monkeypatch.setattr(scheduler, "monotonic", itertools.count().__next__)
     launch("", progress=shown.append)
     assert [coverage.blocks_run for coverage in shown] == [1, 2, 3]
+
+
+def test_an_intrinsic_gives_back_an_array_of_zero_sized_elements():
+    source = """#[cuda_device::kernel] pub fn k(out: &mut usize) {
+        let (units, n) = core::hint::black_box(([(); 1 << 40], 2));
+        *out = units.len() + n;
+    }"""
+    out = np.zeros(1, np.uint64)
+    xmir.compile(source, device="check").k[1, 1](out)
+    assert out[0] == 2**40 + 2
