@@ -1,5 +1,5 @@
 // Each line that ends in an error is refused with it.
-#![feature(f128, thread_local)]
+#![feature(f128, float_algebraic, thread_local)]
 use cuda_device::{SharedArray, kernel};
 
 #[inline(never)]
@@ -33,6 +33,7 @@ pub unsafe fn everything(n: usize, out: &mut [usize; 8]) {
     out[4] = unsafe { environ }; // error: the external static `refusals::environ` is not supported
     unsafe { printf(c"%d".as_ptr().cast(), 1) }; // error: the variadic function `printf` is not supported
     out[5] = (n as f128 * 1.5) as usize; // error: arithmetic on `f128` is not supported
+    core::hint::black_box(1f128.algebraic_add(2.0)); // error: arithmetic on `f128` is not supported
     core::hint::black_box(std::time::Instant::now()); // error: the system's clock is not available
 }
 

@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 
 from ....dialects import mir
 from ...schema import Type
-from ..rvalues import ARITHMETIC
+from ..rvalues import ARITHMETIC, number
 from ..types import is_empty, is_register, parts_of, pointee_of
 from .site import Expansion, Site
 
@@ -41,12 +41,12 @@ def _false(site: Site) -> SSAValue:
 
 
 def _binary(kind: type[mir.MirOp]) -> Expansion:
-    return lambda site: site.emit.binary(kind, *site.values())
+    return lambda site: site.emit.binary(kind, *map(number, site.values()))
 
 
 def _fast(kind: type[mir.MirOp]) -> Expansion:
     def expand(site: Site) -> SSAValue:
-        emit, operands = site.emit, site.values()
+        emit, operands = site.emit, [*map(number, site.values())]
         result = emit.binary(kind, *operands)
         for value in (*operands, result) if emit.checked else ():
             difference = emit.binary(mir.SubOp, value, value)
