@@ -77,7 +77,7 @@ class Pointer:
             if isinstance(value, Descriptor):
                 target, indirect = value.target, Role(role.argument, False, True, 1, None)
                 end = target.address + target.size
-                regions.append(Region(indirect, value, target.address, end, target.gpu, target.stream))
+                regions.append(Region(indirect, target.owner, target.address, end, target.gpu, target.stream))
             self._remember(value, array)
         words.append(address)
         if self._is_slice:

@@ -17,6 +17,8 @@ import pytest
 import xmir
 from support.runtime import INPUTS, compiled, floats
 from xmir.runtime import jobs
+from xmir.runtime.arguments.arrays import as_array
+from xmir.runtime.arguments.pointers import Descriptor
 
 
 @pytest.fixture
@@ -91,6 +93,20 @@ def test_launches_see_what_earlier_ones_write(kernels):
         kernels.add[1, 1].enqueue(y, z)
     xmir.synchronize()
     assert (y, z) == (4, 10)
+
+
+def test_a_buffer_waits_for_a_launch_that_reaches_it_through_a_tensor_map(gate):
+    source = """#[cuda_device::kernel]
+        pub unsafe fn fill(map: *const cuda_device::TmaDescriptor) { unsafe { **map.cast::<*mut u32>() = 7 } }"""
+    target = xmir.Buffer.zeros(1, np.uint32, "cpu")
+    # Only a GPU's driver encodes a real map, so this one holds the plain address.
+    encoded = xmir.Buffer(np.full(16, target.address, np.uint64), "cpu")
+    tensor_map = Descriptor()
+    tensor_map._array, tensor_map.target = as_array(encoded), as_array(target)
+    pending = xmir.compile(source, device="cpu").fill[1, 1].start(tensor_map)
+    threading.Timer(0.2, gate.fill, [1]).start()
+    assert target.numpy() == 7
+    pending.finalize()
 
 
 def test_the_handle_owns_everything(device):
