@@ -66,7 +66,14 @@ class Requirement:
         name = re.sub(r"\b_", "", ast.unparse(node))
         if name not in self._operands:
             raise LaunchError(f"{self._prefix}, but `{name}` is no integer parameter or slice length")
-        return self._operands[name]
+        read = self._operands[name]
+
+        def unsigned(data: bytes) -> int:
+            if (value := read(data)) < 0:
+                raise LaunchError(f"{self._prefix}, but `{name}` is {value}, which is no `u64`")
+            return value
+
+        return unsigned
 
     def _in_range(self, value: int) -> int:
         if not 0 <= value < 1 << 64:

@@ -150,6 +150,16 @@ def test_required_sizes(device):
             launch(X, rows, columns)
 
 
+@pytest.mark.parametrize("relation", ["x.len() >= n", "x.len() >= n * n"])
+def test_a_negative_size_meets_no_requirement(relation):
+    source = f"""#[cuda_device::kernel] #[cuda_device::launch_contract(domain = 1, requires = ({relation}))]
+        pub fn sized(x: &[f32], n: i32) {{}}"""
+    launch = xmir.compile(source, device="check").sized[1, 1]
+    launch(X, 2)
+    with pytest.raises(xmir.LaunchError, match="but `n` is -2, which is no `u64`"):
+        launch(X, -2)
+
+
 def test_a_refused_launch_runs_nothing(device):
     ran = []
     launch = compiled("launches", device).add[1, 1]
