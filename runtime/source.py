@@ -13,7 +13,8 @@ from ..options import Options
 
 _TEXT = re.compile(r"\n|\bfn\s+\S+.*\{|\bmir\.func\b|\bmodule\s*\{")
 _MLIR = re.compile(
-    r'^\s*(?:"?mir\.(?:func|static|struct|enum|union)\b|"?llvm\.(?:func|mlir)\b|"?builtin\.module\b|module\b.*\{)',
+    r'^\s*(?:"?mir\.(?:func|static|struct|enum|union)\b|"?llvm\.(?:func|mlir)\b|"?builtin\.module\b'
+    r"|module(?:\s+@.*|\s+attributes)?\s*\{)",
     re.M,
 )
 

@@ -217,6 +217,16 @@ def test_saving_never_mixes_two_versions_of_the_source(main, tmp_path):
     assert path.read_bytes() == b"kept"
 
 
+def test_rust_text_may_have_variables_with_the_names_of_mlir():
+    source = """#[cuda_device::kernel] pub fn count(out: &mut u32) {
+        let module = [1, 2];
+        module.iter().for_each(|part| { *out += part });
+    }"""
+    out = np.zeros(1, np.uint32)
+    xmir.compile(source, device="check").count[1, 1](out)
+    assert out == 3
+
+
 def test_mlir_text_and_modules_compile_and_are_not_changed():
     from xmir.dialects.parsing import parse_module
 
