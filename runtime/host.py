@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from ..signature import PANIC_RECORD_SIZE, ModuleInterface
 from . import jobs
 from .arguments.arrays import HOST
-from .arguments.packet import Region, address_of, aligned_bytes, redirect
+from .arguments.packet import ALLOCATION_ALIGNMENT, Region, address_of, aligned_bytes, redirect
 from .arguments.validity import host_bytes
 from .device import Packet, Program, Work, place_of
 from .geometry import max_shared_bytes, require_shared_fits
@@ -127,7 +127,7 @@ def _is_input(region: Region, packet: Packet, in_use: list[Region]) -> bool:
 def _snapshot(region: Region, data: bytearray) -> Region:
     """The caller may change an input once `start` has returned, as it may on a GPU."""
     size = region.end - region.start
-    copy = aligned_bytes(size, max(region.role.align, 256))
+    copy = aligned_bytes(size, max(region.role.align, ALLOCATION_ALIGNMENT))
     copy[:] = host_bytes(region.start, size)
     start = address_of(copy)
     redirect(data, region, start)

@@ -19,8 +19,8 @@ from .refusal import Refusal
 from .type_table import TypeTable
 
 _PADDING, _ANY, _FOREIGN = "_", "*", "!"
-_UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
-_FLOATS = {2: "e", 4: "f", 8: "d"}
+UNSIGNED_FORMATS = {1: "B", 2: "H", 4: "I", 8: "Q"}
+FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 _TAGS = {1: "1", 2: "2", 4: "4", 8: "8"}
 _ALSO_TAKES = {"?": "B", "w": "I", "1": "bB", "2": "hH", "4": "iI", "8": "qQ"}
 
@@ -40,7 +40,7 @@ def numpy_dtype(types: TypeTable, layout: Layout) -> np.dtype[Any]:
         return np.dtype(("u8", (2,)))
     if layout.kind == "bool":
         return np.dtype(np.bool_)
-    if layout.size in _UNSIGNED and (
+    if layout.size in UNSIGNED_FORMATS and (
         layout.kind in ("int", "uint", "float", "char", "ptr") or _is_tag(layout)
     ):
         signed = layout.kind == "int" or any(variant.discriminant < 0 for variant in layout.variants)
@@ -117,10 +117,10 @@ def _spell(types: TypeTable, layout: Layout) -> str:
     if kind in ("int", "uint", "ptr") and size == 16:
         return _scalar("Q", 8) * 2
     codes = {
-        "int": _UNSIGNED,
-        "uint": _UNSIGNED,
+        "int": UNSIGNED_FORMATS,
+        "uint": UNSIGNED_FORMATS,
         "ptr": _TAGS,
-        "float": _FLOATS,
+        "float": FLOAT_FORMATS,
         "bool": {1: "?"},
         "char": {4: "w"},
     }
@@ -147,11 +147,13 @@ def _spell_dtype(dtype: np.dtype[Any]) -> str:
             case "U":
                 return _scalar("w", 4) * (size // 4)
             case "u" | "i":
-                return _scalar(_UNSIGNED[size] if dtype.kind == "u" else _UNSIGNED[size].lower(), size)
-            case "f" if size in _FLOATS:
-                return _scalar(_FLOATS[size], size)
-            case "c" if size // 2 in _FLOATS:
-                return _scalar(_FLOATS[size // 2], size // 2) * 2
+                return _scalar(
+                    UNSIGNED_FORMATS[size] if dtype.kind == "u" else UNSIGNED_FORMATS[size].lower(), size
+                )
+            case "f" if size in FLOAT_FORMATS:
+                return _scalar(FLOAT_FORMATS[size], size)
+            case "c" if size // 2 in FLOAT_FORMATS:
+                return _scalar(FLOAT_FORMATS[size // 2], size // 2) * 2
             case _:
                 pass
     return _FOREIGN * size

@@ -14,18 +14,17 @@ from typing import Any
 from ...errors import LaunchError
 from ...signature import KernelSignature, Layout, Parameter
 from .arrays import TORCH_STREAM
+from .elements import FLOAT_FORMATS, UNSIGNED_FORMATS
 from .packet import Frame, Region
 from .pointers import Pointer
 from .refusal import Refusal
 from .requirements import Operand, Requirement, reader
 from .shortcut import Shortcut, make_shortcut
 from .type_table import TypeTable
-from .values import FLOAT_FORMATS, POINTER_KINDS, pack
+from .values import POINTER_KINDS, pack
 
 Converter = Callable[[Any, list[Any], list[Region], int | None], None]
 """Checks a value, and appends its words and its regions."""
-
-_UNSIGNED_FORMATS = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
 class Marshaller:
@@ -124,8 +123,8 @@ class Marshaller:
             self._parts.append(pointer)
             return pointer.format, pointer.append
         self._parts.append(layout)
-        if layout.kind in ("int", "uint") and layout.size in _UNSIGNED_FORMATS:
-            code = _UNSIGNED_FORMATS[layout.size]
+        if layout.kind in ("int", "uint") and layout.size in UNSIGNED_FORMATS:
+            code = UNSIGNED_FORMATS[layout.size]
             code = code.lower() if layout.kind == "int" else code
             self._operands[name] = reader(code, offset)
             return code, _number_converter(types, layout, code)

@@ -15,12 +15,11 @@ import numpy as np
 
 from ...signature import Field, Layout, Variant
 from .arrays import as_array
-from .elements import ElementMatcher
+from .elements import FLOAT_FORMATS, ElementMatcher
 from .refusal import Refusal, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import InvalidValue, require_valid
 
-FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 POINTER_KINDS = ("ref", "ptr", "disjoint_slice")
 
 PointerWriter = Callable[[Layout, Any, int], bytes]
