@@ -31,7 +31,7 @@ __all__ = [
 ]
 
 STAGES = tuple(stage.name for stage in pipeline.STAGES)
-"""What compiling runs, in order."""
+"""What compiling runs, in order. For GPU code, the legalizers follow."""
 
 
 def read(path: str | os.PathLike[str], options: Options | None = None) -> ModuleOp:

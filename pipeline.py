@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 TARGETS = ("mlir", "llvm", "nvvm", "ptx", "cubin", "ltoir")
 CODEGEN = "codegen"
-"""Names the place after the last stage, for users' passes."""
+"""Names the place after the last stage and before the legalizers, for users' passes."""
 
 
 class MlirSource(NamedTuple):
@@ -41,7 +41,7 @@ class MlirSource(NamedTuple):
 
 Source: TypeAlias = "str | os.PathLike[str] | RustSource | MlirSource | ModuleOp"
 UserPasses: TypeAlias = "Sequence[ModulePass] | Mapping[str, Sequence[ModulePass]]"
-"""Passes to run first, or passes to run before each named stage."""
+"""Passes to run first, or passes to run before each named stage or legalizer."""
 
 
 class Loaded(NamedTuple):
@@ -176,7 +176,7 @@ class Compilation:
             self.run(_REFUSE, module)
 
     def remaining(self, module: ModuleOp) -> tuple[Stage, ...]:
-        """The stages that `module` still needs before code can be generated."""
+        """The stages that `module` still needs, whatever the device."""
         return () if _is_lowered(module) else STAGES
 
     def finish(self, module: ModuleOp, passes: UserPasses = (), *, stop_at: str | None = None) -> ModuleOp:
@@ -184,21 +184,42 @@ class Compilation:
         stages = self.remaining(module)
         places = [*(step.name for step in stages), CODEGEN]
         before = passes if isinstance(passes, Mapping) else {places[0]: passes}
-        if unknown := before.keys() - {*(step.name for step in STAGES), CODEGEN}:
+        known = [*(step.name for step in STAGES), CODEGEN, *LEGALIZERS]
+        if unknown := before.keys() - known:
             raise CompileError(
-                f"expected passes to go before one of {', '.join(places)}, got {min(unknown)!r}"
+                f"expected passes to go before one of {', '.join(known)}, got {min(unknown)!r}"
             )
         with headroom():
             # The stages up to the lowering only read the module, and the lowering builds a new one.
             if any(before.values()) or _LOWER not in stages:
                 module = module.clone()
             for place in places:
-                for step in map(Stage.of, before.get(place, ())):
-                    module = self.run(step, module)
-                    step.verify_result(module)
+                module = self._run_users(before.get(place, ()), module)
                 if place in (stop_at, CODEGEN):
                     break
                 module = self.run(place, module)
+        return module
+
+    def legalizers(self, target: str) -> list[Stage]:
+        """What a finished module needs before `generate` makes GPU code of it."""
+        from .backends.gpu import backend_for
+
+        unwanted = _FOR_LIBNVVM if backend_for(target, self.options) == "llvm" else _FOR_NVPTX
+        settings = {_UNREACHABLE: "{everywhere=true}"} if self.options.opt_level == 0 else {}
+        return [stage(name + settings.get(name, "")) for name in LEGALIZERS if name != unwanted]
+
+    def legalize(self, module: ModuleOp, target: str, passes: UserPasses = ()) -> ModuleOp:
+        """Run the legalizers on what `finish` gave, with the user's passes between them."""
+        for step in self.legalizers(target):
+            if isinstance(passes, Mapping):
+                module = self._run_users(passes.get(step.name, ()), module)
+            module = self.run(step, module)
+        return module
+
+    def _run_users(self, passes: Sequence[ModulePass], module: ModuleOp) -> ModuleOp:
+        for step in map(Stage.of, passes):
+            module = self.run(step, module)
+            step.verify_result(module)
         return module
 
 
@@ -230,6 +251,18 @@ _REFUSE = Stage(
 )
 _LOWER = Stage("lower-to-llvm", "Convert `mir` to the `llvm` and `nvvm` dialects.", _lower)
 STAGES = (_REFUSE, _LOWER)
+
+_UNREACHABLE, _FOR_NVPTX, _FOR_LIBNVVM = "legalize-unreachable", "legalize-for-nvptx", "legalize-for-libnvvm"
+LEGALIZERS = (
+    "legalize-math",
+    "legalize-stack-atomics",
+    "legalize-pointer-returns",
+    "legalize-global-cycles",
+    _UNREACHABLE,
+    _FOR_NVPTX,
+    _FOR_LIBNVVM,
+)
+"""What follows the stages on the way to a GPU, in order. The last two are each for one back end."""
 
 
 def stage_names() -> list[str]:
@@ -267,7 +300,7 @@ def stage(spec: str) -> Stage:
 
 
 def generate(module: ModuleOp, target: str, options: Options) -> str | bytes:
-    """Code for the GPU, from a module that has been through every stage. It rewrites the module."""
+    """Code for the GPU, from a module that has been through the stages and the legalizers for `target`."""
     from .backends import gpu
 
     with headroom():
@@ -292,7 +325,7 @@ def emit(
         module = compilation.finish(module, passes, stop_at=STAGES[0].name)
         compilation.require_complete(module)
         return print_module(module)
-    return generate(compilation.finish(module, passes), target, options)
+    return generate(compilation.legalize(compilation.finish(module, passes), target, passes), target, options)
 
 
 class CudaCode(NamedTuple):
@@ -329,11 +362,10 @@ def for_cuda(
 ) -> CudaCode:
     from .backends import gpu
 
+    compilation = Compilation(options, device="cuda", intrinsics=intrinsics)
     with headroom():
-        lowered, interface = _lower_for(
-            Compilation(options, device="cuda", intrinsics=intrinsics), module, passes
-        )
-        code = gpu.build(lowered, options)
+        lowered, interface = _lower_for(compilation, module, passes)
+        code = gpu.build(compilation.legalize(lowered, "cubin", passes), options)
     return CudaCode(code.cubin, code.ptx, code.resources, interface)
 
 

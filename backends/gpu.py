@@ -1,4 +1,4 @@
-"""From a module of the `llvm` and `nvvm` dialects to code for the GPU. The module is rewritten in place."""
+"""From a module of the `llvm` and `nvvm` dialects, once the legalizers have run, to code for the GPU."""
 
 from __future__ import annotations
 
@@ -6,20 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.passes import ModulePass
 
 from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
-from ..passes.legalize_for_nvptx import LegalizeForNvptxPass
-from ..passes.legalize_global_cycles import FORWARD, LegalizeGlobalCyclesPass
-from ..passes.legalize_math import LegalizeMathPass
-from ..passes.legalize_pointer_returns import LegalizePointerReturnsPass
-from ..passes.legalize_stack_atomics import LegalizeStackAtomicsPass
-from ..passes.legalize_unreachable import LegalizeUnreachablePass
+from ..passes.legalize_global_cycles import FORWARD
 from . import blame, worker
 from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, repairs, targets
 from .nvidia.ptxas import Resources
@@ -36,11 +29,16 @@ class GpuCode(NamedTuple):
     """By kernel."""
 
 
+def backend_for(target: str, options: Options) -> str:
+    """Some targets belong to one back end, whichever the options name."""
+    return _BACKEND_OF_TARGET.get(target, options.backend)
+
+
 def generate(module: ModuleOp, target: str, options: Options) -> str | bytes:
     """Text for the targets `llvm`, `nvvm` and `ptx`; bytes for `cubin` and `ltoir`."""
     if target == "cubin":
         return build(module, options).cubin
-    options = replace(options, backend=_BACKEND_OF_TARGET.get(target, options.backend))
+    options = replace(options, backend=backend_for(target, options))
     if target in ("llvm", "nvvm"):
         return _print(module, options).text
     worker.warm_up()
@@ -60,21 +58,6 @@ def build(module: ModuleOp, options: Options) -> GpuCode:
         raise blame.for_ptx(rejection, ptx, output) from None
 
 
-def _legalizers(options: Options) -> list[ModulePass]:
-    passes: list[ModulePass] = [
-        LegalizeMathPass(),
-        LegalizeStackAtomicsPass(),
-        LegalizePointerReturnsPass(),
-        LegalizeGlobalCyclesPass(),
-        LegalizeUnreachablePass(everywhere=options.opt_level == 0),
-    ]
-    if options.backend == "llvm":
-        return [*passes, LegalizeForNvptxPass()]
-    from ..passes.legalize_for_libnvvm import LegalizeForLibnvvmPass
-
-    return [*passes, LegalizeForLibnvvmPass()]
-
-
 def flavor_for(options: Options) -> Flavor:
     flavor = Flavor(fuse=options.fp_contract == "fast", lines=options.line_info)
     if options.backend == "llvm":
@@ -87,8 +70,6 @@ def flavor_for(options: Options) -> Flavor:
 
 def _print(module: ModuleOp, options: Options) -> Output:
     targets.ptx_version(options)
-    for legalizer in _legalizers(options):
-        legalizer.apply(Context(), module)
     return print_with_origins(module, flavor_for(options))
 
 

@@ -53,13 +53,13 @@ def dialect_reference() -> str:
 
 def pass_reference() -> str:
     stages = [stage.name for stage in pipeline.STAGES]
-    legalizers = [name for name in pipeline.stage_names() if name.startswith("legalize-")]
+    legalizers = list(pipeline.LEGALIZERS)
     parts = [NOTICE, "# Stages and passes", "`mir-opt --NAME` runs any of these alone."]
     for title, introduction, names in (
         ("Stages", "Compiling runs these, in this order.", stages),
         (
             "Legalizers",
-            "Generating GPU code begins with those of these that its back end needs.",
+            "For GPU code these follow, in this order. Each back end takes one of the last two.",
             legalizers,
         ),
         (

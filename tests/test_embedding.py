@@ -127,6 +127,26 @@ def test_a_pass_goes_between_any_two_stages():
         xmir.emit(fill(7), "llvm", passes={"lowering": [spy]})
 
 
+@dataclass(frozen=True)
+class CountRemainders(ModulePass):
+    name = "count-remainders"
+    counts: list
+
+    def apply(self, ctx, op):
+        self.counts.append(sum(inner.name == "llvm.frem" for inner in op.walk()))
+
+
+@pytest.mark.parametrize(("target", "expected"), [("llvm", [1, 1, 0]), ("nvvm", [1, 1, 0, 0])])
+def test_a_pass_goes_between_the_legalizers_that_run(target, expected):
+    module = embedding.parse(
+        "llvm.func @f(%x: f32) -> f32 { %r = llvm.frem %x, %x : f32\nllvm.return %r : f32 }"
+    )
+    spy = CountRemainders([])
+    places = ("codegen", "legalize-math", "legalize-stack-atomics", "legalize-for-libnvvm")
+    xmir.emit(module, target, passes=dict.fromkeys(places, (spy,)))
+    assert spy.counts == expected
+
+
 def test_a_pass_changes_the_result_and_is_cached_only_under_a_key(device, tmp_path):
     path = tmp_path / "fill.mlir"
     path.write_text(FILL.replace("NUMBER", "7"))

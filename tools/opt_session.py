@@ -57,7 +57,7 @@ class Session:
             with self._timed("Output"):
                 compilation.require_complete(module)
                 return self._text(module).encode()
-        for stage in compilation.remaining(module):
+        for stage in (*compilation.remaining(module), *compilation.legalizers(flags.target)):
             module = self._run(stage, module, compilation)
         with self._timed("Output"):
             code = pipeline.generate(module, flags.target, self.request.options)

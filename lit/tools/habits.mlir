@@ -25,6 +25,9 @@
 // STAGES: (mir-check-supported)
 // STAGES: (lower-to-llvm)
 // STAGES: llvm.func @f
+// STAGES: (legalize-math)
+// STAGES: (legalize-for-nvptx)
+// STAGES-NOT: (legalize-for-libnvvm)
 // DIALECTS: Available Dialects: {{.*}},llvm,{{.*}},mir,{{.*}},nvvm,
 // PASSES: --mir-inline - Inline direct calls
 // PASSES: --convert-scf-to-cf

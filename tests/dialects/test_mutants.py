@@ -48,7 +48,8 @@ def try_mutant(text, context, generator):
         for stage in compilation.remaining(module):
             module = compilation.run(stage, module)
             stage.verify_result(module)
-        pipeline.generate(module, "ptx" if generator.random() < 0.05 else "llvm", Options())
+        target = "ptx" if generator.random() < 0.05 else "llvm"
+        pipeline.generate(compilation.legalize(module, target), target, Options())
         return "compiled"
     except CompileError as error:
         assert all(d.position and d.position.line for d in error.diagnostics), f"no line: {error}"

@@ -30,12 +30,13 @@ def kernel(body, parameters="%p: !llvm.ptr", name="k"):
     return f"llvm.func @{name}({parameters}) attributes {{nvvm.kernel}} {{\n{body}\nllvm.return\n}}\n"
 
 
-def build(text, **options):
-    return gpu.build(host.parse(text), Options(**options))
+def build(text, **choices):
+    options = Options(**choices)
+    return gpu.build(pipeline.Compilation(options).legalize(host.parse(text), "cubin"), options)
 
 
 def generate(text, target, **options):
-    return gpu.generate(host.parse(text), target, Options(**options))
+    return pipeline.emit(host.parse(text), target, Options(**options))
 
 
 def entry(ptx, name):
