@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
@@ -60,23 +60,34 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
     """A verified module that the caller may change: a `ModuleOp` is copied."""
     from xdsl.dialects.builtin import ModuleOp
 
-    from .dialects.parsing import parse_module
     from .dialects.verify import verify_module
 
     source = Path(source) if isinstance(source, str | os.PathLike) else source
     with headroom():
-        if isinstance(source, ModuleOp):
-            loaded = Loaded(source.clone(), ())
-        elif isinstance(source, MlirSource):
-            loaded = Loaded(
-                parse_module(source.text, source.name, context=context, first_line=source.first_line), ()
-            )
-        elif isinstance(source, Path) and not is_rust(source):
-            loaded = Loaded(parse_module(read_source(source), str(source), context=context), (source,))
-        else:
-            loaded = _import(source, options)
+        if isinstance(source, MlirSource):
+            return Loaded(_read(source, context), ())
+        if isinstance(source, Path) and not is_rust(source):
+            return Loaded(_read(MlirSource(read_source(source), str(source)), context), (source,))
+        loaded = Loaded(source.clone(), ()) if isinstance(source, ModuleOp) else _import(source, options)
         verify_module(loaded.module)
     return loaded
+
+
+def _read(source: MlirSource, context: Context | None) -> ModuleOp:
+    from .dialects.parsing import parse_module
+    from .dialects.printing import SOURCE_ATTRIBUTE
+    from .dialects.verify import verify_module
+
+    parse = partial(parse_module, source.text, source.name, context=context, first_line=source.first_line)
+    module = parse()
+    try:
+        verify_module(module)
+    except CompileError:
+        if SOURCE_ATTRIBUTE in module.attributes:
+            # Its ops name Rust's lines, but what is wrong is an edit of this text.
+            verify_module(parse(relocate=True))
+        raise
+    return module
 
 
 def _import(source: Path | RustSource, options: Options) -> Loaded:

@@ -33,15 +33,24 @@ from .sources import TEXT_VERSION, VERSION_ATTRIBUTE, normalize
 
 
 def parse_module(
-    text: str, name: str = "<string>", *, context: Context | None = None, first_line: int = 1
+    text: str,
+    name: str = "<string>",
+    *,
+    context: Context | None = None,
+    first_line: int = 1,
+    relocate: bool = False,
 ) -> ModuleOp:
-    """Parse, without verifying. `first_line` is for text cut from a longer file."""
+    """Parse, without verifying. `first_line` is for text cut from a longer file. `relocate` ignores each `loc`."""
     with headroom():
-        return _LocatingParser(context or new_context(), normalize(text), name, first_line).read()
+        parser = _LocatingParser(context or new_context(), normalize(text), name, first_line)
+        parser.relocate = relocate
+        return parser.read()
 
 
 class _LocatingParser(BoundedParser):
     """Gives each op its position, and each error the position of its cause."""
+
+    relocate = False
 
     def __init__(self, context: Context, text: str, name: str, first_line: int) -> None:
         super().__init__(context, text, name)
@@ -119,7 +128,7 @@ class _LocatingParser(BoundedParser):
         self.op_start = start
         if (written := self.parse_optional_location()) is not None:
             op.location = written
-        if isinstance(op.location, UnknownLoc):
+        if self.relocate or isinstance(op.location, UnknownLoc):
             at = self.position(name_token.span.start)
             op.location = FileLineColLoc(self.file, IntAttr(at.line), IntAttr(at.column))
         if op.regions and op.has_trait(IsolatedFromAbove, value_if_unregistered=False):

@@ -38,6 +38,7 @@ def print_module(module: ModuleOp, *, generic: bool = False, locations: bool | N
         locations = SOURCE_ATTRIBUTE in module.attributes
     stream = io.StringIO()
     printer = _Printer(stream, generic, locations)
+    printer.inherits_locations = SOURCE_ATTRIBUTE in module.attributes
     with headroom():
         printer.print_op(module)
     return "".join([*printer.alias_definitions, stream.getvalue(), "\n"])
@@ -63,6 +64,9 @@ def _quote(text: str) -> str:
 
 
 class _Printer(Printer):
+    inherits_locations = False
+    """Whether an op with no location shows its parent's. Else reading the text would locate it there, and change it."""
+
     def __init__(self, stream: io.StringIO, generic: bool, locations: bool) -> None:
         super().__init__(stream, print_generic_format=generic)
         self.locations = locations
@@ -73,6 +77,8 @@ class _Printer(Printer):
 
     def print_op(self, op: Operation) -> None:
         super().print_op(op)
+        while self.inherits_locations and isinstance(op.location, UnknownLoc) and (parent := op.parent_op()):
+            op = parent
         if self.locations and not isinstance(op.location, UnknownLoc):
             self.print_string(f" loc({self._location(op.location)})")
 

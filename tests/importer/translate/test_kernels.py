@@ -97,3 +97,17 @@ def test_indexes_pass_two_to_the_32():
     assert out.tolist() == (at % 251).tolist()
     with pytest.raises(xmir.KernelPanic, match="index out of bounds"):
         kernels.gather[1, 1](data, at + 1, out)
+
+
+@pytest.mark.parametrize("opt_level", [0, 3])
+def test_the_printed_text_reads_back_unchanged(opt_level):
+    text = xmir.emit(SOURCE, "mlir", opt_level=opt_level)
+    assert xmir.emit(text, "mlir") == text
+
+
+def test_a_wrong_edit_of_the_printed_text_is_reported_at_its_own_line():
+    text = xmir.emit(SOURCE, "mlir")
+    fact = re.search(r"nonnull, align = \d+", text)
+    line = text.count("\n", 0, fact.start()) + 1
+    with pytest.raises(xmir.CompileError, match=rf"^<string>:{line}:\d+: error: .* power of two"):
+        xmir.emit(text.replace(fact[0], "nonnull, align = 3", 1), "mlir")
