@@ -106,7 +106,8 @@ def _inline(call: mir.CallOp, callee: mir.FuncOp, layouts: mir.Layouts) -> list[
         tail: list[Operation] = [call]
         while following := tail[-1].next_op:
             tail.append(following)
-        rest.add_ops([block.detach_op(op) for op in tail])
+        # The caller's own slots must stay in its entry block.
+        rest.add_ops([block.detach_op(op) for op in tail if not isinstance(op, mir.AllocaOp)])
         block.add_ops(head)
         region.insert_block_after([*others, rest], block)
         for leaving in [op for op in ops if isinstance(op, mir.ReturnOp)]:

@@ -93,3 +93,22 @@ mir.func @address_taken() {
   mir.call @diverges() : () -> ()
   mir.return
 }
+
+// The call splits the entry block, and a slot that follows it stays there.
+// CHECK-LABEL: @slot_after_call
+// CHECK-NEXT: %slot = mir.alloca i1
+// CHECK-NEXT: mir.cond_br
+// CHECK: mir.store %c, %slot
+mir.func private @forks(%c: i1) {
+  mir.cond_br %c, ^left, ^right
+^left:
+  mir.return
+^right:
+  mir.return
+}
+mir.func @slot_after_call(%c: i1) {
+  mir.call @forks(%c) : (i1) -> ()
+  %slot = mir.alloca i1
+  mir.store %c, %slot : !mir.ptr<mut i1>
+  mir.return
+}
