@@ -25,7 +25,6 @@ from .allocation import Space
 from .faults import NotModelled, Panicked, Undefined
 from .floats import BF16, F16, F32, F64, FORMATS, FloatFormat
 from .indeterminate import UNDEF
-from .ordering import SCOPE_LEVELS
 from .representation import Representation
 from .threads import WARP_SIZE, Thread, Waiting
 from .values import Bytes, Dim3, Pointer, Value, Variant, wrap
@@ -163,9 +162,6 @@ class Call:
             self._thread, pointer, self._representation(type), update, ordering, scope
         )
 
-    def fence(self, ordering: OrderingName, scope: ScopeName) -> None:
-        self._thread.view.fence(ordering, SCOPE_LEVELS[scope])
-
     def space_of(self, pointer: Pointer) -> Space | None:
         return memory.space_of(self._thread, pointer)
 
@@ -175,10 +171,6 @@ class Call:
     def shared_address(self, pointer: Pointer) -> int:
         """The 32-bit address of a pointer to shared memory, which this exposes."""
         return shared_memory.to_address(self._thread, pointer)
-
-    def shared_pointer(self, address: int) -> Pointer:
-        """The inverse of `shared_address`. Addresses below 2**24 are in the thread's own block."""
-        return shared_memory.from_address(self._thread, address)
 
     def map_shared(self, pointer: Pointer, block_rank: int) -> Pointer:
         """The same place in the shared memory of another block of the cluster."""
@@ -191,15 +183,9 @@ class Call:
     def acquire(self, key: Hashable) -> None:
         self._thread.view.acquire(self._thread.block.cluster.released.get(key))
 
-    def barrier(self, number: int = 0, count: int | None = None, value: Value = None) -> Waiting[list[Value]]:
-        """Wait for `count` threads, or the whole block at this same call. Gives each `value` but None."""
-        meeting = synchronisation.arrive_at_barrier(self._thread, number, count, value)
-        yield from meeting.wait(self._thread)
-        return meeting.contributions
-
-    def barrier_arrive(self, number: int, count: int) -> None:
-        """Count towards a barrier without waiting."""
-        synchronisation.arrive_at_barrier(self._thread, number, count, None)
+    def barrier(self) -> Waiting[None]:
+        """Wait for the whole block at this same call."""
+        yield from synchronisation.arrive_at_barrier(self._thread).wait(self._thread)
 
     def exchange(self, mask: int, value: Value = None, *, orders: bool = False) -> Waiting[dict[int, Value]]:
         """Meet the live lanes in `mask`, and get each one's `value` by lane. `orders` makes it a barrier.
@@ -207,12 +193,6 @@ class Call:
         All get the same dictionary. The mask must name this lane, and the others must pass the same one.
         """
         meeting = synchronisation.arrive_in_warp(self._thread, (self.name, self.params), mask, value, orders)
-        yield from meeting.wait(self._thread)
-        return meeting.values
-
-    def exchange_warpgroup(self, value: Value = None, *, orders: bool = False) -> Waiting[dict[int, Value]]:
-        """The same for four whole warps, by `thread_rank % 128`."""
-        meeting = synchronisation.arrive_in_warpgroup(self._thread, value, orders)
         yield from meeting.wait(self._thread)
         return meeting.values
 

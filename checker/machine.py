@@ -73,10 +73,6 @@ class Machine:
                 for allocation in allocations:
                     allocation.end(None)
 
-    def read_static(self, symbol: str) -> bytes:
-        with self._lock:
-            return bytes(self._program.allocation(symbol).data)
-
     def write_static(self, symbol: str, data: bytes) -> None:
         with self._lock:
             allocation = self._program.allocation(symbol)

@@ -46,7 +46,7 @@ class Program:
             return None
         layouts = self.types.layouts
         size = layouts.of(static.storage.data.type).size
-        return SharedVariable(f"the shared {_name(static)}", size, static.alignment(layouts), None, symbol)
+        return SharedVariable(f"the shared {_name(static)}", size, static.alignment(layouts), symbol)
 
     def allocation(self, symbol: str) -> Allocation:
         """The one allocation of a static or a function, for as long as the machine lasts."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ..errors import Position
 from .allocation import Allocation
 from .faults import Undefined
 from .memory import expose, find_exposed
@@ -21,21 +20,18 @@ class SharedVariable(NamedTuple):
     name: str
     size: int
     align: int
-    site: Position | None = None
     key: Hashable = None
 
 
 def instance(block: Block, variable: SharedVariable) -> Pointer:
     """It starts uninitialised, at the same offset in every block, and ends when the block does."""
     if (allocation := block.shared.get(variable)) is None:
-        launch, (name, size, align, site, _) = block.cluster.launch, variable
+        launch, (name, size, align, _) = block.cluster.launch, variable
         if (offset := launch.shared_offsets.get(variable)) is None:
             offset = launch.shared_offsets[variable] = ((launch.shared_end // align + 1) | 1) * align
             launch.shared_end = offset + size
         address = _WINDOW + (block.rank + 1) * _BLOCK_STRIDE + offset
-        allocation = Allocation(
-            name, "shared", address, size, align=align, owner=block.cluster.domain, site=site
-        )
+        allocation = Allocation(name, "shared", address, size, align=align, owner=block.cluster.domain)
         allocation.live = block.live > 0
         block.shared[variable] = allocation
     return Pointer(allocation.address, allocation)
@@ -54,12 +50,6 @@ def to_address(thread: Thread, pointer: Pointer) -> int:
     if not is_shared(pointer):
         raise Undefined("expected a pointer to shared memory")
     return expose(thread, pointer) - _WINDOW
-
-
-def from_address(thread: Thread, address: int) -> Pointer:
-    if address < _BLOCK_STRIDE:
-        address += (thread.block.rank + 1) * _BLOCK_STRIDE
-    return Pointer(_WINDOW + address, wildcard=True)
 
 
 def in_block(thread: Thread, pointer: Pointer, rank: int) -> Pointer:

@@ -12,8 +12,6 @@ from .ordering import released_by
 from .threads import WARP_SIZE, Block, Cluster, Launch, Thread, Waiting, Warp
 from .values import Value
 
-_WARPGROUP_SIZE = 4 * WARP_SIZE
-
 
 class Meeting:
     """One use of a barrier or collective, from its first arrival until it completes."""
@@ -26,7 +24,6 @@ class Meeting:
         self.path = first.call_path() if uniform else None
         """Set if every thread must come by the same calls."""
         self.values: dict[int, Value] = {}
-        self.contributions: list[Value] = []
         self.mask = 0
         self.released: Clock = None
         self.waiters: list[Thread] = []
@@ -60,28 +57,14 @@ class Meeting:
         self.first.launch.changes += 1
 
 
-def arrive_at_barrier(thread: Thread, number: int, count: int | None, value: Value) -> Meeting:
-    """Without a count, every thread of the block must reach this same call."""
+def arrive_at_barrier(thread: Thread) -> Meeting:
+    """Every thread of the block must reach this same call."""
     block = thread.block
-    if not 0 <= number < 16:
-        raise Undefined(f"expected a barrier number below 16, got {number}")
-    if count is not None and (count % WARP_SIZE or not 0 < count <= len(block.warps) * WARP_SIZE):
-        raise Undefined(f"expected a barrier's thread count to be whole warps of the block, got {count}")
-    expected = min(count or len(block.threads), len(block.threads))
-    if (meeting := block.barriers.get(number)) is None:
-        meeting = block.barriers[number] = Meeting("barrier", thread, expected, uniform=count is None)
-    elif meeting.expected != expected:
-        raise Undefined(
-            f"threads disagree on the count of barrier {number}: {expected} and {meeting.expected}",
-            Diagnostic.note(f"{meeting.first.identity} arrived here", meeting.site),
-        )
-    if count is not None:
-        meeting.path = None
-    meeting.arrive(thread, thread.rank, value, orders=True)
-    if value is not None:
-        meeting.contributions.append(value)
-    if len(meeting.values) == expected:
-        block.barriers.pop(number).complete()
+    meeting = block.barrier = block.barrier or Meeting("barrier", thread, uniform=True)
+    meeting.arrive(thread, thread.rank, None, orders=True)
+    if len(meeting.values) == len(block.threads):
+        block.barrier = None
+        meeting.complete()
     return meeting
 
 
@@ -101,16 +84,6 @@ def arrive_in_warp(thread: Thread, operation: Hashable, mask: int, value: Value,
 def _complete_in_warp(warp: Warp, key: tuple[int, Hashable]) -> None:
     if warp.meetings[key].mask == key[0] & warp.live_mask:
         warp.meetings.pop(key).complete()
-
-
-def arrive_in_warpgroup(thread: Thread, value: Value, orders: bool) -> Meeting:
-    meetings, (group, rank) = thread.block.warpgroups, divmod(thread.rank, _WARPGROUP_SIZE)
-    if (meeting := meetings.get(group)) is None:
-        meeting = meetings[group] = Meeting("warpgroup collective", thread, _WARPGROUP_SIZE, uniform=True)
-    meeting.arrive(thread, rank, value, orders)
-    if len(meeting.values) == _WARPGROUP_SIZE:
-        meetings.pop(group).complete()
-    return meeting
 
 
 def converge(thread: Thread) -> Meeting:
@@ -191,9 +164,6 @@ def explain_deadlock(thread: Thread, meeting: Meeting, blocks: list[Block]) -> U
     if what == "warp collective":
         lanes = block.threads[first_lane : first_lane + WARP_SIZE]
         needed = [t for lane, t in enumerate(lanes) if meeting.expected >> lane & 1 and not t.finished]
-    elif what == "warpgroup collective":
-        first = thread.rank - thread.rank % _WARPGROUP_SIZE
-        needed = block.threads[first : first + _WARPGROUP_SIZE]
     elif what == "barrier":
         needed = [t for t in block.threads if t.rank not in meeting.values]
     else:

@@ -106,10 +106,9 @@ class Block:
         (x, y, z), (dx, dy, dz) = cluster.origin, coordinates(rank, launch.cluster_shape)
         self.index = (x + dx, y + dy, z + dz)
         self.shared: dict[Hashable, Allocation] = {}
-        self.barriers: dict[int, Meeting] = {}
+        self.barrier: Meeting | None = None
         self.live = math.prod(launch.block_shape)
         self.warps = [Warp(min(WARP_SIZE, self.live - first)) for first in range(0, self.live, WARP_SIZE)]
-        self.warpgroups: dict[int, Meeting] = {}
         alone = launch.cluster_shape == (1, 1, 1)
         self.domains = (cluster.domain if alone else ("block", self.index), cluster.domain, "grid")
         self.threads = [Thread(self, rank) for rank in range(self.live)]
