@@ -6,7 +6,6 @@ python benchmarks/checker.py [--quick]
 from __future__ import annotations
 
 import argparse
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -112,20 +111,12 @@ def xdsl_interpreter() -> Interpreter:
     return interpreter
 
 
-def compile_text(text: str, name: str):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, name)
-        path.write_text(text)
-        return xmir.compile(path, device="check")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="small sizes, once each")
     quick = parser.parse_args().quick
     iterations, threads, repeats, batch = (200, 256, 1, 1) if quick else (10_000, 1024, 3, 10)
-    loop, rust = compile_text(MIR_LOOP, "loop.mlir"), compile_text(RUST, "borrows.rs")
-    first = xmir.compile(FIRST, device="check")
+    loop, rust, first = (xmir.compile(source, device="check") for source in (MIR_LOOP, RUST, FIRST))
 
     out, expected, count = np.zeros(1, np.int64), [], builtin.IntegerAttr(iterations, 64)
     theirs = seconds(lambda: expected.extend(xdsl_interpreter().call_op("squares", (count,))), 1)
