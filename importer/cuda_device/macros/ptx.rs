@@ -21,6 +21,8 @@ struct Statement {
     inputs: Vec<(String, TokenStream)>,
     /// The first values of `inout` operands, each with its result's number as the constraint.
     tied: Vec<(String, TokenStream)>,
+    /// Statements that find the places of `inout` operands, where finding one twice could show.
+    bindings: TokenStream,
     clobbers_memory: bool,
     is_pure: bool,
     needs: String,
@@ -49,8 +51,9 @@ impl Statement {
             }
             ("out", _) if let Some(register) = register("=") => self.output(register, value),
             ("inout", _) if let Some(register) = register("+") => {
-                self.tied.push((self.outputs.len().to_string(), value.clone()));
-                self.output(register, value);
+                let place = if may_have_effects(value.clone()) { self.bound(value) } else { value };
+                self.tied.push((self.outputs.len().to_string(), place.clone()));
+                self.output(register, place);
             }
             ("in", "C") => self.operands.push(Operand::Text(value)),
             ("in", name) if name == "n" || register("").is_some() => {
@@ -61,6 +64,13 @@ impl Statement {
             _ => return fail(span, format!("unsupported operand `{kind}({constraint:?})`")),
         }
         Ok(())
+    }
+
+    /// The same place, evaluated once.
+    fn bound(&mut self, place: TokenStream) -> TokenStream {
+        let pointer = format!("__xmir_place_{}", self.outputs.len());
+        self.bindings.extend(quote(&format!("let {pointer} = &raw mut $0;"), &[place]));
+        quote(&format!("*{pointer}"), &[])
     }
 
     fn output(&mut self, register: &str, place: TokenStream) {
@@ -125,6 +135,17 @@ impl Statement {
     }
 }
 
+/// Whether `place` could hold a call, a block or a macro.
+fn may_have_effects(place: TokenStream) -> bool {
+    place.into_iter().any(|token| match &token {
+        TokenTree::Group(group) => {
+            matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::Brace)
+                || may_have_effects(group.stream())
+        }
+        _ => is(&token, "!"),
+    })
+}
+
 pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let arguments = split_commas(input, Syntax::Expressions);
     let Some(source) = arguments.first().and_then(|argument| string(argument)) else {
@@ -148,12 +169,13 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     };
     let parameters = format!("{:?}, {}, {:?}", constraints.join(","), !statement.is_pure, statement.needs);
     Ok(quote(
-        "{ ($0) = ::cuda_device::__intrinsics::inline_ptx::<_, _, $1, $2>(($3)); }",
+        "{ $4 ($0) = ::cuda_device::__intrinsics::inline_ptx::<_, _, $1, $2>(($3)); }",
         &[
             tuple(statement.outputs.iter().collect()),
             template,
             parameters.parse().unwrap_or_default(),
             tuple(inputs().collect()),
+            statement.bindings.clone(),
         ],
     ))
 }

@@ -154,6 +154,14 @@ def test_immediates_survive_without_optimisation():
     assert re.search(r"shl\.b32 %r\d+, %r\d+, 3;", xmir.emit(INPUTS / "inline_ptx.rs", "ptx", opt_level=0))
 
 
+def test_the_place_of_an_inout_operand_is_evaluated_once():
+    source = """#[inline(never)] fn advance(at: &mut usize) -> usize { *at += 1; *at - 1 }
+        #[cuda_device::kernel] pub fn bump(x: &mut [u32], at: &mut usize) {
+            unsafe { cuda_device::ptx_asm!("add.u32 %0, %0, 1;", inout("+r") x[advance(at)]) }
+        }"""
+    assert len(re.findall(r"mir\.call @\w*advance", xmir.emit(source, "mlir"))) == 1
+
+
 MISTAKES = {
     "#[kernel] struct S;": "expects a function",
     "#[kernel(speed = 3)] fn a() {}": "launch_context = NAME",
