@@ -99,9 +99,6 @@ class DominatorTree:
                 self._span[child] = range(start, start + sizes[child])
                 start += sizes[child]
 
-    def is_reachable(self, block: Block) -> bool:
-        return block in self._span
-
     def dominates(self, above: Block, below: Block) -> bool:
         """Whether every path from the entry to `below` passes `above`. True if there is no path."""
         if below not in self._span:

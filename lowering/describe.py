@@ -57,13 +57,11 @@ def describe_module(
     panic_sites: Sequence[PanicSite] = (),
     atomic_writes: Mapping[str, Collection[int]] | None = None,
     cooperative: Collection[str] = (),
-    symbols: Mapping[str, str] | None = None,
 ) -> ModuleInterface:
     """Each keyword names things by their `mir` symbols.
 
     `panicking` is the kernels that take a panic record, `atomic_writes` each kernel's parameters that reach
-    one, `cooperative` the kernels that need such a launch even unasked, and `symbols` the names that
-    differ in the compiled code.
+    an atomic write, and `cooperative` the kernels that need such a launch even unasked.
     """
     table = _TypeTable(layouts or mir.Layouts(module))
     kernels: list[KernelSignature] = []
@@ -75,18 +73,17 @@ def describe_module(
                 Parameter(name, table.add(type_), parameter_slots(table.layouts, type_), index in written)
                 for index, (name, type_) in enumerate(zip(op.parameter_names, op.inputs, strict=True))
             )
-            symbol, contract = (symbols or {}).get(op.symbol, op.symbol), _contract(op.launch_contract)
+            contract = _contract(op.launch_contract)
             if op.symbol in cooperative:
                 contract = replace(contract, cooperative=True)
             can_panic = op.symbol in panicking
             kernels.append(
-                KernelSignature(op.source_name, symbol, parameters, can_panic, contract, position_of(op))
+                KernelSignature(op.source_name, op.symbol, parameters, can_panic, contract, position_of(op))
             )
         elif isinstance(op, mir.StaticOp):
             storage = op.storage.data
             if storage.space is mir.AddressSpace.CONSTANT and not storage.private:
-                symbol = (symbols or {}).get(op.symbol, op.symbol)
-                statics.append(Static(_static_name(op), symbol, table.add(storage.type)))
+                statics.append(Static(_static_name(op), op.symbol, table.add(storage.type)))
     return ModuleInterface(tuple(kernels), table.finish(), tuple(panic_sites), tuple(statics))
 
 

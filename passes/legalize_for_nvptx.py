@@ -35,7 +35,7 @@ class LegalizeForNvptxPass(ModulePass):
             for access in ops_in(function, Synchronizing):
                 if "ordering" in access.properties and _is_atomic_load(access) and function.is_kernel:
                     _drop_noalias(function, access.operands[0])
-                if access.syncscope is None or access.syncscope != _ONE_THREAD:
+                if access.syncscope != _ONE_THREAD:
                     continue
                 if isinstance(access, FenceOp):
                     Builder.ahead_of(access).inline_asm("", "~{memory}")

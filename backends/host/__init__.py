@@ -14,7 +14,7 @@ from .program import HostProgram
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
 
-__all__ = ["HostProgram", "build_image", "compile_for_host", "host_key"]
+__all__ = ["HostProgram", "build_image", "host_key"]
 
 
 def build_image(module: ModuleOp, options: Options) -> bytes:
@@ -22,7 +22,3 @@ def build_image(module: ModuleOp, options: Options) -> bytes:
     from .build import build
 
     return build(module, options).to_bytes()
-
-
-def compile_for_host(module: ModuleOp, options: Options, stack_bytes: int | None = None) -> HostProgram:
-    return HostProgram(build_image(module, options), stack_bytes)

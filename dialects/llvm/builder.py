@@ -1,4 +1,4 @@
-"""Builds `llvm` ops quickly: a method for each, at one insertion point and one source location."""
+"""Builds `llvm` ops quickly: a method for each that we emit, at one insertion point and one source location."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from xdsl.dialects.builtin import (
     LocationAttr,
     StringAttr,
     SymbolRefAttr,
-    VectorType,
     i1,
     i8,
     i32,
@@ -33,13 +32,12 @@ from .attributes import (
     integer_attr,
 )
 from .floats import float_attr, is_nan
-from .parameters import Facts, store_facts
+from .parameters import store_facts
 from .symbols import AddressOfOp
 from .syntax import UNIT, defined_in
 from .types import (
     GENERIC,
     ArrayType,
-    FunctionType,
     PointerType,
     StructType,
     bit_width,
@@ -178,9 +176,6 @@ class Builder:
     def fneg(self, value: SSAValue, *flags: str) -> SSAValue:
         return self.value(arithmetic.FNegOp, (value,), value.type, _flags(flags))
 
-    def freeze(self, value: SSAValue) -> SSAValue:
-        return self.value(arithmetic.FreezeOp, (value,), value.type)
-
     def icmp(self, predicate: str, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
         properties = {"predicate": INTEGER_PREDICATES.encode(predicate)}
         return self.value(comparisons.ICmpOp, (lhs, rhs), same_shape(lhs.type, i1), properties)
@@ -225,10 +220,6 @@ class Builder:
         lane = self.constant(index, i32) if isinstance(index, int) else index
         return self.value(aggregates.InsertElementOp, (vector, value, lane), vector.type)
 
-    def shuffle_vector(self, lhs: SSAValue, rhs: SSAValue, mask: Sequence[int]) -> SSAValue:
-        type_ = VectorType(scalar_of(lhs.type), [len(mask)])
-        return self.value(aggregates.ShuffleVectorOp, (lhs, rhs), type_, {"mask": array_attr(tuple(mask))})
-
     def alloca(self, type_: Attribute, align: int | None = None) -> SSAValue:
         properties = {"elem_type": type_, **_access(align, False, None)}
         return self.value(memory.AllocaOp, (self.constant(1, i32),), ptr, properties)
@@ -267,11 +258,8 @@ class Builder:
         volatile: bool = False,
         ordering: str | None = None,
         scope: str | None = None,
-        invariant: bool = False,
     ) -> SSAValue:
         properties = _access(align, volatile, scope, ordering=ordering)
-        if invariant:
-            properties["invariant"] = UNIT
         return self.value(memory.LoadOp, (address,), type_, properties)
 
     def store(
@@ -295,10 +283,9 @@ class Builder:
         *,
         scope: str | None = None,
         align: int | None = None,
-        volatile: bool = False,
     ) -> SSAValue:
         """`operation` is LLVM's name: `xchg`, `add`, `and`, `umax`, `fadd` and so on."""
-        properties = _access(align, volatile, scope, ordering=ordering)
+        properties = _access(align, False, scope, ordering=ordering)
         keyword = operation if operation in ATOMIC_OPERATIONS.codes else f"_{operation}"
         properties["bin_op"] = ATOMIC_OPERATIONS.encode(keyword)
         return self.value(atomics.AtomicRMWOp, (address, value), value.type, properties)
@@ -313,13 +300,9 @@ class Builder:
         *,
         scope: str | None = None,
         align: int | None = None,
-        weak: bool = False,
-        volatile: bool = False,
     ) -> SSAValue:
         """Gives a struct: the old value, and whether it was replaced."""
-        properties = _access(align, volatile, scope, success_ordering=success, failure_ordering=failure)
-        if weak:
-            properties["weak"] = UNIT
+        properties = _access(align, False, scope, success_ordering=success, failure_ordering=failure)
         type_ = StructType.of((value.type, i1))
         return self.value(atomics.CmpXchgOp, (address, expected, value), type_, properties)
 
@@ -334,23 +317,14 @@ class Builder:
         target_align: int = 1,
         source_align: int = 1,
         *,
-        volatile: bool = False,
         may_overlap: bool = False,
     ) -> None:
         """With `may_overlap`, a `memmove`."""
         kind = intrinsics.MemmoveOp if may_overlap else intrinsics.MemcpyOp
-        self._bulk(kind, target, source, length, (target_align, source_align, 1), volatile)
+        self._bulk(kind, target, source, length, (target_align, source_align, 1))
 
-    def memset(
-        self,
-        target: SSAValue,
-        byte: SSAValue,
-        length: SSAValue | int,
-        align: int = 1,
-        *,
-        volatile: bool = False,
-    ) -> None:
-        self._bulk(intrinsics.MemsetOp, target, byte, length, (align, 1, 1), volatile)
+    def memset(self, target: SSAValue, byte: SSAValue, length: SSAValue | int, align: int = 1) -> None:
+        self._bulk(intrinsics.MemsetOp, target, byte, length, (align, 1, 1))
 
     def _bulk(
         self,
@@ -359,33 +333,18 @@ class Builder:
         source: SSAValue,
         length: SSAValue | int,
         aligns: Sequence[int],
-        volatile: bool,
     ) -> None:
-        properties: dict[str, Attribute] = {"isVolatile": integer_attr(int(volatile), 1)}
+        properties: dict[str, Attribute] = {"isVolatile": integer_attr(0, 1)}
         store_facts(properties, "arg_attrs", [parameter_facts(align=a if a > 1 else None) for a in aligns])
         size = self.constant(length, i64) if isinstance(length, int) else length
         self.op(kind, (target, source, size), (), properties)
 
-    def call(
-        self,
-        callee: str | SSAValue,
-        arguments: _Values,
-        result: Attribute | None = None,
-        *,
-        argument_facts: Sequence[Facts] = (),
-        convergent: bool = False,
-        variadic: FunctionType | None = None,
-    ) -> _Values:
+    def call(self, callee: str | SSAValue, arguments: _Values, result: Attribute | None = None) -> _Values:
         """Calls a symbol or a pointer, and gives no result or one."""
         operands = tuple(arguments) if isinstance(callee, str) else (callee, *arguments)
         properties = calls.no_bundles(len(operands))
         if isinstance(callee, str):
             properties["callee"] = SymbolRefAttr(callee)
-        if convergent:
-            properties["convergent"] = UNIT
-        if variadic is not None:
-            properties["var_callee_type"] = variadic
-        store_facts(properties, "arg_attrs", argument_facts)
         return self.op(calls.CallOp, operands, () if result is None else (result,), properties).results
 
     def intrinsic(self, name: str, arguments: _Values, result: Attribute, *flags: str) -> SSAValue:
@@ -393,9 +352,9 @@ class Builder:
         properties = {"intrin": StringAttr(name), **calls.no_bundles(len(arguments)), **_flags(flags)}
         return self.value(calls.CallIntrinsicOp, arguments, result, properties)
 
-    def void_intrinsic(self, name: str, arguments: _Values = ()) -> None:
-        properties = {"intrin": StringAttr(name), **calls.no_bundles(len(arguments))}
-        self.op(calls.CallIntrinsicOp, arguments, (), properties)
+    def void_intrinsic(self, name: str) -> None:
+        """One with no arguments and no result."""
+        self.op(calls.CallIntrinsicOp, (), (), {"intrin": StringAttr(name), **calls.no_bundles(0)})
 
     def inline_asm(
         self,
@@ -427,14 +386,11 @@ class Builder:
         false_arguments: _Values = (),
         *,
         weights: tuple[int, int] | None = None,
-        unroll: Unroll | None = None,
     ) -> None:
         sizes = array_attr((1, len(true_arguments), len(false_arguments)))
         properties: dict[str, Attribute] = {"operandSegmentSizes": sizes}
         if weights is not None:
             properties["branch_weights"] = array_attr(weights)
-        if unroll is not None:
-            properties["loop_annotation"] = LoopAnnotationAttr(unroll)
         operands = (condition, *true_arguments, *false_arguments)
         self.op(flow.CondBrOp, operands, (), properties, (if_true, if_false))
 

@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Block, Region, SSAValue
 
-from .attributes import UNNAMED_ADDRESS, LinkageAttr, array_attr, integer_attr
+from .attributes import LinkageAttr, array_attr, integer_attr
 from .builder import Builder
 from .constants import ConstantOp
 from .parameters import Facts, store_facts
@@ -45,9 +45,7 @@ def function(
     kernel: bool = False,
     keywords: Sequence[str] = (),
     parameter_facts: Sequence[Facts] = (),
-    result_facts: Facts | None = None,
     launch_bounds: Mapping[str, int | tuple[int, ...]] | None = None,
-    variadic: bool = False,
     location: LocationAttr | None = None,
 ) -> FuncOp:
     """A function with an empty entry block, or a declaration.
@@ -57,14 +55,13 @@ def function(
     """
     properties: dict[str, Attribute] = {
         "sym_name": StringAttr(symbol),
-        "function_type": FunctionType.of(inputs, result, variadic=variadic),
+        "function_type": FunctionType.of(inputs, result),
         "linkage": LinkageAttr(linkage),
         **{FUNCTION_KEYWORDS[word]: UNIT for word in keywords if word in FUNCTION_KEYWORDS},
     }
     if others := [StringAttr(word) for word in keywords if word not in FUNCTION_KEYWORDS]:
         properties["passthrough"] = ArrayAttr(others)
     store_facts(properties, "arg_attrs", parameter_facts)
-    store_facts(properties, "res_attrs", [result_facts or {}])
     attributes: dict[str, Attribute] = {KERNEL: UNIT} if kernel else {}
     for name, bound in (launch_bounds or {}).items():
         attributes[f"nvvm.{name}"] = integer_attr(bound, 32) if isinstance(bound, int) else array_attr(bound)
@@ -91,7 +88,6 @@ def global_variable(
     address_space: int = GENERIC,
     linkage: str = "internal",
     constant: bool = False,
-    unnamed_addr: bool = False,
     externally_initialized: bool = False,
     location: LocationAttr | None = None,
 ) -> GlobalOp:
@@ -108,8 +104,6 @@ def global_variable(
         properties["constant"] = UNIT
     if externally_initialized:
         properties["externally_initialized"] = UNIT
-    if unnamed_addr:
-        properties["unnamed_addr"] = UNNAMED_ADDRESS.encode("unnamed_addr")
     body = Region()
     if isinstance(contents, bytes) and not relocations and contents.count(0) < size:
         properties["value"] = _dense(contents)

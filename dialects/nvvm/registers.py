@@ -25,7 +25,6 @@ class SpecialRegisterOp(NVVMOperation):
 
     result = result_def()
     range = opt_prop_def(ConstantRangeAttr)
-    REGISTER: ClassVar[str]
     TYPE: ClassVar[Attribute]
 
     def check(self) -> None:
@@ -49,8 +48,8 @@ class SpecialRegisterOp(NVVMOperation):
 
 def _define(register: str, meaning: str) -> type[SpecialRegisterOp]:
     name, type_ = f"nvvm.read.ptx.sreg.{register}", i64 if register in ("clock64", "globaltimer") else i32
-    members: dict[str, object] = {"name": name, "REGISTER": register, "TYPE": type_}
-    members["__annotations__"] = {"REGISTER": ClassVar, "TYPE": ClassVar}
+    members: dict[str, object] = {"name": name, "TYPE": type_}
+    members["__annotations__"] = {"TYPE": ClassVar}
     members["__doc__"] = f"{meaning}.\n\n%r = {name} : {type_}"
     return irdl_op_definition(type(register.title().replace(".", "") + "Op", (SpecialRegisterOp,), members))
 

@@ -14,8 +14,7 @@ mir.func private @__xmir_u128_to_f32(%value: ui128) -> f32 {
   %bias = mir.constant 127 : ui32
   %fraction_bits = mir.constant 23 : ui32
   %exponent = mir.add %dropped, %bias : ui32
-  %field = mir.int_cast %exponent : ui32 to ui32
-  %scale_bits = mir.shl %field, %fraction_bits : ui32, ui32
+  %scale_bits = mir.shl %exponent, %fraction_bits : ui32, ui32
   %scale = mir.transmute %scale_bits : ui32 to f32
   %result = mir.mul %rounded, %scale : f32
   mir.return %result : f32
