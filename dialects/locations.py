@@ -53,5 +53,10 @@ def position_of(op: Operation) -> Position | None:
     return position_of(parent) if parent else None
 
 
+def inlined_at(op: Operation) -> list[Position]:
+    """The user's calls and macro uses that lead to `position_of(op)` and left no op, from the inside out."""
+    return list(dict.fromkeys(filter(is_users, positions_in(op.location))))[1:]
+
+
 def error_at(op: Operation, message: str, *notes: Diagnostic) -> CompileError:
     return CompileError(Diagnostic(message, position_of(op), notes))

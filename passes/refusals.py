@@ -11,7 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ..dialects import mir
-from ..dialects.locations import is_users, position_of
+from ..dialects.locations import inlined_at, is_users, position_of
 from ..errors import CompileError, Diagnostic
 from ..options import Options
 from .call_graph import CallGraph, Item, Use, is_entry_point
@@ -116,14 +116,18 @@ def _at_users_lines(graph: CallGraph, reason: str, offences: Sequence[Use]) -> I
             notes = [
                 Diagnostic.note(f"reached in `{_name(step.user)}`", position_of(step.op)) for step in inner
             ]
-            yield Diagnostic(reason, position, _shortened([*notes, *_way_in(graph, use.user)]))
+            yield Diagnostic(reason, position, _shortened([*notes, *_way_in(graph, use)]))
         elif use.user not in climbed:
             climbed.add(use.user)
             pending.extend((outer, (*inner, use)) for outer in graph.uses[use.user])
 
 
-def _way_in(graph: CallGraph, item: Item) -> Iterator[Diagnostic]:
-    while not is_entry_point(item):
+def _way_in(graph: CallGraph, use: Use) -> Iterator[Diagnostic]:
+    item, op = use
+    while True:
+        yield from (Diagnostic.note(f"inlined into `{_name(item)}` from here", at) for at in inlined_at(op))
+        if is_entry_point(item):
+            return
         user, op = graph.uses[item][0]
         verb = "called from" if isinstance(op, mir.CallOp) else "used by"
         yield Diagnostic.note(f"`{_name(item)}` is {verb} `{_name(user)}`", position_of(op))

@@ -8,7 +8,7 @@ from xdsl.ir import Operation
 
 from ...dialects.llvm.calls import CallIntrinsicOp, CallOp, InlineAsmOp
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp, GlobalValue
-from ...dialects.locations import is_users, position_of
+from ...dialects.locations import inlined_at, is_users, position_of
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
 from ...errors import CompileError, Diagnostic
@@ -79,7 +79,7 @@ def _missing(declaration: GlobalValue) -> str | None:
 
 def _locate(message: str, op: Operation, reached: Reached) -> Diagnostic:
     """At the innermost line of the user's own on the way to `op`, with the calls that lead there."""
-    chain = [position for step in _chain(op, reached) if (position := position_of(step))]
+    chain = [at for step in _chain(op, reached) for at in (position_of(step), *inlined_at(step)) if at]
     start = next((i for i, position in enumerate(chain) if is_users(position)), 0)
     notes = tuple(Diagnostic.note("reached from here", position) for position in chain[start + 1 :])
     return Diagnostic(message, chain[start] if chain else None, notes)

@@ -36,6 +36,33 @@ def test_mir_opt_writes_no_text_for_rust_that_it_refuses(tmp_path, capfd):
     assert not list(tmp_path.iterdir())
 
 
+CHAIN = """#[inline(always)] fn leaf() { BODY }
+#[inline(always)] fn middle() { leaf() }
+#[cuda_device::kernel] pub fn top() { middle() }
+"""
+
+
+def notes_of(body, **options):
+    with pytest.raises(xmir.CompileError) as raised:
+        xmir.compile(CHAIN.replace("BODY", body), device="cpu", **options)
+    [error] = raised.value.diagnostics
+    assert error.position.line == 1
+    return [(note.position.line, note.message) for note in error.notes if note.position.file == "source.rs"]
+
+
+def test_the_chain_names_functions_that_rustc_inlines():
+    assert notes_of('unsafe { core::arch::asm!("nop") }') == [
+        (2, "`source::leaf` is called from `source::middle`"),
+        (3, "`source::middle` is called from `top`"),
+    ]
+
+
+@pytest.mark.parametrize("options", [{"arch": "sm_80"}, {}], ids=["architecture", "cpu"])
+def test_later_refusals_show_the_inlined_calls(options):
+    body = 'unsafe { cuda_device::ptx_asm!("pmevent 1;", options(needs = "sm_90")) }'
+    assert [line for line, _ in notes_of(body, **options)][-2:] == [2, 3]
+
+
 NESTED = "".join(f"#[derive(Clone, Copy)] pub struct S{i}(S{i + 1}, u8); " for i in range(140))
 
 
