@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
@@ -12,11 +11,11 @@ from xdsl.ir import Operation
 
 from ..dialects import mir
 from ..dialects.locations import inlined_at, is_users, position_of
+from ..dialects.ptx_names import PTX_IDENTIFIER
 from ..errors import CompileError, Diagnostic
 from ..options import Options
 from .call_graph import CallGraph, Item, Use, is_entry_point
 
-PTX_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_$]*|[_$][A-Za-z0-9_$]+")
 MAX_CONSTANT_BYTES = 64 << 10
 MAX_STATIC_BYTES = 1 << 32
 MAX_SLOT_BYTES = 1 << 31

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr, i64
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from ...dialects.llvm.atomics import AtomicRMWOp, CmpXchgOp
 from ...dialects.llvm.builder import Builder
@@ -14,13 +14,14 @@ from ...dialects.llvm.calls import InlineAsmOp
 from ...dialects.llvm.casts import IntToPtrOp, PtrToIntOp
 from ...dialects.llvm.definitions import function
 from ...dialects.llvm.memory import LoadOp, Synchronizing
+from ...dialects.llvm.rewriting import replace
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp
-from ...dialects.llvm.types import PointerType
+from ...dialects.llvm.types import SHARED, PointerType
 from .models import inserted_name
 from .references import operations_of
 from .scheduler import queries, threads
 from .scheduler.language import Function
-from .shared_memory import CLUSTER_SHARED, SHARED, SharedLayout
+from .shared_memory import CLUSTER_SHARED, SharedLayout
 
 _SHARED_POINTERS = (PointerType(SHARED), PointerType(CLUSTER_SHARED))
 
@@ -41,18 +42,18 @@ class Adapter:
                 if _may_be_waiting(op):
                     self._call(Builder.ahead_of(op), threads.poll, [], None)
             elif isinstance(op, AddressOfOp) and op.result.type in _SHARED_POINTERS:
-                _replace(op, self._shared_static(Builder.ahead_of(op), op.symbol))
+                replace(op, [self._shared_static(Builder.ahead_of(op), op.symbol)])
             elif isinstance(op, PtrToIntOp) and op.value.type in _SHARED_POINTERS:
                 build = Builder.ahead_of(op)
                 pointer = build.cast("ptrtoint", op.value, i64)
                 (address,) = self._call(build, queries.to_shared_address, [pointer], i64)
-                _replace(op, build.resize(address, op.result.type))
+                replace(op, [build.resize(address, op.result.type)])
             elif isinstance(op, IntToPtrOp) and op.result.type in _SHARED_POINTERS:
                 build = Builder.ahead_of(op)
                 (pointer,) = self._call(
                     build, queries.from_shared_address, [build.resize(op.value, i64)], i64
                 )
-                _replace(op, build.cast("inttoptr", pointer, op.result.type))
+                replace(op, [build.cast("inttoptr", pointer, op.result.type)])
             elif isinstance(op, InlineAsmOp):
                 # It is empty, and there to hinder the optimiser: any register will do.
                 op.constraints = StringAttr(re.sub(r"\b[bchlfd]\b", "r", op.constraints.data))
@@ -77,9 +78,3 @@ def _may_be_waiting(op: Synchronizing) -> bool:
     if isinstance(op, LoadOp):
         return op.volatile is not None or op.ordering != "not_atomic"
     return isinstance(op, AtomicRMWOp | CmpXchgOp) and op.result.first_use is not None
-
-
-def _replace(op: Operation, value: SSAValue) -> None:
-    op.results[0].replace_all_uses_with(value)
-    op.detach()
-    op.erase()

@@ -7,6 +7,7 @@ import functools
 from xdsl.dialects.builtin import ModuleOp
 
 from ...dialects.llvm.symbols import FuncOp, GlobalOp
+from ...dialects.llvm.types import CONSTANT
 from ...lowering.text import Flavor, print_llvm_ir
 from ...options import Options
 from .. import worker
@@ -17,8 +18,6 @@ from .machine import Machine, this_machine
 from .references import References
 from .refusals import refuse_unmodelled
 from .shared_memory import is_shared, lay_out_shared
-
-_CONSTANT_MEMORY = 4
 
 
 def build(module: ModuleOp, options: Options, machine: Machine | None = None) -> Image:
@@ -38,7 +37,7 @@ def build(module: ModuleOp, options: Options, machine: Machine | None = None) ->
             op.detach()
         elif isinstance(op, FuncOp):
             adapter.adapt(op)
-        elif op.address_space == _CONSTANT_MEMORY:
+        elif op.address_space == CONSTANT:
             # The host writes it.
             op.properties.pop("constant", None)
     text = print_llvm_ir(module, _flavor(machine, options))
@@ -67,7 +66,7 @@ def _is_entry(function: FuncOp) -> bool:
 def _host_can_reach(static: GlobalOp) -> bool:
     if static.is_declaration or is_shared(static):
         return False
-    return static.constant is None or static.linkage == "external" or static.address_space == _CONSTANT_MEMORY
+    return static.constant is None or static.linkage == "external" or static.address_space == CONSTANT
 
 
 @functools.cache

@@ -9,12 +9,12 @@ from xdsl.ir import Attribute
 
 from ...dialects.llvm.attributes import integer_of
 from ...dialects.llvm.symbols import GlobalOp, GlobalValue
-from ...dialects.llvm.types import ArrayType, StructType, bit_width, is_pointer, vector_parts
+from ...dialects.llvm.types import SHARED, ArrayType, StructType, bit_width, is_pointer, vector_parts
 from ...dialects.locations import error_at
 from .references import References
 from .scheduler.records import SHARED_END, SHARED_START
 
-SHARED, CLUSTER_SHARED = 3, 7
+CLUSTER_SHARED = 7
 _DYNAMIC_ALIGNMENT = 16
 
 

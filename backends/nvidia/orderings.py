@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 
-from ...dialects.memory_model import PTX_SCOPES, PTX_SEMANTICS
+from ...dialects.ptx_names import PTX_SCOPES, PTX_SEMANTICS
 from ..rejection import Rejected
 
 _INTEGER = ("xchg", "add", "sub", "and", "or", "xor", "max", "min", "umax", "umin")

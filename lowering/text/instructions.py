@@ -8,12 +8,12 @@ from xdsl.ir import Operation
 from ...dialects.llvm import aggregates, arithmetic, atomics, casts, comparisons, memory
 from ...dialects.llvm.attributes import integer_of, integers_of
 from ...dialects.llvm.types import GENERIC, address_space_of, bit_width, is_float, scalar_of, vector_parts
+from ...dialects.ptx_names import PTX_SCOPES
 from .literals import gep_indices, scalar
 from .spelling import Unprintable, quote
 from .writer import Writer
 
 _FUSABLE = (arithmetic.FAddOp, arithmetic.FSubOp, arithmetic.FMulOp)
-_GPU_SCOPES = ("singlethread", "block", "cluster", "device", "")
 
 
 def binary(write: Writer, op: arithmetic.BinaryOperation) -> None:
@@ -103,8 +103,8 @@ def _scope(write: Writer, op: Operation) -> str:
     scope = op.properties.get("syncscope")
     if not isinstance(scope, StringAttr):
         return ""
-    if write.flavor.gpu and scope.data not in _GPU_SCOPES:
-        raise Unprintable(f"expected a syncscope among {', '.join(_GPU_SCOPES[:-1])}, got {scope}")
+    if write.flavor.gpu and scope.data not in PTX_SCOPES:
+        raise Unprintable(f"expected a syncscope among {', '.join(filter(None, PTX_SCOPES))}, got {scope}")
     return f" syncscope({quote(scope.data)})"
 
 

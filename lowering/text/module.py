@@ -14,6 +14,7 @@ from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.symbols import KERNEL, LAUNCH_LIMITS, LAUNCH_SHAPES, FuncOp, GlobalOp, GlobalValue
 from ...dialects.llvm.types import CONSTANT, GENERIC, GLOBAL, SHARED
 from ...dialects.locations import error_at
+from ...dialects.ptx_names import PTX_IDENTIFIER
 from .body import BodyPrinter
 from .flavor import Flavor
 from .output import Output, refuse_unknown_attributes
@@ -33,7 +34,6 @@ _KEYWORDS = {
 _FUNCTION_ATTRIBUTES = (KERNEL, *LAUNCH_SHAPES, *LAUNCH_LIMITS, "llvm.emit_c_interface")
 _MODULE_ATTRIBUTES = ("llvm.data_layout", "llvm.target_triple", "llvm.ident")
 """Ignored, since the flavor says what the target is."""
-_PTX_NAME = re.compile(r"[A-Za-z][\w$]*|[_$][\w$]+", re.ASCII)
 _PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")
 
 
@@ -197,7 +197,7 @@ def _names(symbols: dict[str, GlobalValue], flavor: Flavor) -> dict[str, str]:
     if not flavor.gpu:
         return names
     for number, (symbol, op) in enumerate(symbols.items()):
-        if (_PTX_NAME.fullmatch(symbol) and symbol not in _PTX_RESERVED) or symbol.startswith("llvm."):
+        if (PTX_IDENTIFIER.fullmatch(symbol) and symbol not in _PTX_RESERVED) or symbol.startswith("llvm."):
             continue
         if op.linkage not in ("internal", "private"):
             if symbol in _PTX_RESERVED:

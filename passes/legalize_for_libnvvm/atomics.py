@@ -15,7 +15,7 @@ from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import GENERIC, address_space_of, bit_width, is_integer, is_pointer, ptr
 from ...dialects.llvm.updates import updated
 from ...dialects.locations import error_at
-from ...dialects.memory_model import PTX_SCOPES, PTX_SEMANTICS
+from ...dialects.ptx_names import PTX_SCOPES, PTX_SEMANTICS
 
 _REGISTERS: dict[int, tuple[str, Attribute]] = {8: ("h", i16), 16: ("h", i16), 32: ("r", i32), 64: ("l", i64)}
 _INTEGER_OPCODES = {

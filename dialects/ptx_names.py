@@ -1,4 +1,8 @@
-"""PTX's names for LLVM's scopes and orderings."""
+"""The names that PTX allows, and its names for LLVM's scopes and orderings."""
+
+import re
+
+PTX_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_$]*|[_$][A-Za-z0-9_$]+")
 
 PTX_SCOPES = {"singlethread": "cta", "block": "cta", "cluster": "cluster", "device": "gpu", "": "sys"}
 PTX_SEMANTICS = {
