@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+LIBRARY_PREFIX = "/rustc/"
+"""How the paths of `core` and `cuda_device` begin."""
+
 
 @dataclass(frozen=True)
 class Position:
@@ -16,6 +19,10 @@ class Position:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+
+
+def is_users(position: Position) -> bool:
+    return not position.file.startswith(LIBRARY_PREFIX)
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from xdsl.ir import Block, Operation, SSAValue
 
 from ..dialects import mir
-from ..dialects.locations import is_users, position_of
-from ..errors import Position
+from ..dialects.locations import position_of
+from ..errors import Position, is_users
 from .faults import NotModelled
 from .threads import Frame, Thread
 from .values import Value

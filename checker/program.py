@@ -9,7 +9,8 @@ from xdsl.dialects.builtin import ArrayAttr, ModuleOp
 from xdsl.ir import Attribute
 
 from ..dialects import mir
-from ..dialects.locations import is_users, position_of
+from ..dialects.locations import position_of
+from ..errors import is_users
 from .allocation import Allocation
 from .code import Function
 from .intrinsic_api import Interpret

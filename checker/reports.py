@@ -5,8 +5,8 @@ from __future__ import annotations
 from xdsl.ir import Operation
 
 from ..dialects import mir
-from ..dialects.locations import is_users, position_of
-from ..errors import CheckIncomplete, Diagnostic, Error, KernelPanic, UndefinedBehavior
+from ..dialects.locations import position_of
+from ..errors import CheckIncomplete, Diagnostic, Error, KernelPanic, UndefinedBehavior, is_users
 from .faults import Fault, Panicked, Undefined
 from .threads import Thread
 

@@ -16,10 +16,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.hints import isa
 
-from ..errors import CompileError, Diagnostic, Position
-
-LIBRARY_PREFIX = "/rustc/"
-"""How the paths of `core` and `cuda_device` begin."""
+from ..errors import CompileError, Diagnostic, Position, is_users
 
 
 def location_at(position: Position) -> FileLineColLoc:
@@ -38,10 +35,6 @@ def positions_in(location: Attribute) -> Iterator[Position]:
     elif isinstance(location, FusedLoc) and isa(location.locations, ArrayAttr):
         for part in location.locations.data:
             yield from positions_in(part)
-
-
-def is_users(position: Position) -> bool:
-    return not position.file.startswith(LIBRARY_PREFIX)
 
 
 def position_of(op: Operation) -> Position | None:

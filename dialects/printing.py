@@ -21,9 +21,9 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.printer import Printer
 
-from ..errors import Position
+from ..errors import LIBRARY_PREFIX, Position, is_users
 from .limits import headroom
-from .locations import LIBRARY_PREFIX, is_users, location_at, positions_in
+from .locations import location_at, positions_in
 from .sources import TEXT_VERSION, VERSION_ATTRIBUTE
 
 SOURCE_ATTRIBUTE = "source.file"

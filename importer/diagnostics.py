@@ -6,9 +6,7 @@ import json
 from dataclasses import replace
 from typing import TypedDict
 
-from ..errors import Diagnostic, Position
-
-LIBRARY_PREFIX = "/rustc/"
+from ..errors import LIBRARY_PREFIX, Diagnostic, Position, is_users
 
 
 class _Expansion(TypedDict):
@@ -61,7 +59,7 @@ def _error(message: _Message, default: Position) -> Diagnostic:
 
 
 def is_in_library(position: Position | None) -> bool:
-    return position is not None and position.file.startswith(LIBRARY_PREFIX)
+    return position is not None and not is_users(position)
 
 
 def _moved(error: Diagnostic, position: Position) -> Diagnostic:

@@ -11,9 +11,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import CompileError
+from ..errors import LIBRARY_PREFIX, CompileError
 from . import store
-from .diagnostics import LIBRARY_PREFIX
 from .rustc import DEVICE_FLAGS, Crate, Inputs, Library, run_exporter, run_rustc
 from .schema import VERSION, Program
 from .toolchain import Toolchain, find_toolchain

@@ -10,9 +10,9 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ..dialects import mir
-from ..dialects.locations import inlined_at, is_users, position_of
+from ..dialects.locations import inlined_at, position_of
 from ..dialects.ptx_names import PTX_IDENTIFIER
-from ..errors import CompileError, Diagnostic
+from ..errors import CompileError, Diagnostic, is_users
 from ..options import Options
 from .call_graph import CallGraph, Item, Use, is_entry_point
 

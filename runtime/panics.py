@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable, Sequence
 
 from .. import signature
-from ..errors import KernelPanic, Position
+from ..errors import KernelPanic, Position, is_users
 from ..signature import PanicSite
 
 Reader = Callable[[int, int], bytes | None]
@@ -34,12 +34,9 @@ def decode_panic(record: bytes, sites: Sequence[PanicSite], read: Reader) -> Ker
     if address and (location := read(address, _LOCATION.size)):
         file_address, file_size, line, column = _LOCATION.unpack(location)
         file = text(file_address, file_size)
-        if file and not (position and _is_library(file) and not _is_library(position.file)):
-            position = Position(file, line, column)
+        given = Position(file, line, column) if file else None
+        if given and (is_users(given) or not (position and is_users(position))):
+            position = given
     bx, by, bz = field("3I", signature.PANIC_BLOCK)
     tx, ty, tz = field("3I", signature.PANIC_THREAD)
     return KernelPanic(message, position, (bx, by, bz), (tx, ty, tz))
-
-
-def _is_library(file: str) -> bool:
-    return file.startswith("/rustc/")

@@ -8,10 +8,10 @@ from xdsl.ir import Operation
 
 from ...dialects.llvm.calls import CallIntrinsicOp, CallOp, InlineAsmOp
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp, GlobalValue
-from ...dialects.locations import inlined_at, is_users, position_of
+from ...dialects.locations import inlined_at, position_of
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
-from ...errors import CompileError, Diagnostic
+from ...errors import CompileError, Diagnostic, is_users
 from . import libm
 from .models import model_of
 from .references import Reached, References, operations_of

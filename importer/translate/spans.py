@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, CallSiteLoc, FileLineColLoc, IntAttr, LocationAttr, StringAttr
 
-from ...dialects.locations import LIBRARY_PREFIX, is_users
-from ...errors import Position
+from ...errors import LIBRARY_PREFIX, Position, is_users
 from ..schema import Program, SpanId
 
 

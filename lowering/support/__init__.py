@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from ...dialects import mir
-from ...dialects.locations import LIBRARY_PREFIX
 from ...dialects.parsing import parse_module
+from ...errors import LIBRARY_PREFIX
 
 
 @cache

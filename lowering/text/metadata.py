@@ -7,8 +7,8 @@ import os
 from xdsl.ir import Attribute, Operation
 
 from ...dialects.llvm.attributes import Unroll
-from ...dialects.locations import is_users, positions_in
-from ...errors import Position
+from ...dialects.locations import positions_in
+from ...errors import Position, is_users
 from .spelling import quote
 
 
