@@ -6,10 +6,11 @@ import json
 import os
 import re
 import subprocess
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from ...errors import CompileError, Diagnostic, Position
 from ..toolchain import Toolchain
@@ -48,6 +49,10 @@ class Package(TypedDict):
     dependencies: list[Dependency]
     workspace_root: str
     """Cargo gives this beside the packages."""
+
+
+def read_manifest(file: Path) -> dict[str, Any]:
+    return tomllib.loads(file.read_text("utf-8-sig"))
 
 
 def crate_name(name: str) -> str:

@@ -10,7 +10,6 @@ import json
 import re
 import shutil
 import tempfile
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +17,7 @@ from typing import Any, TypedDict, cast
 from urllib.parse import parse_qsl
 
 from ...errors import CompileError
-from .packages import Cargo, Dependency, Package, Target, key_of, library_of, target_of_kind
+from .packages import Cargo, Dependency, Package, Target, key_of, library_of, read_manifest, target_of_kind
 
 # Cargo asks rustc for the target's `cfg`s. Give it those that the exporter leaves.
 _PORTABLE_RUSTC = """\
@@ -115,7 +114,7 @@ def _manifest(local: LocalPackage, copies: Mapping[Path, Path]) -> dict[str, Any
 
 
 def _patches(workspace: Path) -> dict[str, Any]:
-    manifest = tomllib.loads((workspace / "Cargo.toml").read_text("utf-8-sig"))
+    manifest = read_manifest(workspace / "Cargo.toml")
     patches: dict[str, dict[str, Any]] = manifest.get("patch", {})
     for patch in (patch for source in patches.values() for patch in source.values()):
         if "path" in patch:

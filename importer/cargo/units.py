@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ..libraries import compile_for_device, compile_for_host
 from ..rustc import Crate, Inputs, Library, sum_of
 from ..support import Support
 from .build_scripts import ScriptOutput, run_script, variable_name
-from .packages import Package, crate_name
+from .packages import Package, crate_name, read_manifest
 from .plan import Plan, Unit
 
 _TEXT_FIELDS = (
@@ -27,8 +28,22 @@ _TEXT_FIELDS = (
 )
 
 
+def _package_table(manifest: Path) -> dict[str, Any]:
+    """With the values that it inherits from the workspace around it."""
+    package: dict[str, Any] = read_manifest(manifest)["package"]
+    inherited = [key for key, value in package.items() if value == {"workspace": True}]
+    if not inherited:
+        return package
+    start = Path(os.path.normpath(manifest.parent / package.get("workspace", "")))
+    tables = (read_manifest(file) for it in (start, *start.parents) if (file := it / "Cargo.toml").is_file())
+    shared: dict[str, Any] = next(
+        (it["workspace"].get("package", {}) for it in tables if "workspace" in it), {}
+    )
+    return package | {key: shared.get(key, "") for key in inherited}
+
+
 def _package_variables(manifest: Path, version: str) -> dict[str, str]:
-    package = tomllib.loads(manifest.read_text("utf-8-sig"))["package"]
+    package = _package_table(manifest)
     texts: dict[str, object] = {key: package.get(key) for key in _TEXT_FIELDS}
     parts = re.split(r"[.-]", version.partition("+")[0], maxsplit=3)
     texts |= zip(

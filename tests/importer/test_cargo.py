@@ -79,6 +79,15 @@ def test_path_and_vendored_dependencies_with_features(tmp_path):
     assert {path for path in tmp_path.rglob("*") if path.is_file()} == {tmp_path / name for name in files}
 
 
+def test_a_package_inherits_its_description_from_the_workspace(tmp_path):
+    files = {
+        "app/Cargo.toml": manifest("app", "authors.workspace = true\ndescription.workspace = true"),
+        "app/src/lib.rs": kernel_of('env!("CARGO_PKG_AUTHORS").len()', 'env!("CARGO_PKG_DESCRIPTION").len()'),
+        "Cargo.toml": '[workspace]\nmembers = ["app"]\npackage = { authors = ["a", "bc"], description = "de" }',
+    }
+    assert values_of(write_tree(tmp_path, files), 2) == [len("a:bc"), len("de")]
+
+
 def test_build_scripts_and_procedural_macros(tmp_path, monkeypatch):
     values = (
         'include!(concat!(env!("OUT_DIR"), "/n.rs"))',
