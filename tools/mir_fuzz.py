@@ -132,7 +132,7 @@ def _run_files(settings: argparse.Namespace) -> int:
         program, recorded = read_finding(file)
         columns = _columns(settings, recorded)
         (verdict,) = judge_programs([program], columns, settings.timeout)
-        print(f"{file}: {verdict.headline if verdict else f'agreed on {chr(44).join(columns)}'}")
+        print(f"{file}: {verdict.headline if verdict else 'agreed on ' + ','.join(columns)}")
         status = FINDING if verdict else status
     return status
 
