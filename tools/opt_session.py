@@ -11,6 +11,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Generator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
@@ -52,6 +53,8 @@ class Session:
             module = pipeline.load(source, self.request.options, context=self.context).module
         compilation = pipeline.Compilation(self.request.options, context=self.context)
         for stage in self.request.stages:
+            if stage.name == "mir-check-escapes":
+                self._check_as_written(stage, source, compilation)
             module = self._run(stage, module, compilation)
         if flags.target == "mlir":
             with self._timed("Output"):
@@ -62,6 +65,15 @@ class Session:
         with self._timed("Output"):
             code = pipeline.generate(module, flags.target, self.request.options)
         return code.encode() if isinstance(code, str) else code
+
+    def _check_as_written(
+        self, check: pipeline.Stage, source: pipeline.Source, compilation: pipeline.Compilation
+    ) -> None:
+        """rustc's inlining merges the frames that the check is about, so it sees the unoptimised program too."""
+        if pipeline.is_rust(self.flags.file) and self.request.options.opt_level:
+            with self._timed(check.name):
+                options = replace(self.request.options, opt_level=0)
+                compilation.run(check, pipeline.load(source, options, context=self.context).module)
 
     def _run(self, stage: pipeline.Stage, module: ModuleOp, compilation: pipeline.Compilation) -> ModuleOp:
         if self.flags.mlir_print_ir_before_all:

@@ -1,4 +1,5 @@
 // RUN: mir-opt %s -O0 --mir-check-escapes --verify-diagnostics -o %t
+// RUN: mir-opt %s --mir-check-escapes --verify-diagnostics -o %t
 
 static mut KEPT: *const u32 = core::ptr::null();
 
