@@ -60,8 +60,9 @@ def _is_atomic(op: Operation) -> bool:
 
 
 def _is_atomic_ptx(op: Operation) -> bool:
-    is_ptx = type(op) is mir.IntrinsicOp and op.intrinsic == "inline_ptx"
-    return is_ptx and any(isinstance(text, str) and _ATOMIC_PTX.search(text) for text in op.params[:1])
+    if type(op) is not mir.IntrinsicOp or op.intrinsic != "inline_ptx":
+        return False
+    return any(isinstance(text, str) and _ATOMIC_PTX.search(text) for text in op.params[:1])
 
 
 _ATOMICS = {mir.AtomicLoadOp, mir.AtomicStoreOp, mir.AtomicRmwOp, mir.AtomicCmpxchgOp}

@@ -69,7 +69,7 @@ def emit(
     **options: Any,
 ) -> Any:
     """What `mir-opt -t` writes, for other hosts to launch: bytes for `cubin` and `ltoir`, and text otherwise."""
-    archs = _architectures(_DEFAULT.arch if arch is None else arch)
+    archs = list(_architectures(_DEFAULT.arch if arch is None else arch))
     if len(archs) > 1:
         raise CompileError(
             f"expected one architecture to emit for, got {len(archs)}; xmir.save takes several"
