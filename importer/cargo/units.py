@@ -36,9 +36,8 @@ def _package_table(manifest: Path) -> dict[str, Any]:
         return package
     start = Path(os.path.normpath(manifest.parent / package.get("workspace", "")))
     tables = (read_manifest(file) for it in (start, *start.parents) if (file := it / "Cargo.toml").is_file())
-    shared: dict[str, Any] = next(
-        (it["workspace"].get("package", {}) for it in tables if "workspace" in it), {}
-    )
+    workspace = next((table["workspace"] for table in tables if "workspace" in table), dict[str, Any]())
+    shared: dict[str, Any] = workspace.get("package", {})
     return package | {key: shared.get(key, "") for key in inherited}
 
 
