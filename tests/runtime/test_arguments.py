@@ -185,3 +185,25 @@ def test_only_kernels_are_attributes():
         _ = kernels.size
     with pytest.raises(KeyError, match="no kernel is named `load`"):
         kernels["load"]
+
+
+CLOSURE = """#![feature(type_alias_impl_trait)]
+#[cuda_device::kernel]
+pub fn map<F: Fn(f32) -> f32>(f: F, values: &mut [f32]) {
+    values.iter_mut().for_each(|x| *x = f(*x));
+}
+
+type Affine = impl Fn(f32) -> f32;
+
+#[define_opaque(Affine)]
+fn affine(on: bool, scale: f64, shift: f32) -> Affine {
+    move |x| if on { (x as f64 * scale) as f32 + shift } else { x }
+}
+"""
+
+
+def test_a_closure_takes_its_captures_though_rustc_reorders_them(device):
+    kernel, values = xmir.compile(CLOSURE, device=device, instantiate="map::<Affine>").map, floats(1, 2)
+    assert kernel.dtype("f").fields["0"][1] != 0
+    kernel[1, 1]((True, 3.0, 0.5), values)
+    assert values.tolist() == [3.5, 6.5]
