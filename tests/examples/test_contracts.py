@@ -28,9 +28,10 @@ def header(llvm_ir, name):
     return re.search(rf"^define .*@\w*{name}\w*\(.*", llvm_ir, re.MULTILINE)[0]
 
 
+@pytest.mark.parametrize("device", ["cpu", "check"])
 @pytest.mark.parametrize("name", EXPECTED)
-def test_results_on_the_cpu(name):
-    assert EXAMPLES[name](device="cpu") == EXPECTED[name]
+def test_results_without_a_gpu(name, device):
+    assert EXAMPLES[name](device=device) == EXPECTED[name]
 
 
 @pytest.mark.gpu
