@@ -87,20 +87,20 @@ llvm.func @unknown_scope() {
 
 // -----
 
-llvm.func @volatile_copy(%p: !llvm.ptr, %q: !llvm.ptr, %n: i64) {
-  "llvm.intr.memcpy"(%p, %q, %n) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
-  // expected-error @+1 {{libNVVM makes plain reads of a volatile memcpy}}
-  "llvm.intr.memcpy"(%p, %q, %n) <{isVolatile = true}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
-  llvm.return
-}
-
-// -----
-
-llvm.func @volatile_move_by_name(%p: !llvm.ptr, %q: !llvm.ptr, %n: i64) {
+// CHECK-LABEL: @volatile_copies
+// CHECK: "llvm.intr.memcpy"{{.*}}isVolatile = false
+// CHECK: llvm.load volatile
+// CHECK: llvm.store volatile
+// CHECK: llvm.call_intrinsic "llvm.memmove"(%p, %q, %n, %no)
+// CHECK: llvm.load volatile
+// CHECK: llvm.store volatile
+// CHECK-NOT: memmove
+llvm.func @volatile_copies(%p: !llvm.ptr, %q: !llvm.ptr, %n: i64) {
   %no = llvm.mlir.constant(false) : i1
   %yes = llvm.mlir.constant(true) : i1
+  "llvm.intr.memcpy"(%p, %q, %n) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
+  "llvm.intr.memcpy"(%p, %q, %n) <{isVolatile = true}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
   llvm.call_intrinsic "llvm.memmove"(%p, %q, %n, %no) : (!llvm.ptr, !llvm.ptr, i64, i1) -> ()
-  // expected-error @+1 {{libNVVM makes plain reads of a volatile memmove}}
   llvm.call_intrinsic "llvm.memmove.p0.p0.i64"(%p, %q, %n, %yes) : (!llvm.ptr, !llvm.ptr, i64, i1) -> ()
   llvm.return
 }

@@ -15,7 +15,7 @@ from ...dialects.llvm.intrinsics import IntrinsicOperation
 from ...dialects.llvm.memory import Synchronizing
 from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in
 from ...dialects.nvvm.base import NVVMOperation
-from . import atomics, comparisons, intrinsics, ptx
+from . import atomics, comparisons, copies, intrinsics, ptx
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class LegalizeForLibnvvmPass(ModulePass):
 
     libNVVM rejects some atomics and silently relaxes the rest, so the only one left is what it always
     emits: a relaxed update at device scope. One side of a comparison of floats is hidden from it,
-    since it would find a constant NaN equal to itself. The result suits both of its dialects.
+    since it would find a constant NaN equal to itself. A volatile copy becomes a loop, or its reads would be
+    plain ones. The result suits both of its dialects.
     """
 
     name = "legalize-for-libnvvm"
@@ -34,6 +35,9 @@ class LegalizeForLibnvvmPass(ModulePass):
         for function in defined_functions(op):
             for access in reversed(ops_in(function, Synchronizing)):
                 atomics.rewrite(access)
+            for call in reversed(ops_in(function, CallIntrinsicOp, IntrinsicOperation)):
+                if copies.is_volatile_copy(call):
+                    copies.rewrite(call)
             for negation in ops_in(function, FNegOp):
                 intrinsics.rewrite_negation(negation)
             # Second, since a loop that stands for an atomic may use intrinsics.

@@ -12,14 +12,10 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.llvm.arithmetic import FNegOp
 from ...dialects.llvm.builder import Builder
-from ...dialects.llvm.intrinsics import IntrinsicOperation
-from ...dialects.llvm.memory import constant_index
 from ...dialects.llvm.rewriting import Declarations, replace
 from ...dialects.llvm.types import StructType, bit_width, is_float, is_integer, scalar_of
-from ...dialects.locations import error_at
 from ..legalize_math import base_name, by_lanes, call_libdevice
 
-_COPIES = ("memcpy", "memcpy.inline", "memmove")
 _EXTREMES = {"smin": "slt", "smax": "sgt", "umin": "ult", "umax": "ugt"}
 _ROUNDINGS = {
     "trunc": "trunc",
@@ -36,8 +32,6 @@ _SATURATING = {f"{name}.sat" for name in _ARITHMETIC if not name.endswith("mul")
 
 def rewrite(op: Operation, declarations: Declarations) -> None:
     name = base_name(op)
-    if name in _COPIES and _is_volatile(op):
-        raise error_at(op, f"libNVVM makes plain reads of a volatile {name}: use volatile loads and stores")
     if not name or not op.results or not op.operands:
         return
     build, result, operands = Builder.ahead_of(op), op.results[0].type, tuple(op.operands)
@@ -56,12 +50,6 @@ def rewrite(op: Operation, declarations: Declarations) -> None:
         expand, arity = found
         if all(operand.type == operands[0].type for operand in operands[:arity]) and len(operands) >= arity:
             replace(op, [by_lanes(build, result, operands[:arity], partial(expand, build))])
-
-
-def _is_volatile(copy: Operation) -> bool:
-    if isinstance(copy, IntrinsicOperation):
-        return bool(copy.flag_value)
-    return any(map(constant_index, copy.operands[3:]))
 
 
 def _expansion(name: str, source: Attribute, result: Attribute) -> tuple[Callable[..., SSAValue], int] | None:

@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 
 from support.host import parse
-from support.llvm_kernels import build, each_dialect, each_route, entry, generate, kernel, run_cubin
+from support.llvm_kernels import (
+    build,
+    each_dialect,
+    each_route,
+    entry,
+    generate,
+    kernel,
+    run_cubin,
+    run_on_host,
+)
 from xmir.backends import gpu, worker
 from xmir.backends.nvidia import libnvvm, nvptx, ptxas
 from xmir.backends.tools import LIBNVVM
@@ -154,6 +163,30 @@ def test_orderings_and_scopes_reach_the_ptx(route, level):
         found = re.findall(r"\b(?:atom|fence|membar|ld|st)\.(?!param|local)[\w.]+", entry(ptx, f"k{number}_"))
         assert re.match(pattern, " ".join(found)), op
     assert "xmir.atom" not in ptx
+
+
+def volatile_copy(opcode, target, source, length):
+    types = "(!llvm.ptr, !llvm.ptr, i32) -> ()"
+    return f"""%n = llvm.mlir.constant({length} : i32) : i32
+        %to = llvm.getelementptr %p[{target}] : (!llvm.ptr) -> !llvm.ptr, i8
+        %from = llvm.getelementptr {source} : (!llvm.ptr) -> !llvm.ptr, i8
+        "llvm.intr.{opcode}"(%to, %from, %n) <{{isVolatile = true}}> : {types}"""
+
+
+@each_dialect
+def test_a_volatile_copy_reads_as_volatile(route):
+    parameters = "%p: !llvm.ptr {llvm.noalias}, %q: !llvm.ptr {llvm.noalias}"
+    ptx = build(kernel(volatile_copy("memcpy", 0, "%q[0]", 4), parameters), **route).ptx
+    assert set(re.findall(r"\bld\.(\w+)", ptx)) == {"param", "volatile"}
+
+
+@pytest.mark.parametrize(("target", "source", "length"), [(2, 0, 5), (0, 2, 5), (1, 4, 0)])
+def test_the_loop_for_a_volatile_copy_allows_overlap(target, source, length):
+    data, expected = np.arange(8, dtype=np.uint8), list(range(8))
+    expected[target : target + length] = expected[source : source + length]
+    text = kernel(volatile_copy("memmove", target, f"%p[{source}]", length))
+    run_on_host(text, 1, data, passes=["legalize-for-libnvvm"])
+    assert data.tolist() == expected
 
 
 DEAD_ENDS = """
