@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .signs import keep_nan_bits, widen_negations
-from .stores import truncate_before_storing
+from .widths import extend_after_loading, truncate_before_storing
 
 _DEFINITION = re.compile(r"^\.visible (\.(?:global|const) [^=;]* ([\w$]+)(?:\[\d+\])?) =", re.MULTILINE)
 _NEVER_RETURNS = re.compile(r"\.func +([\w$]+)\s*\([^()]*\)\s*\.noreturn")
@@ -20,6 +20,7 @@ def repair(ptx: str) -> str:
         widen_negations,
         keep_nan_bits,
         truncate_before_storing,
+        extend_after_loading,
     ):
         ptx = step(ptx)
     return ptx

@@ -15,7 +15,7 @@ from ...dialects.llvm.intrinsics import IntrinsicOperation
 from ...dialects.llvm.memory import Synchronizing
 from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in
 from ...dialects.nvvm.base import NVVMOperation
-from . import atomics, comparisons, copies, intrinsics, ptx
+from . import atomics, comparisons, constants, copies, intrinsics, ptx
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,14 @@ class LegalizeForLibnvvmPass(ModulePass):
     libNVVM rejects some atomics and silently relaxes the rest, so the only one left is what it always
     emits: a relaxed update at device scope. One side of a comparison of floats is hidden from it,
     since it would find a constant NaN equal to itself. A volatile copy becomes a loop, or its reads would be
-    plain ones. The result suits both of its dialects.
+    plain ones. Private constants become generic, or loads from a copy of one could lose their alignment.
+    The result suits both of its dialects.
     """
 
     name = "legalize-for-libnvvm"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        constants.make_generic(op)
         declarations = Declarations(op)
         for function in defined_functions(op):
             for access in reversed(ops_in(function, Synchronizing)):

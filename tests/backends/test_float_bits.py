@@ -1,4 +1,4 @@
-"""The low bits of a float, which ptxas gets wrong, and NaNs made of constants, which libNVVM does."""
+"""Floats that meet narrow integers, which ptxas gets wrong, and NaNs made of constants, which libNVVM does."""
 
 import re
 
@@ -36,6 +36,14 @@ PRELUDE = "".join(
     f'llvm.inline_asm has_side_effects "", "~{{memory}}" : () -> ()\nllvm.return %x : i{n}\n}}\n'
     for n in (8, 16, 32)
 )
+for narrow in (8, 16):
+    PRELUDE += f"""llvm.func @convert{narrow}(%x: i{narrow}) -> f64 attributes {{no_inline}} {{
+        %wide = llvm.sext %x : i{narrow} to i32
+        %float = llvm.uitofp %wide : i32 to f64
+        llvm.return %float : f64
+    }}\n"""
+    called = f"%n = llvm.sub %b, %a : i{narrow}\n%r = llvm.call @convert{narrow}(%n) : (i{narrow}) -> f64"
+    CASES[f"negative {narrow} as unsigned"] = (f"i{narrow}", "f64", called)
 # Each is a number of moderate size at all three widths.
 TABLE = Table(CASES, [(0x4071_2345_4312_4B7F + n, 0, 0) for n in range(4)], PRELUDE)
 
@@ -47,6 +55,13 @@ def test_no_store_takes_part_of_a_register_that_a_float_instruction_wrote():
     for width, register in products:
         assert set(re.findall(rf"st\.\S*[bu](\d+)\s+\[[^\]]*\], {register};", ptx)) <= {width}
     assert "%low0;" in ptx
+
+
+@each_dialect
+def test_no_load_of_a_parameter_extends_its_sign(route):
+    ptx = build(TABLE.text, **route).ptx
+    assert "cvt.rn.f64.u32" in ptx
+    assert "ld.param.s" not in ptx
 
 
 @each_dialect

@@ -1,4 +1,4 @@
-"""Stores of part of a register, which ptxas gets wrong if it takes the register for a float."""
+"""Loads and stores that are narrower than their register, some of which ptxas gets wrong."""
 
 from __future__ import annotations
 
@@ -7,7 +7,17 @@ import re
 _DECLARATION = re.compile(r"^\t\.reg \.b(\d+)\s+(%[a-z]+)<", re.MULTILINE)
 _FLOAT_INSTRUCTION = re.compile(r"\.(?:b|t)?f(?:16|32|64)\S*[ \t]+([^;\n]*);")
 _STORE = re.compile(r"^\t((?:@!?%\w+ )?st\.\S*[bus](8|16|32)\s+\[[^\]]*\], )([^;]*);", re.MULTILINE)
+_SIGNED_PARAMETER = re.compile(r"^\tld\.param\.s(8|16)\s+(%r\d+), (\[[^\]]*\]);", re.MULTILINE)
 _REGISTER = re.compile(r"(%[a-z]+)\d+")
+
+
+def extend_after_loading(ptx: str) -> str:
+    """Sign-extends a narrow argument or result in a step of its own.
+
+    ptxas folds the load's extension into a later conversion to a float, even an unsigned one, so that
+    `x as u32 as f32` becomes `x as f32`.
+    """
+    return _SIGNED_PARAMETER.sub(r"\tld.param.u\1 \t\2, \3; cvt.s32.s\1 \2, \2;", ptx)
 
 
 def truncate_before_storing(ptx: str) -> str:
