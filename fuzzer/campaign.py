@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import CompileError
-from ..importer import schema, toolchain_key
+from ..importer import toolchain_key
 from ..runtime.storage.cache import key_of
 from .findings import write_finding
-from .running.batches import GENERATING, Batch, export_batch, generate_batch, has_rust, run_batch
+from .running.batches import GENERATING, Batch, export_batch, generate_batch, has_rust, run_batch, schema_key
 from .running.columns import columns_for, device_of
 from .store import Store
 from .verdicts import Verdict, judge
@@ -102,7 +102,7 @@ def _refreshed(plan: Plan, seeds: range, old: Batch | None) -> Batch:
         fresh = generate_batch(seeds, plan.static_count, plan.timeout)
         if old is None or (fresh.sources, toolchain) != (old.sources, old.toolchain):
             return fresh
-    if old.export_version != schema.VERSION:
+    if old.exports and old.schema != schema_key():
         raise CompileError(
             "another release of xmir compiled this campaign; run it where Rust is to update it"
         )

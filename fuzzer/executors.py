@@ -25,7 +25,7 @@ def dask_cluster(address: str) -> Generator[tuple[Executor, int]]:
     try:
         distributed = importlib.import_module("distributed")
     except ImportError:
-        raise DeviceError("--scheduler needs Dask; run `pip install 'xmir[dask]'`") from None
+        raise DeviceError("--scheduler needs Dask; run `pip install distributed`") from None
     try:
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

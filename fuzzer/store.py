@@ -53,7 +53,7 @@ class Store:
                     int(seed): {name: Outcome(*outcome) for name, outcome in outcomes.items()}
                     for seed, outcomes in stored["outcomes"].items()
                 },
-                stored["export_version"],
+                stored["schema"],
                 stored["toolchain"],
                 stored["compiler"],
             )

@@ -71,4 +71,4 @@ def _dump_changed(builder: Builder) -> None:
     for root in builder.execution.statics.values():
         static = root.allocation.static
         if static and static.mutable and root.peek() is not static.initial.value:
-            dump_whole(builder, _reach(builder, static))
+            builder.attempt(lambda builder, static=static: dump_whole(builder, _reach(builder, static)))

@@ -113,7 +113,8 @@ def part_of(value: Value, step: Step) -> Value:
 def is_initialised(value: Value) -> bool:
     if isinstance(value, Tagged):
         return value.complete and is_initialised(value.fields)
-    return all(map(is_initialised, value)) if type(value) is tuple else value is not None
+    parts: tuple[Value, ...] = value
+    return all(map(is_initialised, parts)) if type(value) is tuple else value is not None
 
 
 def _with_part(type_: Type, whole: Value, path: Sequence[Step], value: Value) -> Value:
@@ -137,7 +138,8 @@ def map_pointers(type_: Type, value: Value, change: Callable[[Pointer, Value], V
     if isinstance(type_, Pointer):
         return change(type_, value)
     if isinstance(type_, Enum):
-        pairs = zip(type_.variants[value.variant].fields, value.fields, strict=True)
+        variant: int = value.variant
+        pairs = zip(type_.variants[variant].fields, value.fields, strict=True)
         return replace(value, fields=tuple(map_pointers(*pair, change) for pair in pairs))
     return tuple(map_pointers(*pair, change) for pair in zip(type_.parts, value, strict=True))
 

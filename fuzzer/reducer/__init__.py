@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ...errors import CompileError
 from ..language.printing import show_program
@@ -12,7 +12,7 @@ from ..language.syntax import Program
 from ..running.columns import CHECK
 from ..trials import judge_programs
 from ..verdicts import Verdict
-from .candidates import STRATEGIES
+from .candidates import STRATEGIES, Strategy
 from .edits import dumped_values
 
 _TRIED_TOGETHER = 8
@@ -27,46 +27,58 @@ def reduce(
         raise CompileError(f"there is nothing to reduce: the program agrees on {', '.join(columns)}")
     if verdict.kind == "generator" or dumped_values(program) is None:
         raise CompileError(f"only a program that is free of UB can be reduced; {verdict.headline}")
-    reduction = _Reduction(program, verdict, timeout)
-    improved = True
-    while improved:
-        improved = False
+    reduction, before = _Reduction(program, verdict, timeout, progress), None
+    while reduction.program is not before:
+        before = reduction.program
         for strategy in STRATEGIES:
-            while reduction.improve(strategy(reduction.program, reduction.verdict.first_difference)):
-                improved = True
-                progress(_size(reduction.program)[0])
+            reduction.apply(strategy)
     return reduction.program, reduction.verdict
 
 
 class _Reduction:
-    def __init__(self, program: Program, verdict: Verdict, timeout: float) -> None:
+    def __init__(
+        self, program: Program, verdict: Verdict, timeout: float, progress: Callable[[int], object]
+    ) -> None:
         self.program = program
-        self.verdict = verdict
+        self.verdict: Verdict = verdict
         self._columns = [*dict.fromkeys([CHECK, verdict.reference, verdict.columns[0]])]
         self._timeout = timeout
+        self._progress = progress
         self._tried: set[str] = set()
+        # A candidate that does not compile would take its whole group with it.
+        self._together = _TRIED_TOGETHER if verdict.kind == "mismatch" else 1
 
-    def improve(self, candidates: Iterable[Program]) -> bool:
-        promising = self._promising(candidates)
-        while group := [*itertools.islice(promising, _TRIED_TOGETHER)]:
-            verdicts = judge_programs(group, self._columns, self._timeout)
+    def apply(self, strategy: Strategy) -> None:
+        """After a success it goes on from the same place, since the candidates before it failed."""
+        start = 0
+        while True:
+            candidates = enumerate(strategy(self.program, self.verdict.first_difference))
+            found = self._first_failing(one for one in candidates if one[0] >= start and self._is_new(one[1]))
+            if found is None:
+                return
+            start, self.program, self.verdict = found
+            self._progress(_size(self.program)[0])
+
+    def _first_failing(
+        self, candidates: Iterator[tuple[int, Program]]
+    ) -> tuple[int, Program, Verdict] | None:
+        while group := [*itertools.islice(candidates, self._together)]:
+            verdicts = judge_programs([program for _, program in group], self._columns, self._timeout)
             failing = [
-                (program, verdict)
-                for program, verdict in zip(group, verdicts, strict=True)
+                (position, program, verdict)
+                for (position, program), verdict in zip(group, verdicts, strict=True)
                 if verdict and _symptom(verdict) == _symptom(self.verdict)
             ]
             if failing:
-                self.program, self.verdict = min(failing, key=lambda pair: _size(pair[0]))
-                return True
-        return False
+                return failing[0][0], *min(failing, key=lambda one: _size(one[1]))[1:]
+        return None
 
-    def _promising(self, candidates: Iterable[Program]) -> Iterator[Program]:
-        size = _size(self.program)
-        for candidate in candidates:
-            if _size(candidate) < size and (text := show_program(candidate)) not in self._tried:
-                self._tried.add(text)
-                if dumped_values(candidate) is not None:
-                    yield candidate
+    def _is_new(self, candidate: Program) -> bool:
+        """Whether it is smaller, untried, and sound in the model."""
+        if _size(candidate) >= _size(self.program) or (text := show_program(candidate)) in self._tried:
+            return False
+        self._tried.add(text)
+        return dumped_values(candidate) is not None
 
 
 def _size(program: Program) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..language.flow import targets_of
@@ -31,6 +31,7 @@ from . import edits
 from .edits import Site, is_removable, replaced, rewritten, sites, sliced
 
 Candidates = Iterator[Program]
+Strategy = Callable[[Program, int | None], Candidates]
 
 
 def _keep_one_dump(program: Program, first_difference: int | None) -> Candidates:
@@ -94,9 +95,9 @@ def _dump_sooner(program: Program, _: int | None) -> Candidates:
             )
 
 
-def _only(option: list[Instruction], site: Site, other: Site) -> list[Instruction]:
+def _only(option: Sequence[Instruction], site: Site, other: Site) -> list[Instruction]:
     kept = [other.instruction] * (not isinstance(other.instruction, Dump))
-    return option + kept if other[:2] == site[:2] else kept
+    return [*option, *kept] if other[:2] == site[:2] else kept
 
 
 def _scalar_parts(place: Place) -> Iterator[Place]:
@@ -159,7 +160,7 @@ def _with_operand(program: Program, site: Site, old: Place, new: Operand) -> Pro
     return replaced(program, site, one)
 
 
-STRATEGIES = (
+STRATEGIES: tuple[Strategy, ...] = (
     _keep_one_dump,
     _remove_runs,
     _simplify_calls,

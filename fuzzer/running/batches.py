@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -33,11 +35,16 @@ class Batch:
     sources: dict[int, str] = field(default_factory=dict[int, str])
     exports: list[Export] = field(default_factory=list[Export])
     outcomes: dict[int, dict[str, Outcome]] = field(default_factory=dict[int, dict[str, Outcome]])
-    export_version: int = schema.VERSION
+    schema: str = ""
+    """Stands for the shape of `exports`, which a machine with no Rust must share."""
     toolchain: str = ""
     """Stands for the rustc and the exporter behind `exports`."""
     compiler: str = ""
     """Stands for the xmir behind `outcomes`."""
+
+
+def schema_key() -> str:
+    return hashlib.sha256(inspect.getsource(schema).encode()).hexdigest()
 
 
 def has_rust() -> bool:
@@ -84,7 +91,7 @@ def export_batch(batch: Batch, opt_level: int, timeout: float) -> None:
 
         # The first time, this builds the exporter, which must not count against the timeout.
         load_support()
-        batch.toolchain = toolchain_key()
+        batch.schema, batch.toolchain = schema_key(), toolchain_key()
         _bisect([*batch.sources], attempt, blame)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import resource
 import signal
@@ -88,6 +89,8 @@ def restart() -> None:
 
 def serve(descriptor: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # Modules are large and short-lived, and the collector would walk them again and again.
+    gc.set_threshold(200_000, 5, 5)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     connection = Connection(descriptor)

@@ -7,7 +7,7 @@ import functools
 import json
 import lzma
 from collections.abc import Generator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ... import pipeline
 from ...errors import CheckIncomplete, CompileError, Error, UndefinedBehavior
@@ -76,7 +76,11 @@ def load(exported: bytes, name: str, indices: Sequence[int]) -> None:
     with _classified():
         module = _translated(exported, column.opt_level, tuple(indices))
         passes = [pipeline.PASSES[one]()() for one in column.passes]
-        options = {"opt_level": column.opt_level, "backend": column.backend, "line_info": False}
+        options: dict[str, Any] = {
+            "opt_level": column.opt_level,
+            "backend": column.backend,
+            "line_info": False,
+        }
         _loaded[:] = [api.compile(module, column.device, passes=passes, **options)]
 
 

@@ -1,0 +1,36 @@
+"""A small part of what `planting/find_planted.py` does."""
+
+import importlib
+import inspect
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).parent / "planting"))
+find_planted, planted_faults = map(importlib.import_module, ("find_planted", "planted_faults"))
+# Left on the path, its `sitecustomize` would reach the processes that other tests start.
+sys.path.pop()
+FAULTS = {**planted_faults.COMPILER_FAULTS, **planted_faults.ALIAS_MISTAKES}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_each_fault_still_fits_the_source(fault):
+    source = inspect.getsource(importlib.import_module(FAULTS[fault][0]))
+    assert compile(planted_faults.planted(fault, source), fault, "exec") != compile(source, fault, "exec")
+
+
+def test_a_compiler_fault_is_found_reduced_and_reproduced(tmp_path):
+    fault = "unsigned-converts-as-signed"
+    _, headline, finding = find_planted.hunt(fault, "0-0", tmp_path)
+    assert headline.startswith("mismatch on cpu-O0")
+    reduced = find_planted.reduce(fault, finding)
+    assert len(reduced.read_text().splitlines()) <= find_planted.LONGEST_REDUCED
+    assert "mismatch on cpu-O0" in find_planted.mir_fuzz("run", reduced, fault=fault)
+    assert "agreed on check" in find_planted.mir_fuzz("run", reduced)
+
+
+def test_an_alias_mistake_is_the_generators_bug(tmp_path):
+    _, headline, finding = find_planted.hunt("mutable-reborrow-grants-writes", "0-3", tmp_path)
+    assert headline.startswith("the generator's bug on check")
+    assert "aliasing violation" in finding.read_text()
