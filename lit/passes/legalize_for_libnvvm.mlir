@@ -88,7 +88,7 @@ llvm.func @unknown_scope() {
 // -----
 
 // CHECK-LABEL: @volatile_copies
-// CHECK: "llvm.intr.memcpy"{{.*}}isVolatile = false
+// CHECK: "llvm.intr.memmove"{{.*}}isVolatile = false
 // CHECK: llvm.load volatile
 // CHECK: llvm.store volatile
 // CHECK: llvm.call_intrinsic "llvm.memmove"(%p, %q, %n, %no)

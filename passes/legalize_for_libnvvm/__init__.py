@@ -11,7 +11,7 @@ from xdsl.passes import ModulePass
 from ...dialects.llvm.arithmetic import FNegOp
 from ...dialects.llvm.calls import CallIntrinsicOp
 from ...dialects.llvm.comparisons import FCmpOp
-from ...dialects.llvm.intrinsics import IntrinsicOperation
+from ...dialects.llvm.intrinsics import IntrinsicOperation, MemcpyOp
 from ...dialects.llvm.memory import Synchronizing
 from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in
 from ...dialects.nvvm.base import NVVMOperation
@@ -25,7 +25,8 @@ class LegalizeForLibnvvmPass(ModulePass):
     libNVVM rejects some atomics and silently relaxes the rest, so the only one left is what it always
     emits: a relaxed update at device scope. One side of a comparison of floats is hidden from it,
     since it would find a constant NaN equal to itself. A volatile copy becomes a loop, or its reads would be
-    plain ones. Private constants become generic, or loads from a copy of one could lose their alignment.
+    plain ones. A copy into part of a slot becomes a `memmove`, or the rest of the slot could be lost.
+    Private constants become generic, or loads from a copy of one could lose their alignment.
     The result suits both of its dialects.
     """
 
@@ -40,6 +41,8 @@ class LegalizeForLibnvvmPass(ModulePass):
             for call in reversed(ops_in(function, CallIntrinsicOp, IntrinsicOperation)):
                 if copies.is_volatile_copy(call):
                     copies.rewrite(call)
+                elif isinstance(call, MemcpyOp):
+                    copies.guard_partial_copy(call)
             for negation in ops_in(function, FNegOp):
                 intrinsics.rewrite_negation(negation)
             # Second, since a loop that stands for an atomic may use intrinsics.

@@ -1,12 +1,13 @@
-"""Volatile copies as loops, since libNVVM makes plain reads of a volatile `memcpy`."""
+"""The copies that libNVVM gets wrong: volatile ones, whose reads it makes plain, and those into part of a slot."""
 
 from __future__ import annotations
 
 from xdsl.dialects.builtin import i8, i64
 from xdsl.ir import Operation
 
-from ...dialects.llvm.intrinsics import IntrinsicOperation
-from ...dialects.llvm.memory import constant_index
+from ...dialects.llvm.constants import flatten
+from ...dialects.llvm.intrinsics import IntrinsicOperation, MemcpyOp, MemmoveOp
+from ...dialects.llvm.memory import AllocaOp, constant_index
 from ...dialects.llvm.rewriting import replace, split_at
 from ...dialects.llvm.types import is_integer, is_pointer, ptr
 from ..legalize_math import base_name
@@ -41,4 +42,23 @@ def rewrite(copy: Operation) -> None:
     byte = build.load(build.gep(source, [offset]), i8, 1, volatile=True)
     build.store(byte, build.gep(target, [offset]), 1, volatile=True)
     build.cond_br(build.icmp("ult", done, length), loop, rest, [done])
+    replace(copy, ())
+
+
+def guard_partial_copy(copy: MemcpyOp) -> None:
+    """Makes it a `memmove`, unless it fills a whole stack slot.
+
+    After a `memcpy` from one slot to the start of another, libNVVM 13.0 takes the rest of the second to equal
+    the first too, and so loses what was stored there.
+    """
+    target, _, length = copy.operands
+    slot = target.owner
+    if isinstance(slot, AllocaOp) and constant_index(slot.count) == 1:
+        count, element = flatten(slot.elem_type)
+        if element == i8 and constant_index(length) == count:
+            return
+    move = MemmoveOp.create(operands=copy.operands, properties=copy.properties, attributes=copy.attributes)
+    move.location = copy.location
+    assert copy.parent is not None
+    copy.parent.insert_op_before(move, copy)
     replace(copy, ())
