@@ -20,6 +20,7 @@ _SETTINGS = (
     "-expand-fp-convert-bits=64",
     "-nvvm-reflect-add=__CUDA_PREC_SQRT=1",
 )
+_SHIFT_INTO_SIGN_BIT = re.compile(r"( = shl (?:nuw )?)nsw (i16 \S+, 15\b|i32 \S+, 31\b)")
 _PARSE_ERROR = re.compile(r":(\d+):\d+: error: (.*)")
 
 
@@ -66,8 +67,12 @@ def compile_to_ptx(text: str, options: Options, libdevice: Path | None) -> str:
     module = _parse(text, context)
     if libdevice is not None:
         _link_libdevice(module, libdevice, context)
-    module = optimizer.optimise(llvm, module, machine, options.opt_level)
-    if " atomicrmw " in text:
-        module = _parse(orderings.mark(str(module)), llvm.create_context())
-        return orderings.restore(machine.emit_assembly(module))
-    return machine.emit_assembly(module)
+    optimised = _shift_into_sign_bit_plainly(optimizer.optimise(llvm, module, machine, options.opt_level))
+    if " atomicrmw " not in optimised:
+        return machine.emit_assembly(_parse(optimised, llvm.create_context()))
+    return orderings.restore(machine.emit_assembly(_parse(orderings.mark(optimised), llvm.create_context())))
+
+
+def _shift_into_sign_bit_plainly(llvm_ir: str) -> str:
+    """NVPTX extends `shl nsw` by multiplying, which gives the wrong sign if the factor is the sign bit."""
+    return _SHIFT_INTO_SIGN_BIT.sub(r"\1\2", llvm_ir)

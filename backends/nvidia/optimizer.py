@@ -12,11 +12,11 @@ SETTINGS = (
 )
 
 
-def optimise(llvm: Any, module: Any, machine: Any, level: int) -> Any:
-    """May return another module. From `machine` come NVPTX's own passes, alias analysis and costs."""
+def optimise(llvm: Any, module: Any, machine: Any, level: int) -> str:
+    """Gives LLVM IR. From `machine` come NVPTX's own passes, alias analysis and costs."""
     if level < 2:
         _run_pipeline(llvm, module, machine, level)
-        return module
+        return str(module)
     # Iterators return an `Option` that the caller tests at once, and only jump threading joins the two.
     # LLVM skips that pass for a GPU, so it runs between two rounds, with the host's costs. It copies no
     # convergent call, so barriers are safe.
@@ -24,9 +24,7 @@ def optimise(llvm: Any, module: Any, machine: Any, level: int) -> Any:
     _run_pass(llvm, module, llvm.Target.from_default_triple().create_target_machine(), "jump_threading")
     _run_pipeline(llvm, module, machine, level)
     _run_pass(llvm, module, machine, "instruction_namer")
-    text = str(module)
-    if (rearranged := checks.rearrange(text)) == text:
-        return module
+    return checks.rearrange(str(module))
     module = llvm.parse_assembly(rearranged, llvm.create_context())
     module.verify()
     return module

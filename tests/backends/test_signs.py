@@ -1,9 +1,11 @@
-"""Negations and absolute values, whose PTX instructions do not always give the bits that LLVM means."""
+"""Negations, absolute values and shifts, whose PTX does not always give the bits that LLVM means."""
 
 import re
 
+import numpy as np
 import pytest
 
+import xmir
 from support.llvm_kernels import Table, build, each_dialect, each_route, entry, kernel
 
 ZERO = "%zero = llvm.mlir.zero : i16\n"
@@ -64,3 +66,22 @@ def test_a_negation_that_feeds_arithmetic_stays_free(route):
 @each_route
 def test_the_gpu_gives_the_hosts_bits(route):
     assert TABLE.on_gpu(**route) == TABLE.on_host()
+
+
+SIGN_BIT = """
+#[cuda_device::kernel]
+pub fn shift(x: i32, y: i16, out: &mut [i64; 2]) {
+    unsafe { core::hint::assert_unchecked(matches!(x, -1 | 0) && matches!(y, -1 | 0)) };
+    *out = [(x << 31) as i64, ((y << 15) as i32 ^ x << 20) as i64];
+}
+"""
+
+
+def test_a_shift_into_the_sign_bit_is_not_a_widening_multiplication():
+    assert "mul.wide" not in xmir.emit(SIGN_BIT, "ptx")
+
+
+def test_a_shift_into_the_sign_bit_stays_negative(native_device):
+    out = np.zeros(2, np.int64)
+    xmir.compile(SIGN_BIT, native_device).shift[1, 1](-1, -1, out)
+    assert out.tolist() == [-(1 << 31), -(1 << 15) ^ -(1 << 20)]
