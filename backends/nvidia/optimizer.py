@@ -25,9 +25,6 @@ def optimise(llvm: Any, module: Any, machine: Any, level: int) -> str:
     _run_pipeline(llvm, module, machine, level)
     _run_pass(llvm, module, machine, "instruction_namer")
     return checks.rearrange(str(module))
-    module = llvm.parse_assembly(rearranged, llvm.create_context())
-    module.verify()
-    return module
 
 
 def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int, *, unroll: bool = True) -> None:
