@@ -96,9 +96,8 @@ def histogram(full: bool) -> Workload:
     data = np.random.default_rng(0).integers(0, 1 << 32, words, np.uint32)
     launch = Launch("histogram", blocks, 256, ("data", "out"), ("data", "out", words // 4))
     pairs = np.bincount(data.view(np.uint16), minlength=1 << 16).reshape(256, 256)
-    library = ("PyTorch", lambda torch, data, out: torch.histc(data.view(torch.uint8), 256, 0, 255))
     arrays = {"data": data, "out": np.zeros(256, np.uint32)}
-    return Workload(arrays, [launch], equal_to(pairs.sum(0) + pairs.sum(1)), library)
+    return Workload(arrays, [launch], equal_to(pairs.sum(0) + pairs.sum(1)))
 
 
 def transpose(full: bool) -> Workload:
