@@ -50,7 +50,7 @@ def run_campaign(plan: Plan, folder: Path, executor: Executor, width: int) -> Ge
     running: dict[Future[Batch], range] = {}
     try:
         for seeds in itertools.chain(waiting, [None]):
-            while running and (seeds is None or len(running) > width):
+            while running and (seeds is None or len(running) >= width):
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     store.write(done := running.pop(future), batch := future.result())
                     yield from _results(plan, store, done, batch, resumed=False)

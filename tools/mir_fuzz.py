@@ -79,7 +79,13 @@ def _parser() -> argparse.ArgumentParser:
             metavar=",".join(DEVICES),
             help="default: a finding's, or all here but miri",
         )
-        add("--timeout", type=_positive, default=120, metavar="SECONDS", help="for each step (default: 120)")
+        add(
+            "--timeout",
+            type=_positive,
+            default=120,
+            metavar="SECONDS",
+            help="for each compiler (default: 120)",
+        )
     add = run.add_argument
     add(
         "--campaign", type=Path, default=Path("mir-fuzz-campaign"), metavar="DIR", help="default: %(default)s"

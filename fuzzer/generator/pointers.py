@@ -13,6 +13,10 @@ def is_pointer(type_: Type) -> bool:
     return isinstance(type_, Pointer)
 
 
+def _is_data(type_: Type) -> bool:
+    return not is_pointer(type_)
+
+
 def _is_raw(type_: Type) -> bool:
     return isinstance(type_, Pointer) and not type_.is_reference
 
@@ -23,7 +27,7 @@ def point_to(builder: Builder, target: Place) -> Place:
 
 
 def borrow(builder: Builder) -> None:
-    wanted = anything if builder.maybe(0.15) else lambda type_: not is_pointer(type_)
+    wanted = anything if builder.maybe(0.15) else _is_data
     point_to(builder, choose_place(builder, wanted, aliased=8))
 
 
@@ -62,7 +66,7 @@ def step_through_array(builder: Builder) -> None:
 
 def write_aliased(builder: Builder) -> None:
     """Through a pointer, or behind its back."""
-    place = choose_place(builder, lambda type_: not is_pointer(type_), aliased=30, direct=0.3)
+    place = choose_place(builder, _is_data, aliased=30, direct=0.3)
     root = place.local.type
     if place.deref and isinstance(root, Pointer) and not root.mutable:
         # As unsafe code would, since Rust has no assignment through `&` or `*const`.

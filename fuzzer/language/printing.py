@@ -215,6 +215,6 @@ def _value(type_: Type, value: Value) -> str:
     if type_ == CHAR:
         return f"'\\u{{{value:x}}}'"
     if isinstance(type_, Enum):
-        fields = type_.variants[value.variant].fields
+        fields = type_.variant_of(value.variant).fields
         return _aggregate(type_, value.variant, [*map(_value, fields, value.fields)])
     return _aggregate(type_, 0, [*map(_value, type_.parts, value)])

@@ -100,6 +100,9 @@ class Enum(Type):
         # rustc crashes on a projection to a variant's field whose declaration says `'static`.
         super().__init__(name + "<'static>" * any("'static" in part.spelling for part in parts), parts)
 
+    def variant_of(self, index: int) -> Variant:
+        return self.variants[index]
+
 
 INTEGERS = tuple(
     Integer(f"{sign}{name}", int(name) if name != "size" else 64)

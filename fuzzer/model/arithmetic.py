@@ -15,9 +15,9 @@ _PLAIN: dict[str, Callable[[Value, Value], Value]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
+    "&": lambda a, b: a & b,
+    "|": lambda a, b: a | b,
+    "^": lambda a, b: a ^ b,
 }
 _COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
     "==": operator.eq,
@@ -84,7 +84,7 @@ def to_bits(type_: Type, value: Value) -> int:
     if isinstance(type_, Float):
         require(not math.isnan(value), "the bits of a NaN")
         return floats.FORMATS[type_.bits].to_bits(value)
-    number: int = type_.variants[value.variant].discriminant if isinstance(type_, Enum) else value
+    number: int = type_.variant_of(value.variant).discriminant if isinstance(type_, Enum) else value
     return number % (1 << (width_of(type_) or 0))
 
 

@@ -159,10 +159,12 @@ class Execution:
             address = address.read()
             require(address.allocation.live, "a dangling pointer")
         for step in place.path:
-            index = Address(self.allocation(step)).read() if isinstance(step, Local) else step
+            index: Value = Address(self.allocation(step)).read() if isinstance(step, Local) else step
             address = Address(address.allocation, (*address.path, index), address.tag)
             if isinstance(step, Local):
-                require((array := address.owner) and index < len(array.parts), "an index out of bounds")
+                require(
+                    (array := address.owner) and index in range(len(array.parts)), "an index out of bounds"
+                )
         return address
 
     def evaluate(self, operand: Operand) -> Value:
@@ -263,7 +265,7 @@ def _compute(assign: Assign, values: Sequence[Value]) -> Value:
         case "Offset":
             return offset(first, values[1])
         case "Discriminant" if isinstance(source, Enum):
-            return source.variants[first.variant].discriminant
+            return source.variant_of(first.variant).discriminant
         case _:
             raise Rejected(f"the operator {name}")
 

@@ -138,8 +138,7 @@ def map_pointers(type_: Type, value: Value, change: Callable[[Pointer, Value], V
     if isinstance(type_, Pointer):
         return change(type_, value)
     if isinstance(type_, Enum):
-        variant: int = value.variant
-        pairs = zip(type_.variants[variant].fields, value.fields, strict=True)
+        pairs = zip(type_.variant_of(value.variant).fields, value.fields, strict=True)
         return replace(value, fields=tuple(map_pointers(*pair, change) for pair in pairs))
     return tuple(map_pointers(*pair, change) for pair in zip(type_.parts, value, strict=True))
 

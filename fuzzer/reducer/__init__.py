@@ -25,14 +25,22 @@ def reduce(
     (verdict,) = judge_programs([program], columns, timeout)
     if verdict is None:
         raise CompileError(f"there is nothing to reduce: the program agrees on {', '.join(columns)}")
-    if verdict.kind == "generator" or dumped_values(program) is None:
-        raise CompileError(f"only a program that is free of UB can be reduced; {verdict.headline}")
+    if verdict.kind == "generator" or not _is_sound(program):
+        raise CompileError(f"only a valid program that is free of UB can be reduced; {verdict.headline}")
     reduction, before = _Reduction(program, verdict, timeout, progress), None
     while reduction.program is not before:
         before = reduction.program
         for strategy in STRATEGIES:
             reduction.apply(strategy)
     return reduction.program, reduction.verdict
+
+
+def _is_sound(program: Program) -> bool:
+    """The model trusts its input's types, which a file that was edited by hand may get wrong."""
+    try:
+        return dumped_values(program) is not None
+    except (TypeError, ValueError, AttributeError, LookupError, AssertionError):
+        return False
 
 
 class _Reduction:

@@ -16,6 +16,8 @@ from .outcomes import Failure, Outcome
 
 GENERATING = "generating"
 """Stands for a column, when there is no program to run."""
+_RUNNING_SHARE = 1 / 8
+"""Of the timeout. Compiling takes a whole batch, but running only one short program."""
 
 
 @dataclass
@@ -150,7 +152,7 @@ class _Runner:
             sandbox.call(steps.load, export.data, self._name, indices, timeout=self._timeout)
             for position, index in enumerate(indices, 1):
                 try:
-                    record(index, sandbox.call(steps.launch, index, timeout=self._timeout))
+                    record(index, sandbox.call(steps.launch, index, timeout=self._timeout * _RUNNING_SHARE))
                 except Failure as failure:
                     record(index, failure.outcome)
                     if failure.outcome.status in ("crash", "timeout"):

@@ -139,6 +139,7 @@ def test_without_rust_the_exports_of_another_release_are_refused(mir_fuzz, tmp_p
         (('"cpu-O0"', '"abacus"'), "expected a column"),
         (("Return()", "Return("), "not a program as mir-fuzz writes them"),
         (("unsafe fn f0", ""), "not a program as mir-fuzz writes them"),
+        (("usize as f64", "usize + const { (1u8,) }"), "only a valid program"),
         (("", ""), "nothing to reduce"),
     ],
 )

@@ -42,6 +42,11 @@ def hunt(fault, seeds, folder, compiled=None):
     return found and (int(found[1]), found[2], Path(found[3]))
 
 
+def is_clean_without_fault(seed, folder):
+    options = ["--static-count=8", "--devices=rustc,cpu", "--campaign", folder / "control"]
+    return "1 agreed" in mir_fuzz("run", "--seeds", f"{seed}-{seed}", *options)
+
+
 def reduce(fault, finding):
     mir_fuzz("reduce", finding, fault=fault)
     return finding.with_suffix(".reduced.rs")
@@ -63,9 +68,10 @@ def main():
             shutil.rmtree(folder / fault, ignore_errors=True)
             in_compiler = fault in COMPILER_FAULTS
             found = hunt(fault, settings.seeds, folder / fault, folder / "compiled" if in_compiler else None)
-            expected = "mismatch" if in_compiler else "the generator's bug on check"
+            # A wrong branch may also crash, or loop for ever.
+            expected = "(mismatch|crash|time-out) on cpu" if in_compiler else "the generator's bug on check"
             print(f"{fault}: {f'seed {found[0]}, {found[1]}' if found else 'not found'}", flush=True)
-            if not (found and found[1].startswith(expected)):
+            if not (found and re.match(expected, found[1]) and is_clean_without_fault(found[0], folder)):
                 missed.append(fault)
             elif settings.reduce and in_compiler:
                 lines = len(reduce(fault, found[2]).read_text().splitlines())
