@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from . import pipeline
+from . import loading, pipeline
 from .dialects import mir
 from .dialects.building import FunctionBuilder, ModuleBuilder
 from .dialects.locations import error_at
@@ -36,12 +36,12 @@ STAGES = tuple(stage.name for stage in pipeline.STAGES)
 
 def read(path: str | os.PathLike[str], options: Options | None = None) -> ModuleOp:
     """The verified module of a `.rs`, `Cargo.toml` or `.mlir` file."""
-    return pipeline.load(path, options or Options()).module
+    return loading.load(path, options or Options()).module
 
 
 def parse(text: str, name: str = "<string>") -> ModuleOp:
     """The verified module of MLIR text, which errors call `name`."""
-    return pipeline.load(pipeline.MlirSource(text, name), Options()).module
+    return loading.load(loading.MlirSource(text, name), Options()).module
 
 
 def run(
@@ -52,7 +52,7 @@ def run(
 ) -> ModuleOp:
     """A copy of `module` after these stages and passes. It is verified before them and after each."""
     compilation = pipeline.Compilation(options, intrinsics=intrinsics)
-    module = pipeline.load(module, compilation.options).module
+    module = loading.load(module, compilation.options).module
     for step in steps:
         stage = pipeline.stage(step) if isinstance(step, str) else pipeline.Stage.of(step)
         module = compilation.run(stage, module)

@@ -1,20 +1,17 @@
-"""The road from a source to a device's code, as a list of stages.
+"""The road from a module to a device's code, as a list of stages.
 
 xDSL, llvmlite and each stage are imported when first needed, so that a cached kernel launches without them.
 """
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import Path
-from types import MappingProxyType
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
-from .dialects.sources import VERSION_ATTRIBUTE, read_source
+from .dialects.sources import VERSION_ATTRIBUTE
 from .errors import CompileError, Diagnostic
 from .options import Options
 from .passes.registry import PASSES
@@ -24,7 +21,6 @@ if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
     from xdsl.passes import ModulePass
 
-    from .importer import RustSource
     from .intrinsics.table import Intrinsic
     from .signature import ModuleInterface
 
@@ -33,78 +29,8 @@ CODEGEN = "codegen"
 """Names the place after the last stage and before the legalizers, for users' passes."""
 
 
-class MlirSource(NamedTuple):
-    text: str
-    name: str = "<string>"
-    first_line: int = 1
-
-
-Source: TypeAlias = "str | os.PathLike[str] | RustSource | MlirSource | ModuleOp"
 UserPasses: TypeAlias = "Sequence[ModulePass] | Mapping[str, Sequence[ModulePass]]"
 """Passes to run first, or passes to run before each named stage or legalizer."""
-
-
-class Loaded(NamedTuple):
-    module: ModuleOp
-    files: tuple[Path, ...]
-    """Every file that was read."""
-    environment: Mapping[str, str | None] = MappingProxyType({})
-    """Every environment variable that the source read, with its value."""
-
-
-def is_rust(path: str | os.PathLike[str]) -> bool:
-    return Path(path).suffix.lower() in (".rs", ".toml")
-
-
-def load(source: Source, options: Options, *, context: Context | None = None) -> Loaded:
-    """A verified module that the caller may change: a `ModuleOp` is copied."""
-    from xdsl.dialects.builtin import ModuleOp
-
-    from .dialects.verify import verify_module
-
-    source = Path(source) if isinstance(source, str | os.PathLike) else source
-    with headroom():
-        if isinstance(source, MlirSource):
-            return Loaded(_read(source, context), ())
-        if isinstance(source, Path) and not is_rust(source):
-            return Loaded(_read(MlirSource(read_source(source), str(source)), context), (source,))
-        loaded = Loaded(source.clone(), ()) if isinstance(source, ModuleOp) else _import(source, options)
-        verify_module(loaded.module)
-    return loaded
-
-
-def _read(source: MlirSource, context: Context | None) -> ModuleOp:
-    from .dialects.parsing import parse_module
-    from .dialects.printing import SOURCE_ATTRIBUTE
-    from .dialects.verify import verify_module
-
-    parse = partial(parse_module, source.text, source.name, context=context, first_line=source.first_line)
-    module = parse()
-    try:
-        verify_module(module)
-    except CompileError:
-        if SOURCE_ATTRIBUTE in module.attributes:
-            # Its ops name Rust's lines, but what is wrong is an edit of this text.
-            verify_module(parse(relocate=True))
-        raise
-    return module
-
-
-def _import(source: Path | RustSource, options: Options) -> Loaded:
-    from xdsl.dialects.builtin import ModuleOp
-
-    from .dialects.printing import mark_source
-    from .importer import import_rust
-
-    try:
-        imported = import_rust(source, options)
-    except CompileError:
-        # Reading the file names the cause if it is not text at all.
-        if isinstance(source, Path) and source.is_file() and not read_source(source).strip():
-            return Loaded(ModuleOp([]), (source,))
-        raise
-    mark_source(imported.module, str(source) if isinstance(source, Path) else source.name)
-    return Loaded(imported.module, imported.files, imported.environment)
 
 
 @dataclass(frozen=True)

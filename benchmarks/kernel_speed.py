@@ -48,7 +48,7 @@ def draw(ratios: dict[str, float], gpu: str, path: Path) -> None:
         axes.barh(list(ratios), list(ratios.values()), color="#c8552b"),
         fmt="%.2f",
         color="white",
-        padding=-30,
+        label_type="center",
     )
     axes.axvline(1, color="black", linewidth=1)
     axes.invert_yaxis()

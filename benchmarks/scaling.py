@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 
-from xmir import pipeline
+from xmir import loading, pipeline
 from xmir.importer import RustSource
 from xmir.options import Options
 
@@ -43,12 +43,12 @@ def mir_function(name: str, steps: int) -> str:
     return "\n".join(lines)
 
 
-def one_function(ops: int) -> pipeline.MlirSource:
-    return pipeline.MlirSource(HELPER + mir_function("f", ops // OPS_PER_STEP))
+def one_function(ops: int) -> loading.MlirSource:
+    return loading.MlirSource(HELPER + mir_function("f", ops // OPS_PER_STEP))
 
 
-def many_functions(ops: int) -> pipeline.MlirSource:
-    return pipeline.MlirSource(HELPER + "".join(mir_function(f"f{i}", 5) for i in range(ops // 50)))
+def many_functions(ops: int) -> loading.MlirSource:
+    return loading.MlirSource(HELPER + "".join(mir_function(f"f{i}", 5) for i in range(ops // 50)))
 
 
 def rust_kernel(items: str, statements: list[str]) -> RustSource:
@@ -79,8 +79,8 @@ CASES = {
 }
 
 
-def lower(source: pipeline.Source, passes: tuple[str, ...]) -> None:
-    module = pipeline.load(source, Options()).module
+def lower(source: loading.Source, passes: tuple[str, ...]) -> None:
+    module = loading.load(source, Options()).module
     compilation = pipeline.Compilation()
     for name in (*passes, "lower-to-llvm"):
         module = compilation.run(name, module)

@@ -61,12 +61,6 @@ class BorrowTree:
         """Whether `access` would succeed. This changes nothing."""
         return start == end or self._visit(tag and tag.node, start, end, write, None) is None
 
-    def allows_retag(
-        self, parent: Tag | None, start: int, end: int, *, mutable: bool, cells: Ranges = ()
-    ) -> bool:
-        """Whether `retag` would succeed. This changes nothing."""
-        return all(self.allows(parent, *part, write=False) for part in _read_by(start, end, mutable, cells))
-
     def access(
         self,
         tag: Tag | None,

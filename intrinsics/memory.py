@@ -60,7 +60,9 @@ def _lower_raw_eq(call: Emit, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
     type_ = call.llvm_type(mir.UNSIGNED[8 * word])
     difference = zero = build.constant(0, type_)
     for offset in range(0, layout.size, word):
-        left, right = (build.load(build.gep(side, [offset], inbounds=True), type_, word) for side in (lhs, rhs))
+        left, right = (
+            build.load(build.gep(side, [offset], inbounds=True), type_, word) for side in (lhs, rhs)
+        )
         difference = build.binary("or", difference, build.binary("xor", left, right))
     return build.icmp("eq", difference, zero)
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .. import pipeline
+from .. import loading, pipeline
 from ..errors import CompileError, DeviceError, Diagnostic, Position
 from ..options import Options
 from ..signature import ModuleInterface
@@ -138,7 +138,7 @@ class Build:
             from ..checker import Machine
 
             if not fresh:
-                module = pipeline.load(pipeline.MlirSource(entry.blobs["mir"].decode()), options).module
+                module = loading.load(loading.MlirSource(entry.blobs["mir"].decode()), options).module
                 fresh.append(pipeline.for_check(module, options, intrinsics=self.extensions.intrinsics))
             return Machine(fresh[0].module, fresh[0].intrinsics)
 
@@ -204,7 +204,7 @@ class Build:
         settings = dataclasses.asdict(options), bool(self.archs), os.getcwd() if options.extern else None
         return cache.key_of(kind, source.key, named_files, settings, toolchain, self.extensions.cache_key)
 
-    def _load(self, source: Source, options: Options) -> tuple[pipeline.Loaded, dict[str, str]]:
+    def _load(self, source: Source, options: Options) -> tuple[loading.Loaded, dict[str, str]]:
         self._require_same_files(cache.digests(self._files))
         loaded = source.load(options)
         files = cache.digests(loaded.files)

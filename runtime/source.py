@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from .. import pipeline
+from .. import loading
 from ..errors import CompileError
 from ..options import Options
 
@@ -30,7 +30,7 @@ class Source:
         if isinstance(given, str) and _TEXT.search(given):
             self.key = given
             self.is_rust = not _MLIR.search(given)
-            self._value = given if self.is_rust else pipeline.MlirSource(given)
+            self._value = given if self.is_rust else loading.MlirSource(given)
             if self.is_rust:
                 # Its `mod` and `include!` are found from the working directory.
                 self.key = (given, os.getcwd())
@@ -38,8 +38,8 @@ class Source:
             self._value = Path(os.fsdecode(self._value))
             self.path = self._value.absolute()
             self.key = (str(self._value), str(self.path))
-            self.is_rust = pipeline.is_rust(self._value)
-        elif isinstance(given, pipeline.MlirSource):
+            self.is_rust = loading.is_rust(self._value)
+        elif isinstance(given, loading.MlirSource):
             self.key, self.is_rust = tuple(given), False
         else:
             from xdsl.dialects.builtin import ModuleOp
@@ -48,17 +48,17 @@ class Source:
                 raise CompileError(
                     f"expected a path, source text or a ModuleOp, got a {type(given).__name__}"
                 )
-            self._value, self.is_rust = pipeline.load(given, Options()).module, False
+            self._value, self.is_rust = loading.load(given, Options()).module, False
 
-    def load(self, options: Options) -> pipeline.Loaded:
+    def load(self, options: Options) -> loading.Loaded:
         """The caller must not change the module."""
         value = self._value
         if self.key is None:
-            return pipeline.Loaded(value, ())
+            return loading.Loaded(value, ())
         if self.path:
-            return pipeline.load(value if value.absolute() == self.path else self.path, options)
+            return loading.load(value if value.absolute() == self.path else self.path, options)
         if self.is_rust:
             from ..importer import RustSource
 
             value = RustSource(value)
-        return pipeline.load(value, options)
+        return loading.load(value, options)

@@ -2,9 +2,9 @@
 
 import ctypes
 import functools
+import os
 import shutil
 import sys
-import os
 
 import pytest
 

@@ -1,8 +1,8 @@
 """Runs the code in the README and the docs, page by page, and checks their links.
 
-A block that follows "Save ... as `NAME`:" is written to that file. Every `rust` and `mlir` block must compile, and every
-`python` block must run. In a `console` block each `$` line is run, and must print the lines below it, in which `...`
-stands for anything.
+A block that follows "Save ... as `NAME`:" is written to that file. Every `rust` and `mlir` block must compile, and
+every `python` block must run. In a `console` block each `$` line is run, and must print the lines below it, in which
+`...` stands for anything.
 """
 
 import os

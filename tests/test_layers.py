@@ -10,7 +10,7 @@ LAYERS = [
     {"fuzzer"},
     {"__init__", "embedding"},
     {"runtime"},
-    {"pipeline"},
+    {"pipeline", "loading"},
     {"intrinsics"},
     {"backends", "checker"},
     {"lowering"},

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import pipeline
+from .. import loading
 from ..dialects.limits import headroom
 from ..dialects.sources import read_source, read_stream
 from ..errors import CompileError
@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(request: Request) -> int:
     flags = request.flags
     name = "<stdin>" if flags.file == "-" else flags.file
-    if pipeline.is_rust(name):
+    if loading.is_rust(name):
         needs_text = flags.verify_diagnostics or flags.split_input_file
         text = read_source(Path(name)) if needs_text else ""
     else:
@@ -77,9 +77,9 @@ def _split(text: str, marker: str | None) -> Iterator[_Piece]:
         first_line += piece.count("\n")
 
 
-def _source(name: str, piece: _Piece, flags: argparse.Namespace) -> pipeline.Source:
-    if not pipeline.is_rust(name):
-        return pipeline.MlirSource(piece.text, name, piece.first_line)
+def _source(name: str, piece: _Piece, flags: argparse.Namespace) -> loading.Source:
+    if not loading.is_rust(name):
+        return loading.MlirSource(piece.text, name, piece.first_line)
     if flags.split_input_file:
         from ..importer import RustSource
 

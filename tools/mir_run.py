@@ -87,7 +87,7 @@ def _open(file: str, settings: argparse.Namespace, options: dict[str, Any]) -> K
     source: Any = Path(file)
     if file == "-":
         from ..dialects.sources import read_stream
-        from ..pipeline import MlirSource
+        from ..loading import MlirSource
 
         source = MlirSource(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>")
     return api.compile(source, settings.device, stack_bytes=settings.stack_bytes, **options)

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
-from .. import pipeline
+from .. import loading, pipeline
 from ..dialects.context import new_context
 from ..dialects.printing import print_module
 from ..errors import Error
@@ -35,7 +35,7 @@ class Session:
         self.seconds: dict[str, float] = defaultdict(float)
         self.running = ""
 
-    def compile(self, source: pipeline.Source) -> bytes:
+    def compile(self, source: loading.Source) -> bytes:
         try:
             return self._compile(source)
         except (Error, OSError, MemoryError):
@@ -47,10 +47,10 @@ class Session:
                 f"note: this is a bug in the compiler, not in your input; please report it with {path}"
             ) from error
 
-    def _compile(self, source: pipeline.Source) -> bytes:
+    def _compile(self, source: loading.Source) -> bytes:
         flags = self.flags
         with self._timed("Parser"):
-            module = pipeline.load(source, self.request.options, context=self.context).module
+            module = loading.load(source, self.request.options, context=self.context).module
         compilation = pipeline.Compilation(self.request.options, context=self.context)
         for stage in self.request.stages:
             if stage.name == "mir-check-escapes":
@@ -67,13 +67,13 @@ class Session:
         return code.encode() if isinstance(code, str) else code
 
     def _check_as_written(
-        self, check: pipeline.Stage, source: pipeline.Source, compilation: pipeline.Compilation
+        self, check: pipeline.Stage, source: loading.Source, compilation: pipeline.Compilation
     ) -> None:
         """rustc's inlining merges the frames that the check is about, so it sees the unoptimised program too."""
-        if pipeline.is_rust(self.flags.file) and self.request.options.opt_level:
+        if loading.is_rust(self.flags.file) and self.request.options.opt_level:
             with self._timed(check.name):
                 options = replace(self.request.options, opt_level=0)
-                compilation.run(check, pipeline.load(source, options, context=self.context).module)
+                compilation.run(check, loading.load(source, options, context=self.context).module)
 
     def _run(self, stage: pipeline.Stage, module: ModuleOp, compilation: pipeline.Compilation) -> ModuleOp:
         if self.flags.mlir_print_ir_before_all:
@@ -120,18 +120,18 @@ class Session:
             lines.append(f"  {seconds:8.4f} ({seconds / total:6.1%})  {name}")
         print("\n".join(lines), file=sys.stderr)
 
-    def _write_reproducer(self, source: pipeline.Source) -> Path:
+    def _write_reproducer(self, source: loading.Source) -> Path:
         """The input as it was before any pass, under the command line and the traceback as comments."""
         report = f"{shlex.join(['mir-opt', *self.request.argv])}\n\n{traceback.format_exc()}"
         suffix = ".mlir"
         if isinstance(source, Path):
             try:
-                text = print_module(pipeline.load(source, self.request.options).module)
+                text = print_module(loading.load(source, self.request.options).module)
             except Exception:
                 text, suffix = source.read_text(errors="replace"), source.suffix
         else:
             assert not isinstance(source, ModuleOp | str | os.PathLike)
-            text, suffix = source.text, ".mlir" if isinstance(source, pipeline.MlirSource) else ".rs"
+            text, suffix = source.text, ".mlir" if isinstance(source, loading.MlirSource) else ".rs"
         with tempfile.NamedTemporaryFile(
             "w", encoding="utf-8", errors="replace", prefix="xmir-reproducer-", suffix=suffix, delete=False
         ) as file:

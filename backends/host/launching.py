@@ -10,7 +10,6 @@ import ctypes
 import itertools
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -56,14 +55,12 @@ class RunningLaunch:
         work: Callable[[int, int], int],
         slot_shift: int,
         panic_record: int,
-        cancel: threading.Event | None,
     ) -> None:
         self._symbol = symbol
         self._record = record
         self._work = work
         self._slot_shift = slot_shift
         self._panic_record = panic_record
-        self._cancel = cancel
         self._helpers: list[Future[None]] = []
         self._give_up_at: float | None = None
         record.workers = CORES
@@ -133,8 +130,6 @@ class RunningLaunch:
         return bool(self._panic_record and ctypes.c_uint32.from_address(self._panic_record).value)
 
     def _check_for_end(self) -> None:
-        if self._cancel is not None and self._cancel.is_set():
-            raise DeviceError(f"kernel {self._symbol}: the launch was cancelled")
         if self._has_panicked():
             if self._give_up_at is None:
                 self._give_up_at = time.monotonic() + _PANIC_GRACE_SECONDS

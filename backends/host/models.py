@@ -145,8 +145,6 @@ _MODELS = {
     "xmir_host_warpgroup_exchange": _model(collectives.exchange_in_warpgroup),
     "xmir_host_yield": _model(threads.yield_thread),
     "xmir_host_grid_sync": _model(collectives.sync_grid),
-    "xmir_host_clock": _model(queries.clock),
-    "xmir_host_shared_base": _model(queries.shared_at, 0),
     "xmir_host_fail": _model(queries.fail),
 }
 

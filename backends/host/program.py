@@ -69,7 +69,6 @@ class HostProgram:
         cluster: Dimensions = (1, 1, 1),
         cooperative: bool = False,
         panic_record: int = 0,
-        cancel: threading.Event | None = None,
     ) -> None:
         """Run a kernel to its end. `parameters` is the address of an array of pointers, one for each.
 
@@ -107,7 +106,7 @@ class HostProgram:
             dynamic_bytes=shared_bytes,
             stack_bytes=self._stack_bytes,
         )
-        RunningLaunch(symbol, record, self._work, self._slot_shift.value, panic_record, cancel).run()
+        RunningLaunch(symbol, record, self._work, self._slot_shift.value, panic_record).run()
 
     def _kernel(self, symbol: str) -> Kernel:
         if symbol in self._refused:

@@ -17,12 +17,11 @@ _COMPLAINT = re.compile(r"ptxas (?:\S+, line (\d+); )?\s*(?:error|fatal)\s*: (.*
 
 
 class Resources(NamedTuple):
-    """What a kernel uses: registers, stack and spills for each thread, static shared memory for each block."""
+    """What a kernel uses: registers and stack for each thread, static shared memory for each block."""
 
     registers: int
     shared_bytes: int
     stack_bytes: int
-    spilled_bytes: int
 
 
 def assemble(ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
@@ -57,7 +56,6 @@ def resources_in(log: str) -> dict[str, Resources]:
             r"Used (\d+) registers",
             r"(\d+) bytes smem",
             r"(\d+) bytes stack",
-            r"(\d+) bytes spill stores",
         )
         found = (re.search(pattern, section) for pattern in patterns)
         kernels[section.partition("'")[0]] = Resources(*(int(match[1]) if match else 0 for match in found))

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import CompileError, Diagnostic, Position
+from ...loading import MlirSource
 from ...options import Options
-from ...pipeline import MlirSource
 from ..build import Build, Extensions, GpuCode
 from ..source import Source
 from . import container

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import xmir
-from xmir import pipeline
+from xmir import loading, pipeline
 from xmir.backends.tools import NVJITLINK
 from xmir.importer import RustSource
 from xmir.options import Options
@@ -76,7 +76,7 @@ def test_a_missing_function_is_reported_at_its_call():
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_file_links_and_reports_registers(compiled, kind, backend):
     options = Options(backend=backend, link=tuple(compiled(kind)))
-    code = pipeline.for_cuda(pipeline.load(RustSource(RUST, "sums.rs"), options).module, options)
+    code = pipeline.for_cuda(loading.load(RustSource(RUST, "sums.rs"), options).module, options)
     assert code.resources["sums"][0] > 0
 
 

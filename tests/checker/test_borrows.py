@@ -193,7 +193,8 @@ def test_ranges_and_collection_change_no_verdict(seed):
             cells, action = [(start, end)] * in_cell, chance.random()
             if action < 0.45:
                 child = naive.retag(twin, range(start, end), mutable, protect, in_cell)
-                assert tree.allows_retag(tag, start, end, mutable=mutable, cells=cells) == (child is not None)
+                reads = mutable or not in_cell
+                assert (not reads or tree.allows(tag, start, end, write=False)) == (child is not None)
                 if child is not None:
                     made = tree.retag(
                         tag, start, end, mutable=mutable, protect=protect, cells=cells, freeze=not in_cell

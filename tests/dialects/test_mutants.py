@@ -10,7 +10,7 @@ import traceback
 from collections import Counter
 
 from support.mutation import Mutator
-from xmir import CompileError, pipeline
+from xmir import CompileError, loading, pipeline
 from xmir.dialects.context import DIALECTS, new_context
 from xmir.dialects.parsing import parse_module
 from xmir.dialects.printing import print_module
@@ -33,7 +33,7 @@ def try_mutant(text, context, generator):
     """How far it got."""
     reached = "refused"
     try:
-        module = pipeline.load(pipeline.MlirSource(text), Options(), context=context).module
+        module = loading.load(loading.MlirSource(text), Options(), context=context).module
         reached = "verified"
         printed = print_module(module)
         try:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import xmir
-from xmir import embedding, pipeline
+from xmir import embedding, loading
 from xmir.importer import RustSource
 
 CASES = Path(__file__).parents[1] / "inputs" / "cases"
@@ -30,7 +30,7 @@ def expected_results(name):
 
 def load(path, opt_level):
     source = RustSource(path.read_text() + KERNEL, path.name)
-    return pipeline.load(source, embedding.Options(opt_level=opt_level)).module
+    return loading.load(source, embedding.Options(opt_level=opt_level)).module
 
 
 def results(module, inputs, device):

@@ -11,7 +11,7 @@ import pytest
 
 import xmir
 from support.runtime import INPUTS, floats
-from xmir import pipeline
+from xmir import loading
 from xmir.runtime.storage import cache, container
 
 MAIN = """
@@ -33,13 +33,13 @@ def entries(tmp_path, monkeypatch):
 @pytest.fixture
 def loads(entries, monkeypatch):
     """The Rust sources that were really compiled."""
-    seen, load = [], pipeline.load
+    seen, load = [], loading.load
 
     def counting(source, *arguments, **keywords):
-        seen.extend([] if isinstance(source, pipeline.MlirSource) else [source])
+        seen.extend([] if isinstance(source, loading.MlirSource) else [source])
         return load(source, *arguments, **keywords)
 
-    monkeypatch.setattr(pipeline, "load", counting)
+    monkeypatch.setattr(loading, "load", counting)
     return seen
 
 
@@ -81,7 +81,7 @@ def test_every_input_is_in_the_key(main, loads, monkeypatch):
 
 
 def test_a_file_that_changes_while_it_is_compiled_is_not_cached(main, entries, monkeypatch):
-    load = pipeline.load
+    load = loading.load
 
     def edit_meanwhile(*arguments):
         loaded = load(*arguments)
@@ -89,7 +89,7 @@ def test_a_file_that_changes_while_it_is_compiled_is_not_cached(main, entries, m
         return loaded
 
     with monkeypatch.context() as patch:
-        patch.setattr(pipeline, "load", edit_meanwhile)
+        patch.setattr(loading, "load", edit_meanwhile)
         assert value_of(main) == 10
     assert value_of(main) == 20
 

@@ -263,13 +263,6 @@ def test_ctrl_c_ends_an_endless_launch(program):
     assert results(program, "index", 1, 2, 0) == [0, 1]
 
 
-def test_another_thread_can_cancel(program):
-    cancel = threading.Event()
-    threading.Timer(0.05, cancel.set).start()
-    with pytest.raises(DeviceError, match="cancelled"):
-        results(program, "endless", 8, 32, cancel=cancel)
-
-
 def test_threads_that_spin_on_a_panicked_one_are_dropped(program, monkeypatch):
     monkeypatch.setattr("xmir.backends.host.launching._PANIC_GRACE_SECONDS", 0.01)
     record = np.zeros(14, np.int32)
