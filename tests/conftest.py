@@ -3,10 +3,14 @@
 import ctypes
 import functools
 import os
+import signal
 import shutil
 import sys
 
 import pytest
+
+# A shell starts a background job with Ctrl-C ignored, and the tests of Ctrl-C would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 GPU = pytest.param("cuda", marks=pytest.mark.gpu)
 
