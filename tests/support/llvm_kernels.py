@@ -44,11 +44,22 @@ def entry(ptx, name):
     return re.search(rf"\.(?:entry|func)[^;{{]*{name}[^;{{]*\{{.*?^}}", ptx, re.DOTALL | re.MULTILINE)[0]
 
 
+def _drop_moves(module):
+    """The host runs no PTX, and a move from one register to another changes nothing."""
+    for op in list(module.walk()):
+        if op.name == "llvm.inline_asm" and re.fullmatch(
+            r"mov\.b\d+ \$0, \$1;", op.properties["asm_string"].data
+        ):
+            op.results[0].replace_all_uses_with(op.operands[0])
+            op.parent.erase_op(op)
+
+
 def run_on_host(text, threads, *arrays, passes=()):
     """Runs `@k` in one block, after these passes."""
     module, compilation = host.parse(text), pipeline.Compilation()
     for name in passes:
         pipeline.stage(name).verify_result(compilation.run(name, module))
+    _drop_moves(module)
     host.launch(HostProgram(build_image(module, Options())), "k", 1, threads, *arrays)
 
 
