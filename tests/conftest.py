@@ -3,8 +3,8 @@
 import ctypes
 import functools
 import os
-import signal
 import shutil
+import signal
 import sys
 
 import pytest
