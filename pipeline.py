@@ -166,7 +166,7 @@ def _is_lowered(module: ModuleOp) -> bool:
 
 
 def _refuse(module: ModuleOp, compilation: Compilation) -> ModuleOp:
-    from .passes.refusals import check_supported
+    from .passes.mir.refusals import check_supported
 
     check_supported(module, compilation.intrinsics, compilation.options)
     return module
@@ -322,10 +322,10 @@ def for_check(
     module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
 ) -> CheckCode:
     """The checker runs `mir`, so passes that come after the lowering do not run."""
+    from .analysis.call_graph import CallGraph
+    from .analysis.pointer_uses import atomic_uses
     from .dialects.mir import Layouts
     from .lowering.describe import describe_module
-    from .passes.call_graph import CallGraph
-    from .passes.pointer_uses import atomic_uses
 
     compilation = Compilation(options, intrinsics=intrinsics)
     with headroom():

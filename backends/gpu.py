@@ -12,7 +12,7 @@ from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
-from ..passes.legalize_global_cycles import FORWARD
+from ..passes.llvm.legalize_global_cycles import FORWARD
 from . import blame, worker
 from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, repairs, targets
 from .nvidia.ptxas import Resources

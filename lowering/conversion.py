@@ -8,11 +8,11 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
+from ..analysis.pointer_uses import atomic_uses
 from ..dialects import mir
 from ..dialects.locations import error_at
 from ..dialects.scope import symbol_name
 from ..options import Options
-from ..passes.pointer_uses import atomic_uses
 from ..signature import ModuleInterface
 from .describe import describe_module
 from .functions import lower_function

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from xdsl.ir import Block, Operation, SSAValue
 
+from ..analysis.pointer_uses import AtomicUses
 from ..dialects import mir
 from ..dialects.dominance import reverse_postorder
 from ..dialects.llvm.builder import Builder
 from ..dialects.llvm.definitions import function
 from ..dialects.llvm.types import ptr
 from ..dialects.locations import error_at
-from ..passes.pointer_uses import AtomicUses
 from . import rules
 from .calling import passed_signature, receive
 from .emitter import Emitter

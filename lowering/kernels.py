@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from xdsl.dialects.builtin import i8, i64
 from xdsl.ir import Attribute, SSAValue
 
+from ..analysis.pointer_uses import AtomicUses
 from ..dialects import mir
 from ..dialects.llvm.builder import parameter_facts
 from ..dialects.llvm.types import ArrayType, ptr
-from ..passes.pointer_uses import AtomicUses
 from ..signature import Slot
 from .describe import parameter_slots
 from .emitter import Emitter

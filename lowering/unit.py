@@ -9,11 +9,11 @@ from typing import Any, Protocol
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Operation
 
+from ..analysis.call_graph import CallGraph, Item
 from ..dialects import mir
 from ..dialects.llvm.definitions import function
 from ..dialects.ptx_names import PTX_IDENTIFIER
 from ..options import Options
-from ..passes.call_graph import CallGraph, Item
 from ..signature import PanicSite
 from .representation import Representations
 from .target import Target

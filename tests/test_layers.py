@@ -15,6 +15,7 @@ LAYERS = [
     {"backends", "checker"},
     {"lowering"},
     {"passes", "importer"},
+    {"analysis"},
     {"dialects"},
     {"signature", "options"},
     {"errors"},

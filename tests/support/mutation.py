@@ -11,7 +11,7 @@ from xmir.dialects.parsing import parse_module
 from xmir.dialects.printing import print_module
 from xmir.dialects.scope import Scope
 from xmir.dialects.verify import verify_module
-from xmir.passes.symbol_dce import references
+from xmir.passes.mir.symbol_dce import references
 
 LIT = Path(__file__).parents[2] / "lit"
 MAX_SEED = 2500
