@@ -19,8 +19,8 @@ from .toolchain import Toolchain, find_toolchain
 
 _HERE = Path(__file__).parent
 _EXPORTER = _HERE / "exporter"
-_MACROS = _HERE / "cuda_device" / "macros"
-_CUDA_DEVICE = _HERE / "cuda_device" / "src"
+_MACROS = _HERE.parent / "device" / "macros"
+_CUDA_DEVICE = _HERE.parent / "device" / "src"
 _XMIR_CORE = _HERE / "xmir_core"
 
 

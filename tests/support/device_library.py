@@ -6,7 +6,7 @@ from pathlib import Path
 import xmir
 
 INPUTS = Path(__file__).parent.parent / "inputs" / "device_library"
-CRATE = Path(xmir.__file__).parent / "importer" / "cuda_device" / "src"
+CRATE = Path(xmir.__file__).parent / "device" / "src"
 
 
 @functools.cache
