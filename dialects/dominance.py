@@ -1,41 +1,50 @@
-"""Block order and dominance, in near-linear time and without recursion."""
+"""Depth-first order and dominance, for any graph, in near-linear time and without recursion.
+
+The verifier needs them, so they stand here. `analysis/` builds on them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import Generic, TypeVar
 
 from xdsl.ir import Block, Region
+
+Node = TypeVar("Node", bound=Hashable)
 
 
 def successors_of(block: Block) -> Sequence[Block]:
     return tuple(block.last_op.successors) if block.last_op else ()
 
 
-def _depth_first(entry: Block) -> tuple[dict[Block, Block | None], list[Block]]:
-    """Each reachable block's parent in a depth-first search, in preorder; and the postorder."""
-    parents: dict[Block, Block | None] = {entry: None}
-    postorder: list[Block] = []
-    stack = [(entry, reversed(successors_of(entry)))]
+def _depth_first(
+    entry: Node, successors: Callable[[Node], Sequence[Node]]
+) -> tuple[dict[Node, Node], list[Node]]:
+    """Each reachable node's parent in a depth-first search, in preorder; and the postorder."""
+    parents = {entry: entry}
+    postorder: list[Node] = []
+    stack = [(entry, reversed(successors(entry)))]
     while stack:
-        block, pending = stack[-1]
+        node, pending = stack[-1]
         for successor in pending:
             if successor not in parents:
-                parents[successor] = block
-                stack.append((successor, reversed(successors_of(successor))))
+                parents[successor] = node
+                stack.append((successor, reversed(successors(successor))))
                 break
         else:
-            postorder.append(block)
+            postorder.append(node)
             stack.pop()
     return parents, postorder
 
 
 def reverse_postorder(region: Region) -> list[Block]:
     """The reachable blocks, each after all that dominate it."""
-    return _depth_first(region.first_block)[1][::-1] if region.first_block else []
+    return _depth_first(region.first_block, successors_of)[1][::-1] if region.first_block else []
 
 
-def immediate_dominators(parent: list[int], predecessors: list[list[int]]) -> list[int]:
-    """Lengauer and Tarjan's algorithm, over blocks numbered in preorder."""
+def _immediate_dominators(parent: list[int], predecessors: list[list[int]]) -> list[int]:
+    """Lengauer and Tarjan's algorithm, over nodes numbered in preorder."""
     count = len(parent)
     semi, best = list(range(count)), list(range(count))
     ancestor, dominator = [-1] * count, [0] * count
@@ -68,39 +77,66 @@ def immediate_dominators(parent: list[int], predecessors: list[list[int]]) -> li
     return dominator
 
 
-class DominatorTree:
-    """The dominators of a region's reachable blocks."""
+class Dominators(Generic[Node]):
+    """The dominator tree of the nodes that `entry` reaches."""
+
+    def __init__(self, entry: Node, successors: Callable[[Node], Sequence[Node]]) -> None:
+        parents, postorder = _depth_first(entry, successors)
+        self.order: list[Node] = postorder[::-1]
+        """In reverse postorder: each node follows all that dominate it."""
+        self.predecessors: dict[Node, list[Node]] = {node: [] for node in self.order}
+        """With one entry for each edge."""
+        for node in self.order:
+            for successor in successors(node):
+                self.predecessors[successor].append(node)
+
+        preorder = list(parents)
+        number = {node: index for index, node in enumerate(preorder)}
+        dominators = _immediate_dominators(
+            [number[parent] for parent in parents.values()],
+            [[number[source] for source in self.predecessors[node]] for node in preorder],
+        )
+        self.parent = {node: preorder[dominators[number[node]]] for node in self.order[1:]}
+        """The immediate dominator of every node but the entry."""
+        self.children: dict[Node, list[Node]] = {node: [] for node in self.order}
+        for node, parent in self.parent.items():
+            self.children[parent].append(node)
+
+    @cached_property
+    def subtrees(self) -> dict[Node, range]:
+        """The nodes that each dominates, as a range of their numbers in a preorder walk of the tree."""
+        sizes = dict.fromkeys(self.order, 1)
+        for node, parent in reversed(self.parent.items()):
+            sizes[parent] += sizes[node]
+        subtrees = {self.order[0]: range(len(self.order))}
+        for node in self.order:
+            start = subtrees[node].start + 1
+            for child in self.children[node]:
+                subtrees[child] = range(start, start + sizes[child])
+                start += sizes[child]
+        return subtrees
+
+    def dominates(self, above: Node, below: Node) -> bool:
+        """Whether every path from the entry to `below` passes `above`. True if there is no path."""
+        subtrees = self.subtrees
+        if below not in subtrees:
+            return True
+        return above in subtrees and subtrees[below].start in subtrees[above]
+
+    @cached_property
+    def frontiers(self) -> dict[Node, list[Node]]:
+        """For each node, those where a path from it first meets one that need not have passed it."""
+        frontiers: dict[Node, list[Node]] = {node: [] for node in self.order}
+        for join, dominator in self.parent.items():
+            for node in self.predecessors[join]:
+                while node != dominator and frontiers[node][-1:] != [join]:
+                    frontiers[node].append(join)
+                    node = self.parent[node]
+        return frontiers
+
+
+class DominatorTree(Dominators[Block]):
+    """The dominators of the reachable blocks of a region that is not empty."""
 
     def __init__(self, region: Region) -> None:
-        parents, postorder = _depth_first(region.first_block) if region.first_block else ({}, [])
-        blocks = list(parents)
-        number = {block: index for index, block in enumerate(blocks)}
-        predecessors: list[list[int]] = [[] for _ in blocks]
-        for block in blocks:
-            for successor in successors_of(block):
-                predecessors[number[successor]].append(number[block])
-        dominators = immediate_dominators([number[p] if p else 0 for p in parents.values()], predecessors)
-
-        self.order: list[Block] = postorder[::-1]
-        """The reachable blocks in reverse postorder."""
-        self.parent = {block: blocks[dominators[number[block]]] for block in blocks[1:]}
-        """The immediate dominator of every reachable block but the entry."""
-        self.children: dict[Block, list[Block]] = {block: [] for block in blocks}
-        for block in self.order[1:]:
-            self.children[self.parent[block]].append(block)
-
-        sizes = dict.fromkeys(blocks, 1)
-        for block in reversed(blocks[1:]):
-            sizes[self.parent[block]] += sizes[block]
-        self._span = {block: range(sizes[block]) for block in blocks[:1]}
-        for block in blocks:
-            start = self._span[block].start + 1
-            for child in self.children[block]:
-                self._span[child] = range(start, start + sizes[child])
-                start += sizes[child]
-
-    def dominates(self, above: Block, below: Block) -> bool:
-        """Whether every path from the entry to `below` passes `above`. True if there is no path."""
-        if below not in self._span:
-            return True
-        return above in self._span and self._span[below].start in self._span[above]
+        super().__init__(region.blocks[0], successors_of)

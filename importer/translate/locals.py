@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from ...analysis.ssa import meeting_points
 from ..schema import BlockId, Body, Local, Operand, Place, Rvalue, Statement, Terminator, Type
 from .flow import Flow
 from .hazards import Event, find_hazards
@@ -49,7 +50,7 @@ class Locals:
         self.arguments: defaultdict[BlockId, list[Local]] = defaultdict(list)
         for local, readers in sorted(self._readers.items()):
             if local not in self.slots and not is_empty(self._types[local]):
-                for block in flow.meeting_points(self._writers[local], readers):
+                for block in meeting_points(flow, self._writers[local], readers):
                     self.arguments[block].append(local)
 
     def _note(self, event: Event, place: Place) -> None:

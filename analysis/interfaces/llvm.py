@@ -1,0 +1,113 @@
+"""What the ops of `llvm` answer."""
+
+from __future__ import annotations
+
+from xdsl.ir import Operation, SSAValue
+
+from ...dialects.llvm import arithmetic, calls, casts, comparisons, constants, control_flow, intrinsics
+from ...dialects.llvm.attributes import integer_of
+from ...dialects.llvm.types import bit_width
+from .questions import (
+    PREDICATES,
+    Branching,
+    Computation,
+    Operator,
+    aborts,
+    branching_of,
+    computes,
+    condition_assured_by,
+)
+
+
+def _bits(number: int, value: SSAValue) -> int:
+    return number % (1 << bit_width(value.type))
+
+
+@branching_of.register
+def _(op: control_flow.Branch) -> Branching:
+    arguments = [values for _, values in op.edges()]
+    if isinstance(op, control_flow.SwitchOp):
+        return Branching(op.value, [None, *(_bits(case, op.value) for case in op.values)], arguments)
+    if isinstance(op, control_flow.CondBrOp):
+        return Branching(op.condition, (1, 0), arguments)
+    return Branching(None, (None,), arguments)
+
+
+@aborts.register
+def _(op: control_flow.UnreachableOp) -> bool:
+    return True
+
+
+@condition_assured_by.register
+def _(op: intrinsics.AssumeOp) -> SSAValue:
+    return op.operands[0]
+
+
+@computes.register
+def _(op: constants.ConstantOp) -> Computation:
+    return Computation(Operator.CONSTANT, bits=_bits(integer_of(op.value), op.result))
+
+
+@computes.register
+def _(op: constants.ZeroOp) -> Computation:
+    return Computation(Operator.CONSTANT, bits=0)
+
+
+@computes.register
+def _(op: comparisons.ICmpOp) -> Computation:
+    # `eq` and `ne`, or a letter for the signedness and then the relation.
+    signedness, relation = op.predicate[:-2], op.predicate[-2:]
+    predicate = PREDICATES[relation]._replace(signed=signedness == "s")
+    return Computation(Operator.COMPARE, tuple(op.operands), predicate=predicate)
+
+
+_OPERATORS: dict[type[Operation], Operator] = {
+    arithmetic.AddOp: Operator.ADD,
+    arithmetic.SubOp: Operator.SUB,
+    arithmetic.MulOp: Operator.MUL,
+    arithmetic.UDivOp: Operator.UDIV,
+    arithmetic.SDivOp: Operator.SDIV,
+    arithmetic.URemOp: Operator.UREM,
+    arithmetic.SRemOp: Operator.SREM,
+    arithmetic.AndOp: Operator.AND,
+    arithmetic.OrOp: Operator.OR,
+    arithmetic.XOrOp: Operator.XOR,
+    arithmetic.ShlOp: Operator.SHL,
+    arithmetic.LShrOp: Operator.LSHR,
+    arithmetic.AShrOp: Operator.ASHR,
+    casts.TruncOp: Operator.UCAST,
+    casts.ZExtOp: Operator.UCAST,
+    casts.SExtOp: Operator.SCAST,
+    comparisons.SelectOp: Operator.SELECT,
+}
+
+
+def _arithmetic(op: Operation) -> Computation:
+    if "isDisjoint" in op.properties:
+        return Computation(Operator.ADD, tuple(op.operands), no_unsigned_wrap=True, no_signed_wrap=True)
+    flags = arithmetic.overflow_flags(op)
+    return Computation(
+        _OPERATORS[type(op)],
+        tuple(op.operands),
+        no_unsigned_wrap="nuw" in flags,
+        no_signed_wrap="nsw" in flags,
+    )
+
+
+for _kind in _OPERATORS:
+    computes.register(_kind, _arithmetic)
+
+_INTRINSICS = {
+    "llvm.umin": Operator.UMIN,
+    "llvm.umax": Operator.UMAX,
+    "llvm.smin": Operator.SMIN,
+    "llvm.smax": Operator.SMAX,
+}
+"""LLVM reserves these names, so each stands for an operation as an op's class does."""
+
+
+@computes.register
+def _(op: intrinsics.IntrinsicOperation | calls.CallIntrinsicOp) -> Computation | None:
+    name = op.intrin.data if isinstance(op, calls.CallIntrinsicOp) else op.intrinsic
+    operator = _INTRINSICS.get(name.removesuffix(f".{op.results[0].type}"))
+    return Computation(operator, tuple(op.operands)) if operator and len(op.operands) == 2 else None
