@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
     from xdsl.passes import ModulePass
 
-    from .intrinsics.table import Intrinsic
+    from .intrinsics.table import Intrinsic, Table
     from .signature import ModuleInterface
 
 TARGETS = ("mlir", "llvm", "nvvm", "ptx", "cubin", "ltoir")
@@ -88,7 +88,7 @@ class Compilation:
         self._last = ""
 
     @cached_property
-    def intrinsics(self) -> Mapping[str, Intrinsic]:
+    def intrinsics(self) -> Table:
         from .intrinsics.table import intrinsic_table
 
         return intrinsic_table(self._user_intrinsics)
@@ -279,7 +279,7 @@ class CpuCode(NamedTuple):
 
 class CheckCode(NamedTuple):
     module: ModuleOp
-    intrinsics: Mapping[str, Intrinsic]
+    intrinsics: Table
     interface: ModuleInterface
 
 

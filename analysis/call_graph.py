@@ -11,6 +11,7 @@ from xdsl.ir import Operation
 
 from ..dialects import mir
 from ..dialects.dominance import reverse_postorder
+from ..dialects.effects import Group, effects_of
 
 Item = mir.FuncOp | mir.StaticOp
 
@@ -80,7 +81,7 @@ class CallGraph:
         waiting = [
             item
             for item, body in self.bodies.items()
-            if any(type(op) is mir.IntrinsicOp and op.intrinsic == "sync_grid" for op in body)
+            if any(effects_of(op).waits_for is Group.GRID for op in body)
         ]
         return {item.symbol for item in self.with_callers(waiting)}
 

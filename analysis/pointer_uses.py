@@ -6,7 +6,6 @@ callee, within a budget, so that a helper which two arguments pass through does 
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,12 +15,12 @@ from typing import NamedTuple
 from xdsl.ir import Operation, SSAValue
 
 from ..dialects import mir
+from ..dialects.effects import ANYWHERE, effects_of
 from .call_graph import CallGraph
 
 _OPS_IN_SEPARATE_VIEWS = 20_000
 _MAX_OFFSET = 512
 _EXPOSED = "exposed"
-_ATOMIC_PTX = re.compile(r"(?<![.\w])(atom|red)\.|\b(ld|st)[.\w:]*\.(relaxed|acquire|release)\b")
 
 
 class _Pointer(NamedTuple):
@@ -46,7 +45,7 @@ def atomic_uses(graph: CallGraph, layouts: mir.Layouts) -> dict[mir.FuncOp, Atom
     atomic = [
         item
         for item, body in graph.bodies.items()
-        if any(_is_atomic(op) or _is_atomic_ptx(op) for op in body)
+        if any(_is_atomic(op) or _may_be_atomic(op) for op in body)
     ]
     return {
         kernel: _Flow(graph, layouts).run(kernel)
@@ -56,16 +55,13 @@ def atomic_uses(graph: CallGraph, layouts: mir.Layouts) -> dict[mir.FuncOp, Atom
 
 
 def _is_atomic(op: Operation) -> bool:
-    return type(op) in _ATOMICS or (type(op) is mir.IntrinsicOp and op.intrinsic.startswith("atomic"))
+    return effects_of(op).atomic and effects_of(op).writes is not ANYWHERE
 
 
-def _is_atomic_ptx(op: Operation) -> bool:
-    if type(op) is not mir.IntrinsicOp or op.intrinsic != "inline_ptx":
-        return False
-    return any(isinstance(text, str) and _ATOMIC_PTX.search(text) for text in op.params[:1])
+def _may_be_atomic(op: Operation) -> bool:
+    return type(op) is mir.IntrinsicOp and effects_of(op).atomic and effects_of(op).writes is ANYWHERE
 
 
-_ATOMICS = {mir.AtomicLoadOp, mir.AtomicStoreOp, mir.AtomicRmwOp, mir.AtomicCmpxchgOp}
 _COPIES = {mir.PtrCastOp, mir.TransmuteOp, mir.BorrowOp, mir.RetagOp, mir.SelectOp, mir.WidePtrOp}
 
 
@@ -171,7 +167,7 @@ class _Flow:
                 return self._read(view, [_Pointer(None, _EXPOSED, None)], mir.POINTER_SIZE)
             case mir.CallOp() | mir.CallIndirectOp():
                 return self._call(view, op, inputs[isinstance(op, mir.CallIndirectOp) :])
-            case mir.IntrinsicOp() if _is_atomic_ptx(op):
+            case mir.IntrinsicOp() if _may_be_atomic(op):
                 # Its address may be an integer. Which operand it writes is unknown, so none becomes writable.
                 exposed = self._read(view, [_Pointer(None, _EXPOSED, None)], mir.POINTER_SIZE)
                 self._note_atomic(chain(exposed, *inputs), writes=False)
@@ -227,7 +223,7 @@ class _Flow:
         if not _is_atomic(op):
             self._write(given, contents)
             return given + contents
-        self._note_atomic(inputs[0], writes=not isinstance(op, mir.AtomicLoadOp))
+        self._note_atomic(inputs[0], writes=bool(effects_of(op).writes))
         self._write(inputs[0], _anywhere(pointer for held in inputs[1:] for pointer in held))
         return contents
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
+from functools import cache, cached_property
 from typing import Final
 
 from xdsl.ir import Operation
@@ -58,15 +59,36 @@ class Effects:
     """Its result can change by another thread's doing, so a loop around it may be a wait."""
     convergent: Group | None = None
     """The widest group whose threads run it together. It must not move to run under another condition."""
+    waits_for: Group | None = None
+    """It is known to wait for this group, or for the part of it that an operand names. The worst case is not."""
+    fresh: bool = False
+    """Each run gives something new, such as a slot or a reference's tag. It may be dropped, but not merged."""
+    hint: bool = False
+    """It is there for what its UB tells the optimiser or the checker, so it stays although it does nothing."""
+    sees_storage: bool = False
+    """Its result may point into an operand's current storage, which a `mir.storage_live` would replace."""
     speculatable: bool = False
     """It has no effect and is never UB, so it may run where the program would not have run it."""
     uniform: Group = Group.GRID
     """The widest group in which equal operands and memory give equal results."""
     bounds: range | None = None
-    """The values that its one integer result can have."""
+    """The values that its one integer result can have, as the type reads them; unsigned if it has no sign."""
+
+    @cached_property
+    def communicates(self) -> bool:
+        """Whether threads can use it to agree on who touches memory when."""
+        return self.orders or self.polls or self.atomic
+
+    @cached_property
+    def is_removable(self) -> bool:
+        """Whether it may go once its results are unused."""
+        waits = self.waits_for is not None
+        return not (self.writes or self.volatile or self.hint or self.communicates or waits)
 
 
 PURE = Effects(speculatable=True)
+PARTIAL = Effects()
+"""Nothing but results, which it has only for some operands: the others are UB."""
 WORST = Effects(
     reads=ANYWHERE,
     writes=ANYWHERE,
@@ -79,6 +101,29 @@ WORST = Effects(
 )
 
 
+@cache
+def access(
+    place: int,
+    *,
+    reads: bool,
+    writes: bool,
+    volatile: bool = False,
+    atomic: bool = False,
+    orders: bool = False,
+) -> Effects:
+    """Of a load, a store or an update through one operand."""
+    polls = reads and (volatile or atomic)
+    return Effects(
+        reads=(place,) if reads else (),
+        writes=(place,) if writes else (),
+        atomic=atomic,
+        volatile=volatile,
+        orders=orders,
+        polls=polls,
+        uniform=Group.THREAD if polls else Group.GRID,
+    )
+
+
 @dataclass(frozen=True)
 class Declares(MemoryEffect, ConditionallySpeculatable):
     """The trait that gives an op's effects: the same for all its instances, or from a function of the op."""
@@ -88,12 +133,15 @@ class Declares(MemoryEffect, ConditionallySpeculatable):
     @classmethod
     def get_effects(cls, op: Operation) -> set[EffectInstance]:
         effects = effects_of(op)
-        if effects.volatile or effects.orders or effects.polls or effects.convergent is not None:
+        if effects.volatile or effects.hint or effects.communicates or effects.waits_for is not None:
             # xDSL knows only of memory. To read and write all of it is what keeps an op in its place.
             return {EffectInstance(MemoryEffectKind.READ), EffectInstance(MemoryEffectKind.WRITE)}
+        # xDSL merges reads only within a block, and across no write.
+        reads = ANYWHERE if effects.sees_storage or effects.convergent is not None else effects.reads
         return {
-            *_instances(op, MemoryEffectKind.READ, effects.reads),
+            *_instances(op, MemoryEffectKind.READ, reads),
             *_instances(op, MemoryEffectKind.WRITE, effects.writes),
+            *(EffectInstance(MemoryEffectKind.ALLOC, result) for result in op.results if effects.fresh),
         }
 
     @classmethod
@@ -108,9 +156,19 @@ def _instances(op: Operation, kind: MemoryEffectKind, places: Places) -> list[Ef
 
 
 def effects_of(op: Operation) -> Effects:
-    """For an op of any dialect."""
-    if trait := op.get_trait(Declares):
-        return trait.effects if isinstance(trait.effects, Effects) else trait.effects(op)
+    """For a verified op of any dialect."""
+    declared = _declared_by(type(op))
+    return declared if isinstance(declared, Effects) else declared(op)
+
+
+@cache
+def _declared_by(kind: type[Operation]) -> Effects | Callable[..., Effects]:
+    trait = kind.get_trait(Declares)
+    return trait.effects if trait else _from_xdsl_traits
+
+
+def _from_xdsl_traits(op: Operation) -> Effects:
     if op.regions or get_effects(op) != set():
         return WORST
-    return PURE if is_speculatable(op) else Effects()
+    # xDSL's traits do not say whether it asks which thread runs it.
+    return Effects(speculatable=is_speculatable(op), uniform=Group.THREAD)

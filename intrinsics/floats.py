@@ -14,10 +14,9 @@ from ..checker.floats import divide
 from ..checker.intrinsic_api import FORMATS, Call, Undefined
 from ..dialects import mir
 from ..dialects.llvm.types import bit_width
+from ..dialects.mir.intrinsics.language import LIBM_FUNCTIONS
 from ..lowering.intrinsic_api import Emit
-from .row import Intrinsic
-
-_SIGNATURES = {count: ", ".join(["T:float"] * count) + " -> T" for count in (1, 2, 3)}
+from .row import Row
 
 
 def _lower_exact(name: str, call: Emit, *arguments: SSAValue) -> SSAValue:
@@ -127,41 +126,34 @@ def _copysign(call: Call, value: float, sign: float) -> float:
     return math.copysign(value, sign)
 
 
-def _exact(name: str, arity: int, interpret: Callable[..., float], llvm: str | None = None) -> Intrinsic:
-    return Intrinsic(name, _SIGNATURES[arity], partial(_lower_exact, llvm or name), interpret)
+def _exact(name: str, interpret: Callable[..., float], llvm: str | None = None) -> Row:
+    return Row(name, partial(_lower_exact, llvm or name), interpret)
 
-
-_LIBM_FUNCTIONS = {
-    1: "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p "
-    "cbrt tgamma lgamma erf erfc",
-    2: "pow atan2 hypot fdim fmod nextafter",
-}
 
 ROWS = [
-    _exact("sqrt", 1, _sqrt),
-    _exact("fma", 3, _fma),
-    _exact("fabs", 1, _fabs),
-    _exact("copysign", 2, _copysign),
-    _exact("floor", 1, partial(_to_integer, math.floor)),
-    _exact("ceil", 1, partial(_to_integer, math.ceil)),
-    _exact("trunc", 1, partial(_to_integer, math.trunc)),
-    _exact("round", 1, partial(_to_integer, _half_away)),
-    _exact("round_ties_even", 1, partial(_to_integer, round), "rint"),
+    _exact("sqrt", _sqrt),
+    _exact("fma", _fma),
+    _exact("fabs", _fabs),
+    _exact("copysign", _copysign),
+    _exact("floor", partial(_to_integer, math.floor)),
+    _exact("ceil", partial(_to_integer, math.ceil)),
+    _exact("trunc", partial(_to_integer, math.trunc)),
+    _exact("round", partial(_to_integer, _half_away)),
+    _exact("round_ties_even", partial(_to_integer, round), "rint"),
     *(
-        Intrinsic(
+        Row(
             name,
-            _SIGNATURES[2],
             partial(_lower_exact, name),
             partial(_choose, better),
             host=partial(_lower_choice_on_host, predicate),
         )
         for name, better, predicate in (("minnum", min, "olt"), ("maxnum", max, "ogt"))
     ),
-    Intrinsic("powi", "T:float, si32 -> T", _lower_powi, _powi),
-    Intrinsic("float_to_int_unchecked", "float -> int", _lower_truncate, _truncate),
+    Row("powi", _lower_powi, _powi),
+    Row("float_to_int_unchecked", _lower_truncate, _truncate),
     *(
-        Intrinsic(name, _SIGNATURES[arity], partial(_lower_libm, name), partial(_libm, name))
-        for arity, names in _LIBM_FUNCTIONS.items()
+        Row(name, partial(_lower_libm, name), partial(_libm, name))
+        for names in LIBM_FUNCTIONS.values()
         for name in names.split()
     ),
 ]

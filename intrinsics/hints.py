@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 
 from ..checker.intrinsic_api import Call, Undefined, Value
 from ..lowering.intrinsic_api import Emit, Opaque
-from .row import Intrinsic
+from .row import Row
 
 
 def _lower_assume(call: Emit, condition: SSAValue) -> None:
@@ -38,6 +38,6 @@ def _black_box(call: Call, value: Value) -> Value:
 
 
 ROWS = [
-    Intrinsic("assume", "i1 ->", _lower_assume, _assume),
-    Intrinsic("black_box", "T -> T", _lower_black_box, _black_box),
+    Row("assume", _lower_assume, _assume),
+    Row("black_box", _lower_black_box, _black_box),
 ]

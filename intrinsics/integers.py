@@ -12,7 +12,7 @@ from ..checker.intrinsic_api import Call, Undefined
 from ..dialects import mir
 from ..dialects.llvm.types import bit_width
 from ..lowering.intrinsic_api import Emit
-from .row import Intrinsic
+from .row import Row
 
 
 def _bits(call: Call, value: int) -> str:
@@ -78,25 +78,22 @@ def _exact_div(call: Call, lhs: int, rhs: int) -> int:
     return lhs // rhs
 
 
-_COUNT, _UNARY, _BINARY, _ROTATE = "int -> ui32", "T:int -> T", "T:int, T -> T", "T:int, ui32 -> T"
-
 ROWS = [
-    Intrinsic("ctpop", _COUNT, partial(_lower_count, "ctpop", None), _count_ones),
+    Row("ctpop", partial(_lower_count, "ctpop", None), _count_ones),
     *(
-        Intrinsic(
+        Row(
             name + "_nonzero" * nonzero,
-            _COUNT,
             partial(_lower_count, name, nonzero),
             partial(_count_zeros, strip, nonzero),
         )
         for name, strip in (("ctlz", str.lstrip), ("cttz", str.rstrip))
         for nonzero in (False, True)
     ),
-    Intrinsic("bswap", _UNARY, partial(_lower_reverse, "bswap"), partial(_reverse, 8)),
-    Intrinsic("bitreverse", _UNARY, partial(_lower_reverse, "bitreverse"), partial(_reverse, 1)),
-    Intrinsic("rotate_left", _ROTATE, partial(_lower_rotate, "fshl"), partial(_rotate, 1)),
-    Intrinsic("rotate_right", _ROTATE, partial(_lower_rotate, "fshr"), partial(_rotate, -1)),
-    Intrinsic("saturating_add", _BINARY, partial(_lower_saturating, "add"), partial(_saturating, 1)),
-    Intrinsic("saturating_sub", _BINARY, partial(_lower_saturating, "sub"), partial(_saturating, -1)),
-    Intrinsic("exact_div", _BINARY, _lower_exact_div, _exact_div),
+    Row("bswap", partial(_lower_reverse, "bswap"), partial(_reverse, 8)),
+    Row("bitreverse", partial(_lower_reverse, "bitreverse"), partial(_reverse, 1)),
+    Row("rotate_left", partial(_lower_rotate, "fshl"), partial(_rotate, 1)),
+    Row("rotate_right", partial(_lower_rotate, "fshr"), partial(_rotate, -1)),
+    Row("saturating_add", partial(_lower_saturating, "add"), partial(_saturating, 1)),
+    Row("saturating_sub", partial(_lower_saturating, "sub"), partial(_saturating, -1)),
+    Row("exact_div", _lower_exact_div, _exact_div),
 ]

@@ -10,7 +10,7 @@ from xdsl.ir import Attribute, SSAValue
 from ..checker.intrinsic_api import Call, Pointer, Undefined
 from ..dialects import mir
 from ..lowering.intrinsic_api import Emit
-from .row import Intrinsic
+from .row import Row
 
 
 def _element(call: Emit | Call) -> Attribute:
@@ -103,17 +103,12 @@ def _mask(call: Call, pointer: Pointer, mask: int) -> Pointer:
 
 
 ROWS = [
-    Intrinsic("copy", "*T, *T, ui64 ->", partial(_lower_copy, True), partial(_copy, True)),
-    Intrinsic("copy_nonoverlapping", "*T, *T, ui64 ->", partial(_lower_copy, False), partial(_copy, False)),
-    Intrinsic("write_bytes", "ptr, ui8, ui64 ->", _lower_write_bytes, _write_bytes),
-    Intrinsic("compare_bytes", "ptr, ptr, ui64 -> si32", _lower_compare, _compare),
-    Intrinsic("raw_eq", "*T, *T -> i1", _lower_raw_eq, _raw_eq),
-    Intrinsic("ptr_offset_from", "*T, *T -> si64", partial(_lower_distance, True), partial(_distance, True)),
-    Intrinsic(
-        "ptr_offset_from_unsigned",
-        "*T, *T -> ui64",
-        partial(_lower_distance, False),
-        partial(_distance, False),
-    ),
-    Intrinsic("ptr_mask", "P:ptr, ui64 -> P", _lower_mask, _mask),
+    Row("copy", partial(_lower_copy, True), partial(_copy, True)),
+    Row("copy_nonoverlapping", partial(_lower_copy, False), partial(_copy, False)),
+    Row("write_bytes", _lower_write_bytes, _write_bytes),
+    Row("compare_bytes", _lower_compare, _compare),
+    Row("raw_eq", _lower_raw_eq, _raw_eq),
+    Row("ptr_offset_from", partial(_lower_distance, True), partial(_distance, True)),
+    Row("ptr_offset_from_unsigned", partial(_lower_distance, False), partial(_distance, False)),
+    Row("ptr_mask", _lower_mask, _mask),
 ]

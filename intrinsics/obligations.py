@@ -7,7 +7,7 @@ from xdsl.ir import SSAValue
 from ..checker.intrinsic_api import Call, Pointer, Undefined
 from ..dialects import mir
 from ..lowering.intrinsic_api import Emit
-from .row import Intrinsic
+from .row import Row
 
 
 def _erase(call: Emit, *operands: SSAValue) -> None:
@@ -43,8 +43,8 @@ def _reclaim(call: Call, loan: Pointer) -> None:
 
 
 ROWS = [
-    Intrinsic("require", "i1 ->", _erase, _require, params=[str]),
-    Intrinsic("require_apart", "ptr, ptr ->", _erase, _require_apart),
-    Intrinsic("lend", "P:ptr -> P", _same_pointer, _lend),
-    Intrinsic("reclaim", "ptr ->", _erase, _reclaim),
+    Row("require", _erase, _require),
+    Row("require_apart", _erase, _require_apart),
+    Row("lend", _same_pointer, _lend),
+    Row("reclaim", _erase, _reclaim),
 ]

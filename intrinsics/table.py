@@ -7,18 +7,20 @@ from functools import cache
 
 from ..errors import CompileError
 from . import floats, gpu, hints, integers, memory, obligations
-from .row import Intrinsic
+from .row import Intrinsic, Row
 
-__all__ = ["Intrinsic", "intrinsic_table"]
+__all__ = ["Intrinsic", "Table", "intrinsic_table"]
+
+Table = Mapping[str, Row | Intrinsic]
 
 
 @cache
-def _built_in() -> Mapping[str, Intrinsic]:
+def _built_in() -> Table:
     families = (integers, floats, memory, hints, obligations, gpu)
     return _keyed({}, (row for family in families for row in family.ROWS))
 
 
-def _keyed(known: Mapping[str, Intrinsic], rows: Iterable[Intrinsic]) -> Mapping[str, Intrinsic]:
+def _keyed(known: Table, rows: Iterable[Row | Intrinsic]) -> Table:
     table = dict(known)
     for row in rows:
         if table.setdefault(row.name, row) is not row:
@@ -26,6 +28,6 @@ def _keyed(known: Mapping[str, Intrinsic], rows: Iterable[Intrinsic]) -> Mapping
     return table
 
 
-def intrinsic_table(extra: Iterable[Intrinsic] = ()) -> Mapping[str, Intrinsic]:
+def intrinsic_table(extra: Iterable[Intrinsic] = ()) -> Table:
     """Our rows, and the caller's."""
     return _keyed(_built_in(), extra)

@@ -11,9 +11,9 @@ from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PURE, Declares
 from .attributes import array_attr, integers_of
 from .syntax import LLVMOperation, Reader, expect_type, write
 from .types import is_integer, member_type, vector_parts
@@ -57,7 +57,7 @@ class ExtractValueOp(LLVMOperation):
     container = operand_def()
     result = result_def()
     position = prop_def(DenseArrayBase)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         expect_type("a result", self.result.type, type_at(self.container.type, integers_of(self.position)))
@@ -87,7 +87,7 @@ class InsertValueOp(LLVMOperation):
     value = operand_def()
     result = result_def()
     position = prop_def(DenseArrayBase)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         expect_type("a value", self.value.type, type_at(self.container.type, integers_of(self.position)))
@@ -118,7 +118,7 @@ class ExtractElementOp(LLVMOperation):
     vector = operand_def()
     index = operand_def()
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         _check_lane(self.vector.type, self.index.type, self.result.type)
@@ -147,7 +147,7 @@ class InsertElementOp(LLVMOperation):
     value = operand_def()
     index = operand_def()
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         _check_lane(self.vector.type, self.index.type, self.value.type)
@@ -178,7 +178,7 @@ class ShuffleVectorOp(LLVMOperation):
     rhs = operand_def()
     result = result_def()
     mask = prop_def(DenseArrayBase)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         (length, element), mask = _vector(self.lhs.type), integers_of(self.mask)

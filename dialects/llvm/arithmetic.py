@@ -9,8 +9,8 @@ from xdsl.ir import Operation
 from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import NoMemoryEffect, Pure
 
+from ..effects import PARTIAL, PURE, Declares, Effects
 from .attributes import FastMathAttr, integer_attr, integer_of, parse_word
 from .syntax import LLVMOperation, Reader, expect_scalars, expect_type, write
 from .types import is_float, is_integer
@@ -37,13 +37,18 @@ def overflow_text(op: Operation) -> str:
     return f" overflow<{', '.join(flags)}>" if flags else ""
 
 
+def _of_binary(op: BinaryOperation) -> Effects:
+    # A broken promise gives poison, which is not yet UB.
+    return PARTIAL if isinstance(op, UDivOp | SDivOp | URemOp | SRemOp) else PURE
+
+
 class BinaryOperation(LLVMOperation):
     """Two operands and a result, all of one type."""
 
     lhs = operand_def()
     rhs = operand_def()
     result = result_def()
-    traits = traits_def(NoMemoryEffect())
+    traits = traits_def(Declares(_of_binary))
     PROMISE: ClassVar[tuple[str, str]] = ("", "")
     """A keyword that may precede the operands, and the property that it sets."""
 
@@ -296,7 +301,7 @@ class FNegOp(_Unary):
 
     name = "llvm.fneg"
     fastmath = opt_prop_def(FastMathAttr, prop_name="fastmathFlags")
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         super().check()
@@ -311,4 +316,4 @@ class FreezeOp(_Unary):
     """
 
     name = "llvm.freeze"
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))

@@ -5,17 +5,25 @@ from __future__ import annotations
 from typing import Self
 
 from xdsl.dialects.builtin import IntegerAttr, UnitAttr, i1
-from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def
+from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import Declares, Effects, access
+from ..gpu_effects import FENCE
 from .attributes import ATOMIC_OPERATIONS, ORDERINGS
 from .memory import MemoryAccess, Synchronizing, expect_atomic_type, expect_ordering
 from .syntax import Reader, expect_scalars, expect_type, write
 from .types import StructType, is_float, is_integer, is_pointer
 
 _FENCING = ("acquire", "release", "acq_rel", "seq_cst")
+
+
+def _of_update(op: AtomicRMWOp | CmpXchgOp) -> Effects:
+    orderings = op.orderings if isinstance(op, CmpXchgOp) else (op.ordering,)
+    orders = any(ordering in _FENCING for ordering in orderings)
+    return access(0, reads=True, writes=True, volatile=op.volatile is not None, atomic=True, orders=orders)
 
 
 @irdl_op_definition
@@ -31,6 +39,7 @@ class AtomicRMWOp(MemoryAccess):
     result = result_def()
     bin_op = prop_def(IntegerAttr)
     ordering_code = prop_def(IntegerAttr, prop_name="ordering")
+    traits = traits_def(Declares(_of_update))
 
     @property
     def operation(self) -> str:
@@ -86,6 +95,7 @@ class CmpXchgOp(MemoryAccess):
     success_ordering = prop_def(IntegerAttr)
     failure_ordering = prop_def(IntegerAttr)
     weak = opt_prop_def(UnitAttr)
+    traits = traits_def(Declares(_of_update))
 
     @property
     def orderings(self) -> tuple[str, str]:
@@ -132,6 +142,7 @@ class FenceOp(Synchronizing):
 
     name = "llvm.fence"
     ordering_code = prop_def(IntegerAttr, prop_name="ordering")
+    traits = traits_def(Declares(FENCE))
 
     @property
     def ordering(self) -> str:

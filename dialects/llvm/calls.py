@@ -16,11 +16,13 @@ from xdsl.dialects.builtin import (
     UnitAttr,
 )
 from xdsl.ir import Attribute, SSAValue
-from xdsl.irdl import irdl_op_definition, opt_prop_def, opt_result_def, prop_def, var_operand_def
+from xdsl.irdl import irdl_op_definition, opt_prop_def, opt_result_def, prop_def, traits_def, var_operand_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import WORST, Declares, Effects
+from ..gpu_effects import assembly
 from ..scope import Scope, VerifiedInScope
 from .attributes import (
     CallingConventionAttr,
@@ -31,6 +33,7 @@ from .attributes import (
     array_attr,
     integers_of,
 )
+from .declarations import effects_of_intrinsic
 from .parameters import check_facts, facts_at, parse_results, parse_type_and_facts, print_result, store_facts
 from .symbols import FuncOp
 from .syntax import LLVMOperation, Reader, expect_pointer, expect_types, write, write_signature
@@ -97,6 +100,7 @@ class CallOp(_Call, VerifiedInScope):
     no_unwind = opt_prop_def(UnitAttr)
     memory_effects = opt_prop_def(MemoryEffectsAttr)
     will_return = opt_prop_def(UnitAttr)
+    traits = traits_def(Declares(WORST))
 
     @property
     def symbol(self) -> str | None:
@@ -166,6 +170,10 @@ class CallOp(_Call, VerifiedInScope):
         self.print_signature(printer)
 
 
+def _of_intrinsic(op: CallIntrinsicOp) -> Effects:
+    return effects_of_intrinsic(op.intrin.data, op)
+
+
 @irdl_op_definition
 class CallIntrinsicOp(_Call):
     """Calls one of LLVM's intrinsics. The name of an overloaded one may leave out its type suffixes.
@@ -175,6 +183,7 @@ class CallIntrinsicOp(_Call):
 
     name = "llvm.call_intrinsic"
     intrin = prop_def(StringAttr)
+    traits = traits_def(Declares(_of_intrinsic))
 
     def check(self) -> None:
         if not self.intrin.data.startswith("llvm."):
@@ -197,6 +206,12 @@ class CallIntrinsicOp(_Call):
         self.print_signature(printer)
 
 
+def _of_assembly(op: InlineAsmOp) -> Effects:
+    # A star marks an operand that is the address of an input or an output.
+    touches_memory = any(code == "~{memory}" or "*" in code for code in op.constraints.data.split(","))
+    return assembly(volatile=op.has_side_effects is not None, clobbers_memory=touches_memory)
+
+
 @irdl_op_definition
 class InlineAsmOp(LLVMOperation):
     """Assembly text with LLVM's constraints. Several outputs come back as a struct.
@@ -213,6 +228,7 @@ class InlineAsmOp(LLVMOperation):
     is_align_stack = opt_prop_def(UnitAttr)
     asm_dialect = opt_prop_def(IntegerAttr)
     tail_call_kind = opt_prop_def(TailCallKindAttr)
+    traits = traits_def(Declares(_of_assembly))
 
     def check(self) -> None:
         ASM_DIALECTS.decode(self.asm_dialect)

@@ -10,9 +10,9 @@ from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PURE, Declares
 from .arithmetic import overflow_text, parse_overflow
 from .syntax import LLVMOperation, Reader, write
 from .types import bit_width, is_float, is_integer, is_pointer, same_shape, scalar_of
@@ -29,7 +29,7 @@ class CastOperation(LLVMOperation):
 
     value = operand_def()
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     RULE: ClassVar[tuple[str, str, str]]
     """The kind of the source, the kind of the result, and how the result must compare with the source."""
 

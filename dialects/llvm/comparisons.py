@@ -8,8 +8,8 @@ from xdsl.dialects.builtin import IntegerAttr, i1
 from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 
+from ..effects import PURE, Declares
 from .attributes import FLOAT_PREDICATES, INTEGER_PREDICATES, FastMathAttr, Keywords
 from .syntax import LLVMOperation, Reader, expect_scalars, expect_type, write
 from .types import is_float, is_integer, is_pointer, same_shape
@@ -22,7 +22,7 @@ class Comparison(LLVMOperation):
     rhs = operand_def()
     result = result_def()
     code = prop_def(IntegerAttr, prop_name="predicate")
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     PREDICATES: ClassVar[Keywords]
 
     @property
@@ -92,7 +92,7 @@ class SelectOp(LLVMOperation):
     if_false = operand_def()
     result = result_def()
     fastmath = opt_prop_def(FastMathAttr, prop_name="fastmathFlags")
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         if self.condition.type != i1:

@@ -11,9 +11,9 @@ from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PURE, Declares
 from .floats import bits_of, float_attr
 from .syntax import LLVMOperation, Reader, write
 from .types import ArrayType, bit_width, is_float, is_integer, vector_parts
@@ -78,7 +78,7 @@ class ConstantOp(LLVMOperation):
     name = "llvm.mlir.constant"
     value = prop_def(Attribute)
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     def check(self) -> None:
         check_literal(self.value, self.result.type)
@@ -98,7 +98,7 @@ class ConstantOp(LLVMOperation):
 
 class _Filler(LLVMOperation):
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

@@ -30,6 +30,7 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PARTIAL, Declares
 from .attributes import LoopAnnotationAttr, array_attr, integers_of
 from .symbols import FuncOp, GlobalOp
 from .syntax import LLVMOperation, Reader, expect_type, expect_types, write
@@ -42,7 +43,7 @@ MAX_SWITCH_BITS = 64
 class Branch(LLVMOperation):
     """A terminator that passes values to the arguments of the block that it goes to."""
 
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Declares(PARTIAL))
 
     def edge_sizes(self) -> Sequence[int]:
         """How many operands go to each successor. They are the op's last."""
@@ -261,7 +262,7 @@ class ReturnOp(LLVMOperation):
 
     name = "llvm.return"
     value = opt_operand_def()
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Declares(PARTIAL))
 
     def check(self) -> None:
         parent = self.parent_op()
@@ -291,7 +292,7 @@ class UnreachableOp(LLVMOperation):
     """
 
     name = "llvm.unreachable"
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Declares(PARTIAL))
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

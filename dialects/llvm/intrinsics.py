@@ -7,12 +7,14 @@ from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, DictionaryAttr, IntegerAttr, i1, i8
 from xdsl.ir import Attribute
-from xdsl.irdl import irdl_op_definition, opt_prop_def, prop_def, result_def, var_operand_def
+from xdsl.irdl import irdl_op_definition, opt_prop_def, prop_def, result_def, traits_def, var_operand_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import Declares, Effects
 from .attributes import FastMathAttr, array_attr, integer_of
+from .declarations import effects_of_intrinsic
 from .parameters import check_facts
 from .syntax import (
     LLVMOperation,
@@ -27,6 +29,10 @@ from .syntax import (
 from .types import StructType, is_float, is_integer, same_shape
 
 
+def _of_intrinsic(op: IntrinsicOperation) -> Effects:
+    return effects_of_intrinsic(op.intrinsic, op)
+
+
 class IntrinsicOperation(LLVMOperation):
     """An op that stands for a call to the intrinsic of the same name."""
 
@@ -34,6 +40,7 @@ class IntrinsicOperation(LLVMOperation):
     ARITY: ClassVar[int]
     FLAG: ClassVar[str | None] = None
     """A property that becomes the call's last argument, an `i1`."""
+    traits = traits_def(Declares(_of_intrinsic))
 
     @property
     def intrinsic(self) -> str:

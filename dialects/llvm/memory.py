@@ -17,9 +17,9 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PURE, Declares, Effects, Group, access
 from .attributes import ORDERINGS, array_attr, integer_attr, integer_of, integers_of, parse_word
 from .constants import ConstantOp
 from .syntax import (
@@ -71,6 +71,7 @@ class AllocaOp(LLVMOperation):
     result = result_def()
     elem_type = prop_def(Attribute)
     alignment = opt_prop_def(IntegerAttr)
+    traits = traits_def(Declares(Effects(fresh=True, uniform=Group.THREAD)))
 
     def check(self) -> None:
         _expect_integer("count", self.count)
@@ -104,7 +105,7 @@ class GEPOp(LLVMOperation):
     elem_type = prop_def(Attribute)
     constant_indices = prop_def(DenseArrayBase, prop_name="rawConstantIndices")
     no_wrap = opt_prop_def(IntegerAttr, prop_name="noWrapFlags")
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     @property
     def indices(self) -> list[int | SSAValue]:
@@ -229,9 +230,22 @@ def expect_atomic_type(type_: Attribute) -> None:
         raise VerifyException(f"expected a pointer or a number of 8, 16, 32, 64 or 128 bits, got {type_}")
 
 
+def _of_transfer(op: _Transfer) -> Effects:
+    is_load, ordering = isinstance(op, LoadOp), op.ordering
+    return access(
+        op.POINTER_OPERAND,
+        reads=is_load,
+        writes=not is_load,
+        volatile=op.volatile is not None,
+        atomic=ordering != "not_atomic",
+        orders=ordering not in ("not_atomic", "unordered", "monotonic"),
+    )
+
+
 class _Transfer(MemoryAccess):
     ordering_code = opt_prop_def(IntegerAttr, prop_name="ordering")
     nontemporal = opt_prop_def(UnitAttr)
+    traits = traits_def(Declares(_of_transfer))
 
     @property
     def ordering(self) -> str:

@@ -17,9 +17,11 @@ from xdsl.ir import Attribute, Region
 from xdsl.irdl import irdl_op_definition, opt_prop_def, prop_def, region_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import IsolatedFromAbove, Pure, SymbolOpInterface
+from xdsl.traits import IsolatedFromAbove, SymbolOpInterface
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PARTIAL, PURE, Declares, Effects
+from ..gpu_effects import PER_BLOCK
 from ..scope import Scope, VerifiedInScope
 from .attributes import (
     UNNAMED_ADDRESS,
@@ -33,7 +35,7 @@ from .attributes import (
 from .constants import check_literal, parse_literal, print_literal, string_bytes
 from .parameters import Facts, check_facts, facts_at, parse_results, print_result, store_facts
 from .syntax import LLVMOperation, Reader, expect_alignment, expect_type, expect_types, write
-from .types import GENERIC, ArrayType, FunctionType, PointerType, is_value_type
+from .types import GENERIC, SHARED, ArrayType, FunctionType, PointerType, is_value_type
 
 KERNEL = "nvvm.kernel"
 LAUNCH_SHAPES = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim")
@@ -52,7 +54,7 @@ class GlobalValue(LLVMOperation):
     dso_local = opt_prop_def(UnitAttr)
     alignment = opt_prop_def(IntegerAttr)
     body = region_def()
-    traits = traits_def(SymbolOpInterface(), IsolatedFromAbove())
+    traits = traits_def(SymbolOpInterface(), IsolatedFromAbove(), Declares(PARTIAL))
 
     @property
     def symbol(self) -> str:
@@ -279,6 +281,10 @@ class GlobalOp(GlobalValue):
             printer.print_region(self.body, print_empty_block=False)
 
 
+def _of_address(op: AddressOfOp) -> Effects:
+    return PER_BLOCK if op.result.type == PointerType(SHARED) else PURE
+
+
 @irdl_op_definition
 class AddressOfOp(LLVMOperation, VerifiedInScope):
     """The address of a function or a global, in its own address space.
@@ -289,7 +295,7 @@ class AddressOfOp(LLVMOperation, VerifiedInScope):
     name = "llvm.mlir.addressof"
     global_name = prop_def(SymbolRefAttr)
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(_of_address))
 
     @property
     def symbol(self) -> str:

@@ -12,11 +12,11 @@ from xdsl.irdl import (
     traits_def,
     var_operand_def,
 )
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PARTIAL, PURE, Declares, Effects
 from .attributes import NumberAttr
-from .base import INTEGER, MirOp, expect_type, expect_types
+from .base import INTEGER, MirOp, expect_type, expect_types, passes_pointers
 from .layouts import Layouts
 from .types import ArrayType
 
@@ -42,7 +42,7 @@ class AggregateOp(MirOp):
     fields = var_operand_def()
     variant = opt_prop_def(NumberAttr)
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=True))
     assembly_format = (
         "(`variant` $variant^)? ` ` `(` $fields `)` attr-dict `:` functional-type($fields, $result)"
     )
@@ -59,6 +59,11 @@ class AggregateOp(MirOp):
         expect_types("field", expected, self.operand_types)
 
 
+def _of_extract(op: ExtractOp) -> Effects:
+    # Ahead of the test of the variant it could give uninitialised bytes, and then whatever follows it is UB.
+    return PURE if op.variant is None else PARTIAL
+
+
 @irdl_op_definition
 class ExtractOp(MirOp):
     """One field of a value, or one element of an array. Of a variant that the value does not hold, it is those bytes.
@@ -71,7 +76,7 @@ class ExtractOp(MirOp):
     index = prop_def(NumberAttr)
     variant = opt_prop_def(NumberAttr)
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(_of_extract))
     assembly_format = (
         "(`variant` $variant^)? $source `[` $index `]` attr-dict `:` type($source) `->` type($result)"
     )
@@ -92,7 +97,7 @@ class DiscriminantOp(MirOp):
     name = "mir.discriminant"
     source = operand_def()
     result = result_def(INTEGER)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "$source attr-dict `:` type($source) `->` type($result)"
 
     def verify_layouts(self, layouts: Layouts) -> None:

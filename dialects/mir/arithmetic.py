@@ -11,11 +11,11 @@ from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PARTIAL, PURE, Declares, Effects
 from .attributes import NumberAttr, PredicateAttr
-from .base import ANY, BITS, DISCRETE, INTEGER, NUMBER, MirOp, kind, same
+from .base import ANY, BITS, DISCRETE, INTEGER, NUMBER, MirOp, kind, passes_pointers, same
 from .types import BOOL, CHAR, I8, FnType, PointerType, bit_width, is_bool, is_float, is_scalar, value_range
 
 _PACKING = {16: "<e", 32: "<f", 64: "<d"}
@@ -54,7 +54,7 @@ class ConstantOp(MirOp):
     name = "mir.constant"
     literal = prop_def(NumberAttr, prop_name="value")
     result = result_def(kind("an integer, a float, i1 or !mir.char", is_scalar))
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
 
     @property
     def value(self) -> int:
@@ -115,8 +115,16 @@ class UndefOp(MirOp):
 
     name = "mir.undef"
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "attr-dict `:` type($result)"
+
+
+def _unless_unchecked(op: MirOp) -> Effects:
+    return PARTIAL if op.flag("unchecked") else PURE
+
+
+def _of_division(op: MirOp) -> Effects:
+    return PURE if is_float(op.results[0].type) else PARTIAL
 
 
 class _Wrapping(MirOp):
@@ -125,7 +133,7 @@ class _Wrapping(MirOp):
     rhs = operand_def(T)
     result = result_def(T)
     unchecked = opt_prop_def(UnitAttr)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(_unless_unchecked))
     assembly_format = "(`unchecked` $unchecked^)? $lhs `,` $rhs attr-dict `:` type($result)"
 
     def verify_(self) -> None:
@@ -168,6 +176,7 @@ class _Division(MirOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     result = result_def(T)
+    traits = traits_def(Declares(_of_division))
     assembly_format = "$lhs `,` $rhs attr-dict `:` type($result)"
 
 
@@ -196,7 +205,7 @@ class _Bitwise(MirOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     result = result_def(T)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "$lhs `,` $rhs attr-dict `:` type($result)"
 
 
@@ -236,7 +245,7 @@ class _Shift(MirOp):
     rhs = operand_def(INTEGER)
     result = result_def(T)
     unchecked = opt_prop_def(UnitAttr)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(_unless_unchecked))
     assembly_format = "(`unchecked` $unchecked^)? $lhs `,` $rhs attr-dict `:` type($result) `,` type($rhs)"
 
 
@@ -271,7 +280,7 @@ class NegOp(MirOp):
     T: ClassVar = same(NUMBER)
     source = operand_def(T)
     result = result_def(T)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "$source attr-dict `:` type($result)"
 
 
@@ -286,7 +295,7 @@ class NotOp(MirOp):
     T: ClassVar = same(BITS)
     source = operand_def(T)
     result = result_def(T)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "$source attr-dict `:` type($result)"
 
 
@@ -296,7 +305,7 @@ class _Overflowing(MirOp):
     rhs = operand_def(T)
     result = result_def(T)
     overflowed = result_def(BOOL)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "$lhs `,` $rhs attr-dict `:` type($result)"
 
 
@@ -345,7 +354,7 @@ class CmpOp(MirOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     result = result_def(BOOL)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "$predicate $lhs `,` $rhs attr-dict `:` type($lhs)"
 
 
@@ -361,7 +370,7 @@ class ThreeWayOp(MirOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     result = result_def(I8)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(Effects(speculatable=True, bounds=range(-1, 2))))
     assembly_format = "$lhs `,` $rhs attr-dict `:` type($lhs)"
 
 
@@ -378,7 +387,7 @@ class SelectOp(MirOp):
     if_true = operand_def(T)
     if_false = operand_def(T)
     result = result_def(T)
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=True))
     assembly_format = "$condition `,` $if_true `,` $if_false attr-dict `:` type($result)"
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def
+from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def, traits_def
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import Declares, Effects, access
+from ..gpu_effects import FENCE
 from .attributes import Ordering, OrderingAttr, SyncScopeAttr, Update, UpdateAttr
 from .base import MirOp, Pointer, expect_thin, expect_type, kind, pointee_of, same
 from .layouts import Layouts
@@ -29,11 +31,23 @@ def _expect_ordering(ordering: OrderingAttr, allowed: tuple[Ordering, ...]) -> N
         raise VerifyException(f"expected one of the orderings {', '.join(allowed)}, got {ordering.data}")
 
 
+def _of_atomic(op: AtomicOp) -> Effects:
+    orderings = (op.ordering, op.failure) if isinstance(op, AtomicCmpxchgOp) else (op.ordering,)
+    return access(
+        0,
+        reads=not isinstance(op, AtomicStoreOp),
+        writes=not isinstance(op, AtomicLoadOp),
+        atomic=True,
+        orders=any(ordering.data is not Ordering.RELAXED for ordering in orderings),
+    )
+
+
 class AtomicOp(MirOp):
     """An atomic access to the place that its first operand points to."""
 
     ordering = prop_def(OrderingAttr)
     scope = prop_def(SyncScopeAttr)
+    traits = traits_def(Declares(_of_atomic))
 
     def verify_layouts(self, layouts: Layouts) -> None:
         expect_thin(layouts, pointee_of(self.operands[0]))
@@ -131,6 +145,7 @@ class FenceOp(MirOp):
     name = "mir.fence"
     ordering = prop_def(OrderingAttr)
     scope = prop_def(SyncScopeAttr)
+    traits = traits_def(Declares(FENCE))
     assembly_format = "$ordering $scope attr-dict"
 
     def verify_(self) -> None:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar, cast
 
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import AttrConstraint, IRDLOperation, VarConstraint
 from xdsl.irdl.constraints import VerificationContext
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PARTIAL, PURE, Declares, Effects
 from ..scope import Scope, VerifiedInScope
 from .attributes import NumberAttr
 from .layouts import Layouts
@@ -39,6 +40,29 @@ class MirOp(IRDLOperation, VerifiedInScope):
 
     def flag(self, name: str) -> bool:
         return name in self.properties
+
+
+class SlotOp(MirOp):
+    """An op whose result stands for whatever storage its slot has at the time of each use."""
+
+
+SEES_STORAGE = Effects(sees_storage=True)
+
+
+def takes_a_slot(op: Operation) -> bool:
+    return any(isinstance(operand.owner, SlotOp) for operand in op.operands)
+
+
+def passes_pointers(never_ub: bool | Callable[..., bool]) -> Declares:
+    """The effects of an op that touches no memory, but whose result may hold a pointer that it is given."""
+
+    def effects(op: Operation) -> Effects:
+        if takes_a_slot(op):
+            return SEES_STORAGE
+        is_total = never_ub if isinstance(never_ub, bool) else never_ub(op)
+        return PURE if is_total else PARTIAL
+
+    return Declares(effects)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from xdsl.irdl import irdl_op_definition, operand_def, result_def, traits_def
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from .base import DISCRETE, FLOAT, INTEGER, MirOp, expect_thin, kind
+from ..effects import PURE, Declares, Effects
+from .base import DISCRETE, FLOAT, INTEGER, NUMBER, MirOp, expect_thin, kind, passes_pointers
 from .layouts import Layouts
 from .types import CHAR, U8, USIZE, FnType, PointerType, PtrType, is_integer
 
@@ -25,7 +25,7 @@ class IntCastOp(MirOp):
     name = "mir.int_cast"
     source = operand_def(DISCRETE)
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = _FORMAT
 
     def verify_(self) -> None:
@@ -45,7 +45,7 @@ class FloatCastOp(MirOp):
     name = "mir.float_cast"
     source = operand_def(FLOAT)
     result = result_def(FLOAT)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = _FORMAT
 
 
@@ -59,7 +59,7 @@ class IntToFloatOp(MirOp):
     name = "mir.int_to_float"
     source = operand_def(INTEGER)
     result = result_def(FLOAT)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = _FORMAT
 
 
@@ -73,7 +73,7 @@ class FloatToIntOp(MirOp):
     name = "mir.float_to_int"
     source = operand_def(FLOAT)
     result = result_def(INTEGER)
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = _FORMAT
 
 
@@ -87,7 +87,7 @@ class PtrCastOp(MirOp):
     name = "mir.ptr_cast"
     source = operand_def(_ADDRESS)
     result = result_def(RAW_POINTER)
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=True))
     assembly_format = _FORMAT
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -111,6 +111,7 @@ class ExposeAddressOp(MirOp):
     name = "mir.expose_address"
     source = operand_def(_ADDRESS)
     result = result_def(USIZE)
+    traits = traits_def(Declares(Effects(volatile=True)))
     assembly_format = _FORMAT
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -127,10 +128,15 @@ class FromExposedOp(MirOp):
     name = "mir.from_exposed"
     source = operand_def(USIZE)
     result = result_def(RAW_POINTER)
+    traits = traits_def(Declares(Effects(fresh=True)))
     assembly_format = _FORMAT
 
     def verify_layouts(self, layouts: Layouts) -> None:
         expect_thin(layouts, self.result.type)
+
+
+def _is_between_numbers(op: TransmuteOp) -> bool:
+    return NUMBER.test(op.source.type) and NUMBER.test(op.result.type)
 
 
 @irdl_op_definition
@@ -143,7 +149,7 @@ class TransmuteOp(MirOp):
     name = "mir.transmute"
     source = operand_def()
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=_is_between_numbers))
     assembly_format = _FORMAT
 
     def verify_layouts(self, layouts: Layouts) -> None:

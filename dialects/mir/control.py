@@ -21,6 +21,7 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PARTIAL, Declares, Effects
 from .attributes import NumberAttr, ParamsAttr
 from .base import DISCRETE, MirOp, expect_type, expect_types
 from .functions import FuncOp
@@ -58,7 +59,7 @@ class BranchOp(MirOp):
     targets = var_successor_def()
     argument_counts = opt_prop_def(ParamsAttr)
     """How many arguments each edge passes; absent if none passes any."""
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Declares(PARTIAL))
 
     @classmethod
     def branch(cls, selector: SSAValue | None, edges: Sequence[Edge], **properties: Attribute) -> Self:
@@ -230,7 +231,7 @@ class ReturnOp(MirOp):
 
     name = "mir.return"
     values = var_operand_def()
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Declares(PARTIAL))
 
     def verify_(self) -> None:
         if isinstance(function := self.parent_op(), FuncOp):
@@ -256,7 +257,7 @@ class UnreachableOp(MirOp):
     """
 
     name = "mir.unreachable"
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Declares(PARTIAL))
     assembly_format = "attr-dict"
 
 
@@ -265,6 +266,7 @@ class PanickingOp(MirOp):
 
     message = prop_def(StringAttr)
     inputs = var_operand_def()
+    traits = traits_def(Declares(Effects(volatile=True)))
 
     @property
     def details(self) -> Sequence[SSAValue]:
@@ -363,7 +365,7 @@ class UnsupportedOp(MirOp):
 
     name = "mir.unsupported"
     reason = prop_def(StringAttr)
-    traits = traits_def(IsTerminator())
+    traits = traits_def(IsTerminator(), Declares(Effects(volatile=True)))
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

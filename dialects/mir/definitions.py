@@ -10,6 +10,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import HasParent, SymbolOpInterface
 
+from ..effects import PARTIAL, Declares
 from ..scope import Scope, VerifiedInScope
 from ..verify import verify_for_xdsl
 from .layouts import Layouts
@@ -21,7 +22,7 @@ class ItemOp(IRDLOperation, VerifiedInScope):
     """A named op directly inside a module."""
 
     sym_name = prop_def(StringAttr)
-    traits = traits_def(SymbolOpInterface(), HasParent(ModuleOp))
+    traits = traits_def(SymbolOpInterface(), HasParent(ModuleOp), Declares(PARTIAL))
 
     @property
     def symbol(self) -> str:

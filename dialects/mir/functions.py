@@ -23,6 +23,7 @@ from xdsl.traits import HasParent, IsolatedFromAbove, SymbolOpInterface
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
+from ..effects import WORST, Declares
 from ..scope import Scope
 from .attributes import (
     Contract,
@@ -37,6 +38,7 @@ from .attributes import (
 from .base import MirOp, expect_types
 from .contracts import verify_contract, verify_reference_facts
 from .definitions import ItemOp
+from .intrinsics import DECLARATIONS, effects_of_call
 from .layouts import Layouts
 from .syntax import parse_flag, parse_text, print_types
 from .types import FnType
@@ -247,6 +249,7 @@ class CallOp(MirOp):
     callee = prop_def(SymbolRefAttr)
     arguments = var_operand_def()
     outputs = var_result_def()
+    traits = traits_def(Declares(WORST))
     assembly_format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $outputs)"
 
     @property
@@ -275,6 +278,7 @@ class CallIndirectOp(MirOp):
     callee = operand_def(FnType)
     arguments = var_operand_def()
     outputs = var_result_def()
+    traits = traits_def(Declares(WORST))
 
     @property
     def signature(self) -> FnType:
@@ -307,9 +311,10 @@ class CallIndirectOp(MirOp):
 
 @irdl_op_definition
 class IntrinsicOp(MirOp):
-    """Calls a row of the intrinsic table, which gives its meaning. Constants go in the brackets.
+    """Calls an intrinsic. Constants go in the brackets.
 
-    The op carries its own signature, which is checked against the table when the module is compiled.
+    The call must fit the intrinsic's declaration. A name that xmir does not declare may be one that an embedder
+    supplies: such a call is checked when the module is compiled, and may have any effect.
 
     %n = mir.intrinsic "ctpop"(%x) : (ui64) -> ui32
     """
@@ -319,6 +324,7 @@ class IntrinsicOp(MirOp):
     constants = opt_prop_def(ParamsAttr, prop_name="params")
     arguments = var_operand_def()
     outputs = var_result_def()
+    traits = traits_def(Declares(effects_of_call))
 
     @classmethod
     def call(
@@ -345,6 +351,13 @@ class IntrinsicOp(MirOp):
         for param in self.params:
             if isinstance(param, Attribute):
                 layouts.check(param)
+        if mismatch := self.mismatch(layouts):
+            raise VerifyException(mismatch)
+
+    def mismatch(self, layouts: Layouts) -> str | None:
+        """How this call departs from its declaration, if it has one."""
+        declaration = DECLARATIONS.get(self.intrinsic)
+        return declaration.mismatch(self, layouts) if declaration else None
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

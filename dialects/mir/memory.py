@@ -10,9 +10,10 @@ from typing import ClassVar
 
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import SSAValue
-from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def
+from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import Declares, Effects, access
 from .aggregates import expect_enum
 from .attributes import NumberAttr
 from .base import ANY, INTEGER, MirOp, Pointer, expect_type, pointee_of, pointer_type, same
@@ -45,6 +46,14 @@ class AccessOp(MirOp):
             expect_writable(self.operands[-1])
 
 
+def _of_load(op: AccessOp) -> Effects:
+    return access(0, reads=True, writes=False, volatile=op.flag("volatile"))
+
+
+def _of_store(op: AccessOp) -> Effects:
+    return access(len(op.operands) - 1, reads=False, writes=True, volatile=op.flag("volatile"))
+
+
 @irdl_op_definition
 class LoadOp(AccessOp):
     """Reads a value. UB if the bytes are not a valid one. A `volatile` read is never dropped, merged or repeated.
@@ -57,6 +66,7 @@ class LoadOp(AccessOp):
     place = operand_def(Pointer(T))
     volatile = opt_prop_def(UnitAttr)
     result = result_def(T)
+    traits = traits_def(Declares(_of_load))
     assembly_format = _VOLATILE + _ALIGN + "$place attr-dict `:` type($place)"
 
 
@@ -73,6 +83,7 @@ class StoreOp(AccessOp):
     value = operand_def(T)
     place = operand_def(Pointer(T, mutable=True))
     volatile = opt_prop_def(UnitAttr)
+    traits = traits_def(Declares(_of_store))
     assembly_format = _VOLATILE + _ALIGN + "$value `,` $place attr-dict `:` type($place)"
 
 
@@ -88,6 +99,7 @@ class CopyOp(AccessOp):
     T: ClassVar = same(ANY)
     source = operand_def(Pointer(T))
     place = operand_def(Pointer(T, mutable=True))
+    traits = traits_def(Declares(Effects(reads=(0,), writes=(1,))))
     assembly_format = _ALIGN + "$source `to` $place attr-dict `:` type($source) `,` type($place)"
 
 
@@ -102,6 +114,7 @@ class FillOp(AccessOp):
     WRITES: ClassVar[bool] = True
     value = operand_def()
     place = operand_def(Pointer(mutable=True))
+    traits = traits_def(Declares(_of_store))
     assembly_format = _ALIGN + "$value `,` $place attr-dict `:` type($value) `,` type($place)"
 
     def verify_(self) -> None:
@@ -121,6 +134,7 @@ class LoadDiscriminantOp(AccessOp):
     name = "mir.load_discriminant"
     place = operand_def(Pointer())
     result = result_def(INTEGER)
+    traits = traits_def(Declares(_of_load))
     assembly_format = _ALIGN + "$place attr-dict `:` type($place) `->` type($result)"
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -139,6 +153,7 @@ class SetVariantOp(AccessOp):
     WRITES: ClassVar[bool] = True
     place = operand_def(Pointer(mutable=True))
     variant = prop_def(NumberAttr)
+    traits = traits_def(Declares(_of_store))
     assembly_format = _ALIGN + "$place `[` $variant `]` attr-dict `:` type($place)"
 
     def verify_layouts(self, layouts: Layouts) -> None:

@@ -9,11 +9,23 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PARTIAL, PURE, Declares, Effects, Group
 from .attributes import NumberAttr
-from .base import ANY, MirOp, Pointer, expect_thin, expect_type, kind, pointee_of, pointer_type, same
+from .base import (
+    ANY,
+    MirOp,
+    Pointer,
+    SlotOp,
+    expect_thin,
+    expect_type,
+    kind,
+    passes_pointers,
+    pointee_of,
+    pointer_type,
+    same,
+)
 from .casts import RAW_POINTER
 from .layouts import Layouts
 from .types import ISIZE, U8, USIZE, ArrayType, PtrType, RefType, SliceType, StrType
@@ -40,7 +52,7 @@ def _expect_wide(layouts: Layouts, pointer: SSAValue) -> Attribute:
 
 
 @irdl_op_definition
-class AllocaOp(MirOp):
+class AllocaOp(SlotOp):
     """An uninitialised stack slot, as a `!mir.ptr<mut T>`. It stands in the entry block.
 
     It lives until the function returns, unless `mir.storage_live` names it: then it starts dead.
@@ -50,6 +62,7 @@ class AllocaOp(MirOp):
 
     name = "mir.alloca"
     result = result_def(RAW_POINTER)
+    traits = traits_def(Declares(Effects(fresh=True, uniform=Group.THREAD)))
 
     @property
     def slot_type(self) -> Attribute:
@@ -77,6 +90,7 @@ class AllocaOp(MirOp):
 
 class _StorageMarker(MirOp):
     slot = operand_def(RAW_POINTER)
+    traits = traits_def(Declares(Effects(writes=(0,))))
     assembly_format = "$slot attr-dict `:` type($slot)"
 
     def verify_(self) -> None:
@@ -116,7 +130,7 @@ class FieldOp(MirOp):
     index = prop_def(NumberAttr)
     variant = opt_prop_def(NumberAttr)
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=False))
     assembly_format = (
         "(`variant` $variant^)? $base `[` $index `]` attr-dict `:` type($base) `->` type($result)"
     )
@@ -137,11 +151,15 @@ class IndexOp(MirOp):
     base = operand_def(Pointer())
     index = operand_def(USIZE)
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=False))
     assembly_format = "$base `[` $index `]` attr-dict `:` type($base) `->` type($result)"
 
     def verify_(self) -> None:
         expect_type("a result", projected(self.base, element_of(pointee_of(self.base))), self.result.type)
+
+
+def _wraps(op: OffsetOp) -> bool:
+    return op.flag("wrapping")
 
 
 @irdl_op_definition
@@ -157,7 +175,7 @@ class OffsetOp(MirOp):
     count = operand_def(kind("si64 or ui64", lambda type_: type_ in (USIZE, ISIZE)))
     wrapping = opt_prop_def(UnitAttr)
     result = result_def(T)
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=_wraps))
     assembly_format = "(`wrapping` $wrapping^)? $base `,` $count attr-dict `:` type($base) `,` type($count)"
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -175,7 +193,7 @@ class WidePtrOp(MirOp):
     data = operand_def(Pointer())
     metadata = operand_def()
     result = result_def(RAW_POINTER)
-    traits = traits_def(Pure())
+    traits = traits_def(passes_pointers(never_ub=True))
     assembly_format = "$data `,` $metadata attr-dict `:` type($data) `,` type($metadata) `->` type($result)"
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -193,7 +211,7 @@ class MetadataOp(MirOp):
     name = "mir.metadata"
     source = operand_def(Pointer())
     result = result_def()
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(PURE))
     assembly_format = "$source attr-dict `:` type($source) `->` type($result)"
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -203,6 +221,7 @@ class MetadataOp(MirOp):
 class _Measure(MirOp):
     source = operand_def(Pointer())
     result = result_def(USIZE)
+    traits = traits_def(Declares(PARTIAL))
     assembly_format = "$source attr-dict `:` type($source)"
 
 
@@ -236,6 +255,7 @@ class BorrowOp(MirOp):
     name = "mir.borrow"
     source = operand_def(Pointer())
     result = result_def(kind("a reference", lambda type_: isinstance(type_, RefType)))
+    traits = traits_def(Declares(Effects(fresh=True)))
     assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
 
     def verify_(self) -> None:
@@ -257,6 +277,7 @@ class RetagOp(MirOp):
     source = operand_def(T)
     protect = opt_prop_def(UnitAttr)
     result = result_def(T)
+    traits = traits_def(Declares(Effects(fresh=True)))
     assembly_format = "(`protect` $protect^)? $source attr-dict `:` type($source)"
 
 

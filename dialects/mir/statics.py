@@ -10,9 +10,10 @@ from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, prop_def, result_def, traits_def
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import PURE, Declares, Effects
+from ..gpu_effects import PER_BLOCK
 from ..scope import Scope
 from .base import MirOp, expect_thin, expect_type, kind
 from .definitions import ItemOp
@@ -205,6 +206,15 @@ def _addressable(scope: Scope, name: str) -> StaticOp | FuncOp:
     return scope.lookup(name, StaticOp, "a static, or a function that is not a kernel")
 
 
+def _of_address(op: AddressOfOp) -> Effects:
+    type_ = op.result.type
+    may_be_shared = isinstance(type_, PointerType) and type_.space in (
+        AddressSpace.GENERIC,
+        AddressSpace.SHARED,
+    )
+    return PER_BLOCK if may_be_shared else PURE
+
+
 @irdl_op_definition
 class AddressOfOp(MirOp):
     """The address of a static, as any thin pointer, or of a function. It carries the static's one root tag.
@@ -215,7 +225,7 @@ class AddressOfOp(MirOp):
     name = "mir.address_of"
     target = prop_def(SymbolRefAttr)
     result = result_def(kind("a pointer", lambda type_: isinstance(type_, PointerType | FnType)))
-    traits = traits_def(Pure())
+    traits = traits_def(Declares(_of_address))
     assembly_format = "$target attr-dict `:` type($result)"
 
     @property

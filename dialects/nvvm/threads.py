@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Self
 
 from xdsl.dialects.builtin import DenseArrayBase, i32
@@ -10,6 +11,8 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ..effects import Effects, Group
+from ..gpu_effects import barrier
 from ..llvm.attributes import array_attr, integers_of
 from ..llvm.syntax import Reader, expect_type, expect_types, write
 from .base import NVVMOperation
@@ -56,6 +59,11 @@ class BarrierOp(NVVMOperation):
     name = "nvvm.barrier"
     inputs = var_operand_def()
     segments = prop_def(DenseArrayBase, prop_name="operandSegmentSizes")
+
+    def effects(self) -> Effects:
+        whole_block = barrier(Group.BLOCK)
+        # With a number of threads, it waits for whichever warps come.
+        return replace(whole_block, waits_for=Group.WARP) if len(self.operands) == 2 else whole_block
 
     def check(self) -> None:
         count = len(self.operands)

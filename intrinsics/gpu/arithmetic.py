@@ -12,45 +12,14 @@ from xdsl.ir import SSAValue
 from ...checker.intrinsic_api import Call, NotModelled, Pointer, Value
 from ...dialects import mir
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import placeholders, ptx, result_registers
-from .models.floats import FloatInstruction, Packing
+from .models.floats import FloatInstruction
 from .models.numbers import DIRECT, Number, Numbers, Traced
 from .models.packed_integers import INTEGER_INSTRUCTIONS
-from .operands import from_bits, leaves, outcome, register_mismatch, to_bits
+from .operands import from_bits, leaves, outcome, to_bits
 
 _parse = cache(FloatInstruction.parse)
-
-
-def _register(packing: Packing) -> str:
-    return packing.name if packing.name in ("f32", "f64") else f"b{packing.format.width * packing.length}"
-
-
-def _signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
-    opcode = op.params[0] if len(op.params) == 1 and isinstance(op.params[0], str) else ""
-    if opcode in INTEGER_INSTRUCTIONS:
-        return register_mismatch(op, ["b32"] * 3, ["b32"])
-    if instruction := _parse(opcode):
-        inputs = [_register(instruction.source)] * instruction.arity
-        return register_mismatch(op, inputs, [_register(instruction.result)])
-    return f"takes the opcode of an arithmetic instruction, got {list(op.params)}"
-
-
-def _min_arch(opcode: str) -> int:
-    if not (instruction := _parse(opcode)):
-        return 0
-    operation, modifiers, result, source = instruction
-    if result.name == "tf32" and "rna" not in modifiers:
-        return 100 if "satfinite" in modifiers else 90
-    if result.name == "bf16" and operation in ("add", "sub", "mul"):
-        return 90
-    if 8 in (result.format.width, source.format.width):
-        return 89
-    if "xorsign" in modifiers:
-        return 86
-    if operation in ("cvt", "min", "max") or result.name == "bf16" or "relu" in modifiers:
-        return 80
-    return 75 if operation == "tanh" else 0
 
 
 def _is_modelled(opcode: str) -> bool:
@@ -101,20 +70,7 @@ def _interpret_add_pair(call: Call, address: Pointer, pair: int) -> Value:
     )
 
 
-def _pair_arch(type_: str) -> int:
-    return _min_arch(f"add.{type_}")
-
-
 ROWS = [
-    Intrinsic("instruction", _signature, _lower, _interpret, min_arch=_min_arch, title=str),
-    Intrinsic(
-        "atomic_add_pair",
-        "ptr, ui32 -> ui32",
-        _add_pair,
-        _interpret_add_pair,
-        host=_add_pair_on_host,
-        params=[("f16x2", "bf16x2")],
-        min_arch=_pair_arch,
-        title="atom.add.{0}".format,
-    ),
+    Row("instruction", _lower, _interpret),
+    Row("atomic_add_pair", _add_pair, _interpret_add_pair, host=_add_pair_on_host),
 ]

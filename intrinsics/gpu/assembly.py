@@ -8,8 +8,8 @@ from xdsl.dialects.builtin import f32, f64, i16, i32, i64
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects.llvm import types as llvm
+from ...dialects.mir.intrinsics.registers import leaf_types
 from ...lowering.intrinsic_api import Emit
-from .operands import leaf_types
 
 _CONSTRAINTS: dict[Attribute, str] = {i16: "h", i32: "r", i64: "l", f32: "f", f64: "d"}
 

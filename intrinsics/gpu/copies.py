@@ -8,7 +8,7 @@ from xdsl.ir import SSAValue
 from ...checker.intrinsic_api import Bytes, Call, Pointer, Undefined
 from ...dialects.llvm.types import GLOBAL, PointerType
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import ptx, shared_address
 from .shared import expect_space
 
@@ -85,18 +85,7 @@ def _interpret_wait(call: Call) -> None:
 
 
 ROWS = [
-    *(
-        Intrinsic(
-            name,
-            f"ptr, ptr{present} ->",
-            _copy,
-            _interpret_copy,
-            host=_copy_on_host,
-            params=[("ca", "cg"), (4, 8, 16)],
-            min_arch=80,
-        )
-        for name, present in (("cp_async", ""), ("cp_async_zfill", ", ui32"))
-    ),
-    Intrinsic("cp_async_commit", "->", _commit, _interpret_commit, min_arch=80),
-    Intrinsic("cp_async_wait", "->", _wait, _interpret_wait, params=[range(64)], min_arch=80),
+    *(Row(name, _copy, _interpret_copy, host=_copy_on_host) for name in ("cp_async", "cp_async_zfill")),
+    Row("cp_async_commit", _commit, _interpret_commit),
+    Row("cp_async_wait", _wait, _interpret_wait),
 ]

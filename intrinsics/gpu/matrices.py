@@ -9,15 +9,15 @@ from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import SSAValue
 
 from ...checker.intrinsic_api import Call, Pointer, Undefined, Value, Waiting
-from ...dialects import mir
 from ...dialects.llvm.types import ptr
+from ...dialects.mir.intrinsics.registers import leaf_types
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import placeholders, ptx, result_registers, shared_address
 from .models import moves
 from .models.numbers import DIRECT, Fetch, Number, Traced
 from .models.products import Product
-from .operands import from_bits, leaf_types, leaves, outcome, register_mismatch, to_bits
+from .operands import from_bits, leaves, outcome, to_bits
 from .registers import read
 from .shared import expect_space
 
@@ -52,25 +52,6 @@ def _product(opcode: str) -> Product:
     return product
 
 
-def _mma_signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
-    product = Product.parse(op.params[0]) if len(op.params) == 1 and isinstance(op.params[0], str) else None
-    if product is None:
-        return f"takes a shape and types as `mma.sync` spells them, got {list(op.params)}"
-    factors = ["f64" if product.a == "f64" else "b32"] * (product.a_registers + product.b_registers)
-    sums = [product.accumulator if product.accumulator in ("f32", "f64") else "b32"] * product.c_registers
-    return register_mismatch(op, factors + sums, sums)
-
-
-def _mma_arch(opcode: str) -> int:
-    product = _product(opcode)
-    if product.a in ("e4m3", "e5m2"):
-        return 89
-    is_smallest = (
-        product.a_registers == 1 if product.accumulator == "s32" else (product.a, product.depth) == ("f16", 8)
-    )
-    return 75 if is_smallest and product.bit_operation != "and" else 80
-
-
 def _mma(call: Emit, *arguments: Any) -> Any:
     product, operands = _product(call.params[0]), leaves(call.argument_types, arguments)
     counts = (product.c_registers, product.a_registers, product.b_registers, product.c_registers)
@@ -96,16 +77,6 @@ def _interpret_mma(call: Call, *arguments: Value) -> Waiting[Value]:
     return from_bits(
         call.result_types, product.compute(DIRECT, call.lane, fetch, words[-product.c_registers :])
     )
-
-
-def _move_signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
-    if op.params not in ((False,), (True,)):
-        return f"takes whether to transpose, got {list(op.params)}"
-    count = len(leaf_types([*op.operand_types, *op.result_types])) - 1
-    fragments = ["b32"] * (count if count in (1, 2) else 4)
-    if op.intrinsic == "ldmatrix":
-        return register_mismatch(op, ["ptr"], fragments)
-    return register_mismatch(op, ["ptr", *fragments], [])
 
 
 def _move_opcode(call: Emit, matrices: int) -> str:
@@ -180,16 +151,8 @@ def _interpret_transpose(call: Call, fragment: int) -> Waiting[int]:
 
 
 ROWS = [
-    Intrinsic(
-        "mma",
-        _mma_signature,
-        _mma,
-        _interpret_mma,
-        host=_mma_on_host,
-        min_arch=_mma_arch,
-        title="mma.{0}".format,
-    ),
-    Intrinsic("ldmatrix", _move_signature, _load, _interpret_load, host=_load_on_host, min_arch=75),
-    Intrinsic("stmatrix", _move_signature, _store, _interpret_store, host=_store_on_host, min_arch=90),
-    Intrinsic("movmatrix", "ui32 -> ui32", _transpose, _interpret_transpose, min_arch=75),
+    Row("mma", _mma, _interpret_mma, host=_mma_on_host),
+    Row("ldmatrix", _load, _interpret_load, host=_load_on_host),
+    Row("stmatrix", _store, _interpret_store, host=_store_on_host),
+    Row("movmatrix", _transpose, _interpret_transpose),
 ]

@@ -7,7 +7,7 @@ from xdsl.ir import SSAValue
 
 from ...checker.intrinsic_api import Bytes, Call, Pointer, Undefined, Waiting
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import ptx, shared_address
 from .copies import finish_copies
 from .models import barrier_state as state
@@ -15,24 +15,22 @@ from .models.numbers import DIRECT, Traced
 from .shared import expect_space
 
 _SIZE = 8
-# For each kind, the lowest architecture and the instruction.
 _ARRIVALS = {
-    "plain": (80, "mbarrier.arrive.shared.b64 $0, [$1];"),
-    "expect": (90, "mbarrier.arrive.expect_tx.shared::cta.b64 $0, [$1], $2;"),
-    "expect.cluster": (90, "mbarrier.arrive.expect_tx.relaxed.cluster.shared::cta.b64 $0, [$1], $2;"),
-    "copies": (80, "cp.async.mbarrier.arrive.shared.b64 [$0];"),
-    "copies.noinc": (80, "cp.async.mbarrier.arrive.noinc.shared.b64 [$0];"),
+    "plain": "mbarrier.arrive.shared.b64 $0, [$1];",
+    "expect": "mbarrier.arrive.expect_tx.shared::cta.b64 $0, [$1], $2;",
+    "expect.cluster": "mbarrier.arrive.expect_tx.relaxed.cluster.shared::cta.b64 $0, [$1], $2;",
+    "copies": "cp.async.mbarrier.arrive.shared.b64 [$0];",
+    "copies.noinc": "cp.async.mbarrier.arrive.noinc.shared.b64 [$0];",
     "remote": (
-        90,
         "{ .reg .u64 a; cvta.to.shared::cluster.u64 a, $0; "
-        "mbarrier.arrive.release.cluster.shared::cluster.b64 _, [a]; }",
+        "mbarrier.arrive.release.cluster.shared::cluster.b64 _, [a]; }"
     ),
 }
 _TESTS = {
-    "test": (80, "test_wait.shared"),
-    "try": (90, "try_wait.shared::cta"),
-    "parity": (90, "try_wait.parity.shared::cta"),
-    "parity.cluster": (90, "try_wait.parity.acquire.cluster.shared::cta"),
+    "test": "test_wait.shared",
+    "try": "try_wait.shared::cta",
+    "parity": "try_wait.parity.shared::cta",
+    "parity.cluster": "try_wait.parity.acquire.cluster.shared::cta",
 }
 
 
@@ -51,7 +49,7 @@ def _inval(call: Emit, barrier: SSAValue) -> None:
 
 def _arrive(call: Emit, barrier: SSAValue, more_bytes: SSAValue) -> SSAValue:
     kind = call.params[0]
-    text = _ARRIVALS[kind][1]
+    text = _ARRIVALS[kind]
     address = barrier if kind == "remote" else shared_address(call, barrier)
     if "[$1]" in text:
         return ptx(call, text, [address, more_bytes] if "$2" in text else [address], [i64], memory=True)[0]
@@ -70,7 +68,7 @@ def _arrive_on_host(call: Emit, barrier: SSAValue, more_bytes: SSAValue) -> SSAV
 
 def _test(call: Emit, barrier: SSAValue, phase: SSAValue) -> SSAValue:
     build, kind = call.build, call.params[0]
-    text = f"{{ .reg .pred p; mbarrier.{_TESTS[kind][1]}.b64 p, [$1], $2; selp.u32 $0, 1, 0, p; }}"
+    text = f"{{ .reg .pred p; mbarrier.{_TESTS[kind]}.b64 p, [$1], $2; selp.u32 $0, 1, 0, p; }}"
     operands = [shared_address(call, barrier), build.resize(phase, i32 if "parity" in kind else i64)]
     return build.icmp("ne", ptx(call, text, operands, [i32], memory=True)[0], build.constant(0, i32))
 
@@ -134,33 +132,9 @@ def _interpret_test(call: Call, barrier: Pointer, phase: int) -> Waiting[int]:
     return 1
 
 
-def _arrival_arch(kind: str) -> int:
-    return _ARRIVALS[kind][0]
-
-
-def _test_arch(kind: str) -> int:
-    return _TESTS[kind][0]
-
-
 ROWS = [
-    Intrinsic("mbarrier_init", "ptr, ui32 ->", _init, _interpret_init, min_arch=80),
-    Intrinsic("mbarrier_inval", "ptr ->", _inval, _interpret_inval, min_arch=80),
-    Intrinsic(
-        "mbarrier_arrive",
-        "ptr, ui32 -> ui64",
-        _arrive,
-        _interpret_arrive,
-        host=_arrive_on_host,
-        params=[tuple(_ARRIVALS)],
-        min_arch=_arrival_arch,
-    ),
-    Intrinsic(
-        "mbarrier_test",
-        "ptr, ui64 -> i1",
-        _test,
-        _interpret_test,
-        host=_test_on_host,
-        params=[tuple(_TESTS)],
-        min_arch=_test_arch,
-    ),
+    Row("mbarrier_init", _init, _interpret_init),
+    Row("mbarrier_inval", _inval, _interpret_inval),
+    Row("mbarrier_arrive", _arrive, _interpret_arrive, host=_arrive_on_host),
+    Row("mbarrier_test", _test, _interpret_test, host=_test_on_host),
 ]

@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 
 from ...checker.intrinsic_api import F64, Call, NotModelled, Pointer, wrap
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 
 _CONVERSION = re.compile(r"%([-+ #0]*)(\d*)(\.\d*)?(ll[duxXo]|[feEgGp%]|.?)")
 
@@ -52,4 +52,4 @@ def _interpret(call: Call, text: Pointer, arguments: Pointer) -> int:
     return used
 
 
-ROWS = [Intrinsic("vprintf", "ptr, ptr -> si32", _lower, _interpret)]
+ROWS = [Row("vprintf", _lower, _interpret)]

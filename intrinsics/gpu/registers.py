@@ -9,15 +9,13 @@ from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import SSAValue
 
 from ...checker.intrinsic_api import Call, NotModelled
-from ...dialects import mir
+from ...dialects.mir.intrinsics.threads import WIDE_REGISTERS
 from ...dialects.nvvm.builder import read_register
 from ...dialects.nvvm.registers import REGISTERS
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import ptx
-from .operands import register_mismatch
 
-_WIDE = ("clock64", "globaltimer", "gridid")
 _PER_AXIS: dict[str, Callable[[Call, int], int]] = {
     "tid": lambda call, axis: call.thread_index[axis],
     "ntid": lambda call, axis: call.block_shape[axis],
@@ -58,14 +56,8 @@ _VALUES: dict[str, Callable[[Call], int]] = {
 }
 
 
-def _signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
-    if len(op.params) != 1 or op.params[0] not in _VALUES:
-        return f"takes the name of a special register, got {list(op.params)}"
-    return register_mismatch(op, [], ["b64" if op.params[0] in _WIDE else "b32"])
-
-
 def read(call: Emit, name: str) -> SSAValue:
-    build, type_ = call.build, i64 if name in _WIDE else i32
+    build, type_ = call.build, i64 if name in WIDE_REGISTERS else i32
     if name in REGISTERS and (type_ == REGISTERS[name].TYPE or call.on_host):
         return build.resize(read_register(build, name), type_)
     if call.on_host:
@@ -81,10 +73,4 @@ def _interpret(call: Call) -> int:
     return _VALUES[call.params[0]](call)
 
 
-def _min_arch(name: str) -> int:
-    return 90 if "cluster" in name else 0
-
-
-ROWS = [
-    Intrinsic("special_register", _signature, _lower, _interpret, min_arch=_min_arch, title="%{0}".format)
-]
+ROWS = [Row("special_register", _lower, _interpret)]

@@ -9,7 +9,7 @@ from ...dialects.llvm.attributes import integer_attr, integer_of
 from ...dialects.llvm.definitions import global_variable
 from ...dialects.llvm.types import SHARED, ptr
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import ptx, shared_address
 
 _DYNAMIC = "__xmir_dynamic_shared"
@@ -53,13 +53,7 @@ def _interpret_map(call: Call, pointer: Pointer, rank: int) -> Pointer:
 
 
 ROWS = [
-    Intrinsic(
-        "dynamic_shared",
-        "-> ptr",
-        _dynamic_shared,
-        _interpret_dynamic_shared,
-        params=[(0, *(1 << power for power in range(13)))],
-    ),
-    Intrinsic("shared_address", "ptr -> ui32", shared_address, _interpret_address),
-    Intrinsic("map_shared", "ptr, ui32 -> ptr", _map, _interpret_map, min_arch=90),
+    Row("dynamic_shared", _dynamic_shared, _interpret_dynamic_shared),
+    Row("shared_address", shared_address, _interpret_address),
+    Row("map_shared", _map, _interpret_map),
 ]

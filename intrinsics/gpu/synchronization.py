@@ -11,20 +11,11 @@ from ...checker.intrinsic_api import Call, Waiting
 from ...dialects.llvm.types import ptr
 from ...dialects.nvvm.builder import barrier
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import ptx
 from .registers import read
 
 _FENCED = "fence.mbarrier_init"
-_CLUSTER_STEPS = [
-    step + aligned for step in ("arrive", "arrive.relaxed", "wait") for aligned in ("", ".aligned")
-]
-_ASYNC_FENCES = [
-    "proxy.async.shared::cta",
-    "mbarrier_init.release.cluster",
-    "proxy.async::generic.acquire.sync_restrict::shared::cluster.cluster",
-    "proxy.async::generic.release.sync_restrict::shared::cta.cluster",
-]
 
 
 def _sync_threads(call: Emit) -> None:
@@ -107,24 +98,9 @@ def _interpret_nanosleep(call: Call, nanoseconds: int) -> Waiting[None]:
 
 
 ROWS = [
-    Intrinsic("sync_threads", "->", _sync_threads, _interpret_sync_threads),
-    Intrinsic("sync_grid", "->", _sync_grid, _interpret_sync_grid),
-    Intrinsic(
-        "cluster_barrier",
-        "->",
-        _cluster_barrier,
-        _interpret_cluster_barrier,
-        params=[_CLUSTER_STEPS],
-        min_arch=90,
-    ),
-    Intrinsic(
-        "async_fence",
-        "->",
-        _async_fence,
-        _interpret_async_fence,
-        params=[_ASYNC_FENCES],
-        min_arch=90,
-        title="fence.{0}".format,
-    ),
-    Intrinsic("nanosleep", "ui32 ->", _nanosleep, _interpret_nanosleep),
+    Row("sync_threads", _sync_threads, _interpret_sync_threads),
+    Row("sync_grid", _sync_grid, _interpret_sync_grid),
+    Row("cluster_barrier", _cluster_barrier, _interpret_cluster_barrier),
+    Row("async_fence", _async_fence, _interpret_async_fence),
+    Row("nanosleep", _nanosleep, _interpret_nanosleep),
 ]

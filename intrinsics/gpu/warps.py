@@ -10,13 +10,12 @@ from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import SSAValue
 
 from ...checker.intrinsic_api import UNDEF, Call, Value, Waiting, wrap
-from ...dialects import mir
 from ...dialects.llvm.types import StructType
 from ...dialects.nvvm import builder as nvvm
 from ...lowering.intrinsic_api import Emit
-from ..row import Intrinsic
+from ..row import Row
 from .assembly import ptx
-from .operands import outcome, register_mismatch, spelled
+from .operands import outcome
 
 _REDUCTIONS: dict[str, Callable[[int, int], int]] = {
     "add": int.__add__,
@@ -83,10 +82,6 @@ def _interpret_vote(call: Call, mask: int, predicate: int) -> Waiting[int]:
     return int({"all": all(votes), "any": any(votes), "uni": len(votes) == 1}[call.params[0]])
 
 
-def _match_signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
-    return register_mismatch(op, ["b32", "b64" if "b64" in spelled(op.operand_types) else "b32"], ["b32"])
-
-
 def _match_any(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
     return nvvm.match(call.build, "any", mask, value)
 
@@ -112,10 +107,6 @@ def _interpret_reduce(call: Call, mask: int, value: int) -> Waiting[int]:
     return reduce(_REDUCTIONS[call.params[0]], (yield from call.exchange(mask, value)).values())
 
 
-def _elect_signature(op: mir.IntrinsicOp, layouts: mir.Layouts) -> str | None:
-    return register_mismatch(op, ["b32"], ["b32", "i1"])
-
-
 def _elect(call: Emit, mask: SSAValue) -> Any:
     build = call.build
     if call.on_host:
@@ -132,27 +123,13 @@ def _interpret_elect(call: Call, mask: int) -> Waiting[Value]:
 
 
 ROWS = [
-    Intrinsic("sync_warp", "ui32 ->", _sync_warp, _interpret_sync_warp),
-    Intrinsic("active_mask", "-> ui32", _active_mask, _interpret_active_mask),
-    Intrinsic(
-        "shuffle",
-        "ui32, ui32, ui32, ui32 -> ui32",
-        _shuffle,
-        _interpret_shuffle,
-        params=[("idx", "up", "down", "bfly")],
-    ),
-    Intrinsic("ballot", "ui32, i1 -> ui32", _vote, _interpret_ballot),
-    Intrinsic("vote", "ui32, i1 -> i1", _vote, _interpret_vote, params=[("all", "any", "uni")]),
-    Intrinsic("match_any", _match_signature, _match_any, _interpret_match_any),
-    Intrinsic("match_all", _match_signature, _match_all, _interpret_match_all),
-    Intrinsic(
-        "warp_reduce",
-        "ui32, ui32 -> ui32",
-        _reduce,
-        _interpret_reduce,
-        params=[tuple(_REDUCTIONS)],
-        min_arch=80,
-        title="redux.sync.{0}".format,
-    ),
-    Intrinsic("elect", _elect_signature, _elect, _interpret_elect, min_arch=90),
+    Row("sync_warp", _sync_warp, _interpret_sync_warp),
+    Row("active_mask", _active_mask, _interpret_active_mask),
+    Row("shuffle", _shuffle, _interpret_shuffle),
+    Row("ballot", _vote, _interpret_ballot),
+    Row("vote", _vote, _interpret_vote),
+    Row("match_any", _match_any, _interpret_match_any),
+    Row("match_all", _match_all, _interpret_match_all),
+    Row("warp_reduce", _reduce, _interpret_reduce),
+    Row("elect", _elect, _interpret_elect),
 ]

@@ -14,7 +14,7 @@ from xdsl.passes import ModulePass
 
 from ...dialects import mir
 from ...dialects.dominance import DominatorTree, successors_of
-from .dead_code import is_function_of_operands, is_plain_read, leaves_memory_alone
+from ...dialects.effects import Effects, effects_of
 from .editing import editable_functions, ops_of, replace
 
 
@@ -22,9 +22,9 @@ from .editing import editable_functions, ops_of, replace
 class CsePass(ModulePass):
     """Reuse the result of an equal op that dominates.
 
-    A plain load is reused only along straight code with no store, call, intrinsic, atomic, fence or volatile
-    access between, so a barrier always separates two loads. Those ops are never merged themselves, nor are
-    references, each of which has its own tag. A module without `mir` functions gets xDSL's pass of this name.
+    Ops are merged as their effects allow. A read is reused only along straight code in which nothing writes memory
+    or meets another thread. References are never merged, since each has its own tag. A module without `mir`
+    functions gets xDSL's pass of this name.
     """
 
     name = "cse"
@@ -50,24 +50,32 @@ def _eliminate(function: mir.FuncOp) -> None:
         block, epoch = pending.pop()
         epoch = epoch if entries[block] == 1 else next(epochs)
         for op in list(block.ops):
-            reads = is_plain_read(op)
-            if reads or (op.results and is_function_of_operands(type(op))):
-                key = _key(op, epoch if reads or not renewed.isdisjoint(op.operands) else None)
+            effects = effects_of(op)
+            if op.results and effects.is_removable and not effects.fresh:
+                sees_memory = effects.reads or (effects.sees_storage and not renewed.isdisjoint(op.operands))
+                # Another block may be run by other threads.
+                company = None if effects.convergent is None else block
+                key = _key(op), epoch if sees_memory else None, company
                 earlier = available.get(key)
                 # In this order of the walk, an op that no longer dominates never will again.
                 if earlier and _dominates(tree, earlier, block):
                     replace(op, earlier.results)
                 else:
                     available[key] = op
-            elif not (leaves_memory_alone(op) or isinstance(op, mir.AssertOp | mir.BranchOp)):
+            elif _may_change_memory(effects):
                 epoch = next(epochs)
         pending += [(child, epoch) for child in reversed(tree.children[block])]
+
+
+def _may_change_memory(effects: Effects) -> bool:
+    """As this thread sees it: a wait lets the writes of others in."""
+    return bool(effects.writes) or effects.communicates or effects.waits_for is not None
 
 
 def _dominates(tree: DominatorTree, op: Operation, block: Block) -> bool:
     return op.parent is not None and tree.dominates(op.parent, block)
 
 
-def _key(op: Operation, epoch: int | None) -> Hashable:
+def _key(op: Operation) -> Hashable:
     settings = frozenset(op.properties.items()), frozenset(op.attributes.items())
-    return type(op), tuple(op.operands), tuple(op.result_types), settings, epoch
+    return type(op), tuple(op.operands), tuple(op.result_types), settings

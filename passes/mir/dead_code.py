@@ -3,31 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache
 
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
-from xdsl.traits import Pure
 
 from ...dialects import mir
+from ...dialects.effects import effects_of
 from .editing import branch_of, erase, ops_of, replace_branch
-
-_DIVISIONS = (mir.DivOp, mir.RemOp)
-
-
-@cache
-def is_function_of_operands(kind: type[Operation]) -> bool:
-    """Whether equal operands give equal results, with no effect other than UB."""
-    return kind in _DIVISIONS or kind.has_trait(Pure, value_if_unregistered=False)
-
-
-def is_plain_read(op: Operation) -> bool:
-    return isinstance(op, mir.LoadOp | mir.LoadDiscriminantOp) and not op.flag("volatile")
-
-
-def leaves_memory_alone(op: Operation) -> bool:
-    """Whether `op` neither writes, nor waits for or orders another thread's writes."""
-    quiet = mir.AllocaOp | mir.BorrowOp | mir.RetagOp | mir.SizeOfValOp | mir.AlignOfValOp | mir.FromExposedOp
-    return is_function_of_operands(type(op)) or is_plain_read(op) or isinstance(op, quiet)
 
 
 def remove_dead_code(function: mir.FuncOp) -> bool:
@@ -42,7 +23,7 @@ def remove_dead_code(function: mir.FuncOp) -> bool:
 def _is_dead(op: Operation, live: set[SSAValue]) -> bool:
     if isinstance(op, mir.StorageLiveOp | mir.StorageDeadOp):
         return op.slot not in live
-    return bool(op.results) and leaves_memory_alone(op) and live.isdisjoint(op.results)
+    return bool(op.results) and effects_of(op).is_removable and live.isdisjoint(op.results)
 
 
 def _live_values(ops: list[Operation]) -> set[SSAValue]:

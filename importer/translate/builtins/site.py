@@ -54,7 +54,12 @@ class Site(NamedTuple):
     def row(self, name: str, params: Sequence[mir.Param] = ()) -> SSAValue | None:
         """Calls a row of the intrinsic table, with the callee's own signature."""
         outputs = [] if is_empty(self.frame.table[self.result]) else [self.result_type]
-        results = self.emit.intrinsic(name, self.values(), outputs, params)
+        call = mir.IntrinsicOp.call(name, self.values(), outputs, params)
+        # As a refusal, unlike a verifier's error, it is reported at the user's line and only if it is reached.
+        if mismatch := call.mismatch(self.emit.layouts):
+            call.drop_all_references()
+            raise Unsupported(mismatch)
+        results = self.emit.insert(call).results
         return results[0] if results else None
 
 

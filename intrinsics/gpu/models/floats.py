@@ -6,15 +6,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ....dialects.mir.intrinsics.opcodes import FloatOpcode
 from .formats import FORMATS, ROUNDINGS, Format
 from .numbers import Number, Numbers
 
-ARITY = {
-    **dict.fromkeys(["abs", "neg", "rcp", "sqrt", "rsqrt", "sin", "cos", "ex2", "lg2", "tanh", "cvt"], 1),
-    **dict.fromkeys(["add", "sub", "mul", "div", "min", "max"], 2),
-    "fma": 3,
-}
-MODIFIERS = {*ROUNDINGS, "approx", "ftz", "sat", "satfinite", "relu", "NaN", "xorsign", "abs"}
 _IN_C = {"abs": "fabs", "ex2": "exp2", "lg2": "log2", "div": "divide"}
 
 
@@ -23,10 +18,6 @@ class Packing(NamedTuple):
 
     name: str
     length: int
-
-    @staticmethod
-    def of(type_name: str) -> Packing:
-        return Packing(type_name.removesuffix("x2"), 1 + type_name.endswith("x2"))
 
     @property
     def format(self) -> Format:
@@ -47,16 +38,11 @@ class FloatInstruction(NamedTuple):
 
     @staticmethod
     def parse(opcode: str) -> FloatInstruction | None:
-        operation, *rest = opcode.split(".")
-        types = [Packing.of(part) for part in rest if part not in MODIFIERS]
-        known = operation in ARITY and all(packing.name in FORMATS for packing in types)
-        if not known or len(types) != 1 + (operation == "cvt") or types[0].length < types[-1].length:
+        if (parts := FloatOpcode.parse(opcode)) is None:
             return None
-        return FloatInstruction(operation, frozenset(MODIFIERS.intersection(rest)), types[0], types[-1])
-
-    @property
-    def arity(self) -> int:
-        return ARITY[self.operation] * self.result.length // self.source.length
+        return FloatInstruction(
+            parts.operation, parts.modifiers, Packing(*parts.result), Packing(*parts.source)
+        )
 
     @property
     def rounding(self) -> str:

@@ -2,60 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from ....dialects.mir.intrinsics.opcodes import ProductOpcode
 from .floats import Packing
 from .formats import FORMATS
 from .numbers import Fetch, Number, Numbers, clamped, signed
 from .packed_integers import element
 
-_FACTOR = "f64|tf32|f16|bf16|e4m3|e5m2|[su]8|[su]4|b1"
-_OPCODE = re.compile(
-    rf"m(8|16)n8k(4|8|16|32|64|128|256)\.row\.col(\.satfinite)?\.(f64|f32|f16|s32)\.({_FACTOR})\.({_FACTOR})\.\4"
-    r"(?:\.(and|xor)\.popc)?"
-)
 
-
-class Product(NamedTuple):
-    rows: int
-    depth: int
-    saturates: bool
-    accumulator: str
-    a: str
-    b: str
-    bit_operation: str | None
-
-    @staticmethod
-    def parse(opcode: str) -> Product | None:
-        if not (found := _OPCODE.fullmatch(opcode)):
-            return None
-        product = Product(
-            int(found[1]), int(found[2]), bool(found[3]), found[4], found[5], found[6], found[7]
-        )
-        return product if product.b_registers else None
-
-    @property
-    def element_bits(self) -> int:
-        return FORMATS[self.a].width if self.a in FORMATS else int(self.a[1:])
-
-    @property
-    def per_register(self) -> int:
-        return max(32 // self.element_bits, 1)
-
-    @property
-    def b_registers(self) -> int:
-        return self.depth // (4 * self.per_register)
-
-    @property
-    def a_registers(self) -> int:
-        return self.b_registers * self.rows // 8
-
-    @property
-    def c_registers(self) -> int:
-        return self.rows // (8 if self.accumulator == "f16" else 4)
-
+class Product(ProductOpcode):
     def compute(self, n: Numbers, lane: Number, fetch: Fetch, c: Sequence[Number]) -> list[Number]:
         """The lane's result. A lane's registers are numbered through A and on into B.
 

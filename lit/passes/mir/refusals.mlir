@@ -13,10 +13,6 @@ mir.func kernel @k(%x: f32) {
   mir.call @helper() : () -> ()
   // expected-error @+1 {{the intrinsic `teleport` is not supported}}
   mir.intrinsic "teleport"() : () -> ()
-  // expected-error @+1 {{the intrinsic `ctpop` has the signature `int -> ui32`, got (f32) -> ui32}}
-  %n = mir.intrinsic "ctpop"(%x) : (f32) -> ui32
-  // expected-error @+1 {{the intrinsic `sqrt` takes 0 constants, got 1}}
-  %root = mir.intrinsic "sqrt"[1](%x) : (f32) -> f32
   mir.return
 }
 

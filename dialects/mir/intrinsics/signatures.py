@@ -1,4 +1,4 @@
-"""The small language in which a row states its operand and result types.
+"""The small language in which an intrinsic states its operand and result types.
 
     "T:int, ui32 -> T"        `T` is bound at its first use, here to any integer
     "P:ptr, ptr -> si64"      `ptr` is any thin pointer; `*T` points to a `T`
@@ -11,28 +11,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 
-from ..dialects import mir
+from .. import types
+from ..layouts import Layouts
 
 _KINDS: dict[str, Callable[[Attribute], bool]] = {
-    "int": mir.is_integer,
-    "float": mir.is_float,
-    "scalar": mir.is_scalar,
+    "int": types.is_integer,
+    "float": types.is_float,
+    "scalar": types.is_scalar,
     "any": lambda _: True,
 }
 _COMMON: dict[str, Attribute] = {
     str(type_): type_
-    for type_ in (*mir.SIGNED.values(), *mir.UNSIGNED.values(), *mir.FLOATS.values(), mir.BOOL)
+    for type_ in (*types.SIGNED.values(), *types.UNSIGNED.values(), *types.FLOATS.values(), types.BOOL)
 }
 
 
-def matches(signature: str, op: mir.IntrinsicOp, layouts: mir.Layouts) -> bool:
+def matches(signature: str, op: Operation, layouts: Layouts) -> bool:
     bound: dict[str, Attribute] = {}
 
     def fits(word: str, type_: Attribute) -> bool:
         if word == "ptr" or word.startswith("*"):
-            if not isinstance(type_, mir.PointerType) or layouts.is_wide(type_):
+            if not isinstance(type_, types.PointerType) or layouts.is_wide(type_):
                 return False
             return word == "ptr" or fits(word[1:], type_.pointee)
         if word[0].isupper():
@@ -42,11 +43,11 @@ def matches(signature: str, op: mir.IntrinsicOp, layouts: mir.Layouts) -> bool:
             return _COMMON[word] == type_
         return _KINDS[word](type_) if word in _KINDS else str(type_) == word
 
-    def all_fit(text: str, types: Sequence[Attribute]) -> bool:
+    def all_fit(text: str, given: Sequence[Attribute]) -> bool:
         words = text.replace(",", " ").split()
         if words[-1:] == ["..."]:
-            words, types = words[:-1], types[: len(words) - 1]
-        return len(words) == len(types) and all(map(fits, words, types))
+            words, given = words[:-1], given[: len(words) - 1]
+        return len(words) == len(given) and all(map(fits, words, given))
 
     inputs, _, outputs = signature.partition("->")
     return all_fit(inputs, op.operand_types) and all_fit(outputs, op.result_types)
