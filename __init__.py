@@ -12,6 +12,7 @@ from .errors import (
     DeviceError,
     Error,
     KernelPanic,
+    KernelWarning,
     LaunchError,
     UndefinedBehavior,
 )
@@ -33,6 +34,7 @@ __all__ = [
     "Error",
     "Kernel",
     "KernelPanic",
+    "KernelWarning",
     "Kernels",
     "Launch",
     "LaunchError",

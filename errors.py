@@ -87,6 +87,14 @@ class KernelPanic(Error):
         return f"{where}panicked in block {self.block}, thread {self.thread}: {self.message}"
 
 
+class KernelWarning(UserWarning):
+    """A kernel or its launch is legal, but unlikely to do what was meant. It goes through `warnings`."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+
 class UndefinedBehavior(Error):
     """The `check` device found undefined behaviour."""
 

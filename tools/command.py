@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import argparse
 import atexit
+import contextlib
 import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
-from typing import NoReturn
+import warnings
+from collections.abc import Callable, Generator
+from typing import Any, NoReturn
 
 from ..dialects.limits import COLLECTOR_THRESHOLD
-from ..errors import CheckIncomplete, CompileError, Error, KernelPanic, UndefinedBehavior
+from ..errors import CheckIncomplete, CompileError, Error, KernelPanic, KernelWarning, UndefinedBehavior
 from ..options import BACKENDS, FP_CONTRACTS, Options
 from .reporting import render
 
@@ -99,7 +101,8 @@ def run_command(body: Callable[[], int]) -> int:
     """Run `body` and return its exit status, or print its error and return the status for that."""
     _open_closed_streams()
     try:
-        status = body()
+        with _printing_warnings():
+            status = body()
         sys.stdout.flush()
     except CompileError as error:
         sys.stderr.write("".join(map(render, error.diagnostics)))
@@ -125,6 +128,22 @@ def run_command(body: Callable[[], int]) -> int:
         _discard_output()
         return INVALID_INPUT
     return status
+
+
+@contextlib.contextmanager
+def _printing_warnings() -> Generator[None]:
+    """Prints a `KernelWarning` as a diagnostic, without the Python line that gave it."""
+    with warnings.catch_warnings():
+        show_other = warnings.showwarning
+
+        def show(message: Warning | str, *details: Any) -> None:
+            if isinstance(message, KernelWarning):
+                sys.stderr.write(render(message.diagnostic))
+            else:
+                show_other(message, *details)
+
+        warnings.showwarning = show
+        yield
 
 
 def _open_closed_streams() -> None:
