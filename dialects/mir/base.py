@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import AttrConstraint, IRDLOperation, VarConstraint
@@ -14,6 +14,7 @@ from xdsl.utils.exceptions import VerifyException
 from ..effects import PARTIAL, PURE, Declares, Effects
 from ..scope import Scope, VerifiedInScope
 from .attributes import NumberAttr
+from .keys import Keys, verify_attributes
 from .layouts import Layouts
 from .types import CharType, PointerType, is_bool, is_float, is_integer
 
@@ -23,7 +24,11 @@ _Type = TypeVar("_Type", bound=Attribute)
 class MirOp(IRDLOperation, VerifiedInScope):
     """An op that stands in a function's body."""
 
+    KEYS: ClassVar[Keys] = {}
+
     def verify_in(self, scope: Scope) -> None:
+        if self.attributes:
+            verify_attributes(self, self.KEYS)
         parent = self.parent_op()
         if parent is None or parent.name != "mir.func":
             raise VerifyException("expected to be inside a mir.func")

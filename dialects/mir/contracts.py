@@ -9,8 +9,8 @@ from xdsl.ir import Attribute
 from xdsl.utils.exceptions import VerifyException
 
 from .attributes import Contract, ReferenceFacts
-from .layouts import Layouts, check_alignment
-from .types import RefType
+from .layouts import Layout, Layouts, check_alignment
+from .types import VTABLE, RefType
 
 MAX_BLOCK_THREADS = 1024
 
@@ -41,6 +41,19 @@ def verify_reference_facts(
             )
         if facts.readonly and type_.mutable:
             raise VerifyException(f"expected readonly only on a shared reference, got {type_}")
+        _verify_exclusion(facts, type_, pointee)
+
+
+def _verify_exclusion(facts: ReferenceFacts, type_: RefType, pointee: Layout) -> None:
+    """Others may write or free a cell behind a `&`, and what is pinned behind a `&mut`."""
+    is_open = pointee.pinned if type_.mutable else pointee.has_cell
+    # The layout of a `dyn` has both marks, whatever its bounds say.
+    if not is_open or pointee.metadata == VTABLE:
+        return
+    what = "a mutable reference to a pinned type" if type_.mutable else "a shared reference to an unsafe_cell"
+    claims = {"noalias": facts.noalias, "readonly": facts.readonly, "dereferenceable": facts.dereferenceable}
+    if claimed := [name for name, claim in claims.items() if claim]:
+        raise VerifyException(f"expected no {' or '.join(claimed)} on {what}, got {type_}")
 
 
 def verify_contract(contract: Contract) -> None:

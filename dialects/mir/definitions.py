@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar, Self
 
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
 from xdsl.irdl import IRDLOperation, irdl_op_definition, prop_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
@@ -13,6 +13,7 @@ from xdsl.traits import HasParent, SymbolOpInterface
 from ..effects import PARTIAL, Declares
 from ..scope import Scope, VerifiedInScope
 from ..verify import verify_for_xdsl
+from .keys import Keys, verify_attributes
 from .layouts import Layouts
 from .shapes import FieldsAttr, Shape, VariantsAttr, parse_shape, print_shape
 from .types import AdtType
@@ -21,6 +22,7 @@ from .types import AdtType
 class ItemOp(IRDLOperation, VerifiedInScope):
     """A named op directly inside a module."""
 
+    KEYS: ClassVar[Keys] = {}
     sym_name = prop_def(StringAttr)
     traits = traits_def(SymbolOpInterface(), HasParent(ModuleOp), Declares(PARTIAL))
 
@@ -56,6 +58,7 @@ class DefinitionOp(ItemOp):
         return AdtType(self.symbol)
 
     def verify_in(self, scope: Scope) -> None:
+        verify_attributes(self, self.KEYS)
         layouts = scope.analysis(Layouts)
         for variant in layouts.of(self.type).variants:
             for field in variant.fields:
@@ -89,6 +92,7 @@ class StructOp(DefinitionOp):
     """
 
     name = "mir.struct"
+    KEYS: ClassVar[Keys] = {"own_abi": UnitAttr}
     shape = prop_def(FieldsAttr)
 
 

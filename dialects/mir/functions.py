@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self, TypeVar, cast
+from typing import ClassVar, Self, TypeVar, cast
 
 from xdsl.dialects.builtin import ArrayAttr, FunctionType, ModuleOp, StringAttr, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute, Block, Region, SSAValue
@@ -39,6 +39,7 @@ from .base import MirOp, expect_types
 from .contracts import verify_contract, verify_reference_facts
 from .definitions import ItemOp
 from .intrinsics import DECLARATIONS, effects_of_call
+from .keys import Keys, ListOf, verify_attributes
 from .layouts import Layouts
 from .syntax import parse_flag, parse_text, print_types
 from .types import FnType
@@ -57,12 +58,21 @@ class FuncOp(ItemOp):
     """A function with at most one result; a declaration if it has no body. A `kernel` is launched, never called.
 
     Only the module can reach a `private` one. Its attributes: `inline_intent`; `source_name`, the Rust path;
-    `cold`; and on a kernel `reference_param_validity` (a list), `launch_contract` and `parameter_names`.
+    `cold`; `convention`; and on a kernel `reference_param_validity` (a list), `launch_contract` and `parameter_names`.
 
     mir.func private @twice(%x: f32) -> f32 attributes {inline_intent = #mir.inline_intent<hint>} { ... }
     """
 
     name = "mir.func"
+    KEYS: ClassVar[Keys] = {
+        "inline_intent": InlineIntentAttr,
+        "source_name": StringAttr,
+        "cold": UnitAttr,
+        "convention": StringAttr,
+        "reference_param_validity": ListOf(ReferenceParamValidity),
+        "launch_contract": LaunchContractAttr,
+        "parameter_names": ListOf(StringAttr),
+    }
     function_type = prop_def(FunctionType)
     kernel = opt_prop_def(UnitAttr)
     private = opt_prop_def(UnitAttr)
@@ -149,19 +159,14 @@ class FuncOp(ItemOp):
 
     def _attribute(self, key: str, kind: type[_Attr]) -> _Attr | None:
         found = self.attributes.get(key)
-        if found is not None and not isinstance(found, kind):
-            raise VerifyException(f"expected {key} to be a {kind.name} attribute, got {found}")
-        return found
+        return found if isinstance(found, kind) else None
 
     def _list(self, key: str, kind: type[_Attr]) -> Sequence[_Attr]:
         found = self.attributes.get(key)
-        if found is None:
-            return ()
-        if not isa(found, ArrayAttr) or not all(isinstance(item, kind) for item in found.data):
-            raise VerifyException(f"expected {key} to be a list of {kind.name} attributes, got {found}")
-        return cast("Sequence[_Attr]", found.data)
+        return [item for item in found.data if isinstance(item, kind)] if isa(found, ArrayAttr) else ()
 
     def verify_(self) -> None:
+        verify_attributes(self, self.KEYS)
         if not self.symbol or "\0" in self.symbol:
             raise VerifyException("expected a name that is not empty and has no NUL")
         if entry := self.body.first_block:
@@ -170,8 +175,6 @@ class FuncOp(ItemOp):
             raise VerifyException(
                 f"expected {len(self.inputs)} parameter names, got {len(self.parameter_names)}"
             )
-        self._attribute("source_name", StringAttr)
-        self._attribute("cold", UnitAttr)
         intent = self.inline_intent
         if not self.is_kernel:
             for key in ("reference_param_validity", "launch_contract"):
@@ -275,6 +278,7 @@ class CallIndirectOp(MirOp):
     """
 
     name = "mir.call_indirect"
+    KEYS: ClassVar[Keys] = {"convention": StringAttr}
     callee = operand_def(FnType)
     arguments = var_operand_def()
     outputs = var_result_def()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute
@@ -18,9 +18,10 @@ from ..scope import Scope
 from .base import MirOp, expect_thin, expect_type, kind
 from .definitions import ItemOp
 from .functions import FuncOp, flat_symbol
+from .keys import Keys, ListOf, verify_attributes
 from .layouts import POINTER_SIZE, Layouts, check_alignment
 from .syntax import Value, parse_count, parse_count_after, parse_flag, parse_signed, parse_text
-from .types import AddressSpace, FnType, PointerType
+from .types import AddressSpace, DynType, FnType, PointerType
 
 
 class Relocation(NamedTuple):
@@ -147,6 +148,7 @@ class StaticOp(ItemOp):
     """
 
     name = "mir.static"
+    KEYS: ClassVar[Keys] = {"source_name": StringAttr, "vtable_for": ListOf(DynType)}
     storage = prop_def(StorageAttr)
 
     @classmethod
@@ -157,6 +159,7 @@ class StaticOp(ItemOp):
         return max(self.storage.data.align or 1, layouts.of(self.storage.data.type).align)
 
     def verify_(self) -> None:
+        verify_attributes(self, self.KEYS)
         storage = self.storage.data
         check_alignment(1 if storage.align is None else storage.align)
         if storage.space is AddressSpace.SHARED and (storage.initial is not None or not storage.mutable):

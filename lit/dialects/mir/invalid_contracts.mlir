@@ -151,3 +151,39 @@ mir.func kernel @k() attributes {launch_contract = #mir.launch_contract<cluster 
 mir.func kernel @k() attributes {launch_contract = #mir.launch_contract<dynamic_shared = [8, 4]>} {
   mir.return
 }
+
+// -----
+
+mir.struct @Pinned pinned (ui32)
+// expected-error @+1 {{expected no noalias or dereferenceable on a mutable reference to a pinned type}}
+mir.func kernel @k(%x: !mir.ref<mut !mir.adt<@Pinned>>) attributes {reference_param_validity = [#mir.reference_param_validity<argument = 0, dereferenceable = 4, noalias>]} {
+  mir.return
+}
+
+// -----
+
+mir.struct @Cell unsafe_cell (ui32)
+// expected-error @+1 {{expected no noalias or readonly on a shared reference to an unsafe_cell}}
+mir.func kernel @k(%x: !mir.ref<!mir.adt<@Cell>>) attributes {reference_param_validity = [#mir.reference_param_validity<argument = 0, noalias, readonly>]} {
+  mir.return
+}
+
+// -----
+
+mir.struct @Cell unsafe_cell (ui32)
+// expected-error @+1 {{expected no noalias on a shared reference to an unsafe_cell}}
+mir.func kernel @k(%x: !mir.ref<!mir.slice<!mir.tuple<ui8, !mir.adt<@Cell>>>>) attributes {reference_param_validity = [#mir.reference_param_validity<argument = 0, noalias>]} {
+  mir.return
+}
+
+// -----
+
+// Near misses, which rustc does promise.
+mir.struct @Pinned pinned (ui32)
+mir.struct @Cell unsafe_cell (ui32)
+mir.func kernel @shared(%x: !mir.ref<!mir.adt<@Pinned>>) attributes {reference_param_validity = [#mir.reference_param_validity<argument = 0, dereferenceable = 4, noalias, readonly>]} {
+  mir.return
+}
+mir.func kernel @exclusive(%x: !mir.ref<mut !mir.adt<@Cell>>) attributes {reference_param_validity = [#mir.reference_param_validity<argument = 0, dereferenceable = 4, noalias>]} {
+  mir.return
+}
