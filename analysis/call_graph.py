@@ -85,6 +85,17 @@ class CallGraph:
         ]
         return {item.symbol for item in self.with_callers(waiting)}
 
+    def communicating(self) -> set[Item]:
+        """The functions that may reach something by which threads can take turns at the same memory."""
+
+        def communicates(item: Item) -> bool:
+            if isinstance(item, mir.FuncOp) and item.is_declaration:
+                return True
+            own_ops = (op for op in self.bodies[item] if not isinstance(op, mir.CallOp | mir.CallIndirectOp))
+            return any(effects_of(op).communicates for op in own_ops)
+
+        return self.with_callers(filter(communicates, self.bodies))
+
     def with_callers(self, functions: Iterable[Item]) -> set[Item]:
         """These, and all that may call them. A call through a pointer may reach any function whose address is taken."""
         found = set(functions)

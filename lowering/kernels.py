@@ -37,7 +37,11 @@ def kernel_parameters(
             if slot.kind == "byval":
                 attributes.append(parameter_facts(byval=ArrayType.of(slot.size, i8), align=slot.align))
             elif slot.offset == 0 and index in promised and isinstance(type_, mir.RefType):
-                is_exchanged = unit.layouts.of(type_.pointee).has_cell or index in atomics.accessed
+                is_exchanged = (
+                    (type_.mutable and kernel in unit.communicating)
+                    or unit.layouts.of(type_.pointee).has_cell
+                    or index in atomics.accessed
+                )
                 attributes.append(_reference_attributes(promised[index], is_exchanged))
             else:
                 attributes.append({})
@@ -47,8 +51,8 @@ def kernel_parameters(
 def _reference_attributes(facts: mir.ReferenceFacts, is_exchanged: bool) -> dict[str, Attribute]:
     # `readonly` is held back: beside `noalias`, LLVM 22 turns volatile loads into `ld.global.nc`, and
     # `noalias` alone already gives that instruction to plain loads.
-    # rustc's `noalias` speaks of one thread. Where threads exchange data through the pointee, it would
-    # let LLVM forward a load across a barrier.
+    # rustc's `noalias` speaks of one thread, but all threads share a parameter. Where they exchange data
+    # through the pointee, it would let LLVM move a load or a store across a barrier.
     return parameter_facts(
         noalias=facts.noalias and not is_exchanged,
         nonnull=facts.nonnull,

@@ -35,6 +35,7 @@ class Unit:
     ) -> None:
         self.intrinsics, self.options, self.target = intrinsics, options, target
         self.graph = CallGraph(module)
+        self.communicating = self.graph.communicating()
         self.layouts = mir.Layouts(module)
         self.representations = Representations(self.layouts)
         self.panic_sites: dict[PanicSite, int] = {}

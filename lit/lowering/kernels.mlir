@@ -32,26 +32,26 @@ mir.func kernel @cells(%x: !mir.ref<mut !mir.slice<!mir.adt<@Cell>>>) attributes
   mir.return
 }
 
-mir.func private @same(%p: !mir.ref<mut ui32>) -> !mir.ref<mut ui32> {
-  mir.return %p : !mir.ref<mut ui32>
+mir.func private @same(%p: !mir.ref<ui32>) -> !mir.ref<ui32> {
+  mir.return %p : !mir.ref<ui32>
 }
 
 // Both arguments pass through one helper and one slot. Only the second reaches the atomic, and loses `noalias`.
-!Both = !mir.tuple<!mir.ref<mut ui32>, !mir.ref<mut ui32>>
+!Both = !mir.tuple<!mir.ref<ui32>, !mir.ref<ui32>>
 // CHECK-LABEL: llvm.func @reaches_atomic(
 // CHECK-SAME: %{{[a-z0-9_]+}}: !llvm.ptr {llvm.noalias, llvm.nonnull}, %{{[a-z0-9_]+}}: !llvm.ptr {llvm.nonnull})
-mir.func kernel @reaches_atomic(%plain: !mir.ref<mut ui32>, %counter: !mir.ref<mut ui32>) attributes {reference_param_validity = [
+mir.func kernel @reaches_atomic(%plain: !mir.ref<ui32>, %counter: !mir.ref<ui32>) attributes {reference_param_validity = [
   #mir.reference_param_validity<argument = 0, nonnull, noalias>,
   #mir.reference_param_validity<argument = 1, nonnull, noalias>]} {
   %slot = mir.alloca !Both
-  %a = mir.call @same(%plain) : (!mir.ref<mut ui32>) -> !mir.ref<mut ui32>
-  %b = mir.call @same(%counter) : (!mir.ref<mut ui32>) -> !mir.ref<mut ui32>
-  %both = mir.aggregate (%a, %b) : (!mir.ref<mut ui32>, !mir.ref<mut ui32>) -> !Both
+  %a = mir.call @same(%plain) : (!mir.ref<ui32>) -> !mir.ref<ui32>
+  %b = mir.call @same(%counter) : (!mir.ref<ui32>) -> !mir.ref<ui32>
+  %both = mir.aggregate (%a, %b) : (!mir.ref<ui32>, !mir.ref<ui32>) -> !Both
   mir.store %both, %slot : !mir.ptr<mut !Both>
-  %second = mir.field %slot[1] : !mir.ptr<mut !Both> -> !mir.ptr<mut !mir.ref<mut ui32>>
-  %place = mir.load %second : !mir.ptr<mut !mir.ref<mut ui32>>
-  %amount = mir.load %a : !mir.ref<mut ui32>
-  %old = mir.atomic_rmw add relaxed device %place, %amount : !mir.ref<mut ui32>, ui32
+  %second = mir.field %slot[1] : !mir.ptr<mut !Both> -> !mir.ptr<mut !mir.ref<ui32>>
+  %place = mir.load %second : !mir.ptr<mut !mir.ref<ui32>>
+  %amount = mir.load %a : !mir.ref<ui32>
+  %seen = mir.atomic_load relaxed device %place : !mir.ref<ui32>
   mir.return
 }
 

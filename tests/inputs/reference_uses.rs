@@ -41,19 +41,17 @@ pub unsafe fn wait_for_array(flags: *mut [u32; 2]) {
 }
 
 #[kernel]
-pub fn ptx_atomic_by_pointer(counter: &mut u32, other: &mut u32) {
-    unsafe { ptx_asm!("red.add.u32 [%0], 1;", in("l") &raw mut *counter, clobber("memory")) };
-    *other = 1;
+pub fn ptx_atomic_by_pointer(counter: &u32, other: &u32) {
+    unsafe { ptx_asm!("red.add.u32 [%0], %1;", in("l") &raw const *counter, in("r") *other, clobber("memory")) };
 }
 
 #[kernel]
-pub fn ptx_atomic_by_integer(counter: &mut u32, other: &mut u32) {
-    unsafe { ptx_asm!("st.release.gpu.u32 [%0], 1;", in("l") &raw mut *counter as u64, clobber("memory")) };
-    *other = 1;
+pub fn ptx_atomic_by_integer(counter: &u32, other: &u32) {
+    let address = &raw const *counter as u64;
+    unsafe { ptx_asm!("st.release.gpu.u32 [%0], %1;", in("l") address, in("r") *other, clobber("memory")) };
 }
 
 #[kernel]
-pub fn ptx_plain_store(counter: &mut u32, other: &mut u32) {
-    unsafe { ptx_asm!("st.u32 [%0], 1;", in("l") &raw mut *counter, clobber("memory")) };
-    *other = 1;
+pub fn ptx_registers_only(out: &mut u32, other: &u32) {
+    unsafe { ptx_asm!("brev.b32 %0, %1;", out("=r") *out, in("r") *other, options(register_only)) };
 }

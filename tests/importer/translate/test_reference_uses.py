@@ -1,4 +1,4 @@
-"""Volatile accesses of any type stay volatile, and atomics in inline PTX cost a parameter its `noalias`."""
+"""Volatile accesses of any type stay volatile, and inline PTX that is given a parameter costs it its `noalias`."""
 
 import re
 
@@ -44,10 +44,10 @@ def test_a_thread_that_polls_an_array_lets_the_others_run():
     assert flags.tolist() == [0, 1]
 
 
-def test_an_atomic_in_inline_ptx_withholds_noalias():
+def test_inline_ptx_withholds_noalias_from_what_it_may_write():
     signatures = dict(re.findall(r"@ptx_(\w+)\((.*)\) ", xmir.emit(SOURCE, "llvm")))
     assert {name: ["noalias" in one for one in text.split(",")] for name, text in signatures.items()} == {
         "atomic_by_pointer": [False, True],
         "atomic_by_integer": [False, True],
-        "plain_store": [True, True],
+        "registers_only": [True, True],
     }
