@@ -15,6 +15,7 @@ from .dialects.locations import error_at
 from .dialects.printing import print_module
 from .intrinsics.table import Intrinsic
 from .options import Options
+from .stages import Compilation, Stage
 
 __all__ = [
     "STAGES",
@@ -30,7 +31,7 @@ __all__ = [
     "run",
 ]
 
-STAGES = tuple(stage.name for stage in pipeline.STAGES)
+STAGES = pipeline.STAGES
 """What compiling runs, in order. For GPU code, the legalizers follow."""
 
 
@@ -51,10 +52,7 @@ def run(
     intrinsics: Sequence[Intrinsic] = (),
 ) -> ModuleOp:
     """A copy of `module` after these stages and passes. It is verified before them and after each."""
-    compilation = pipeline.Compilation(options, intrinsics=intrinsics)
+    compilation = Compilation(options, intrinsics=intrinsics)
     module = loading.load(module, compilation.options).module
-    for step in steps:
-        stage = pipeline.stage(step) if isinstance(step, str) else pipeline.Stage.of(step)
-        module = compilation.run(stage, module)
-        stage.verify_result(module)
-    return module
+    stages = [step if isinstance(step, str) else Stage.of(step) for step in steps]
+    return pipeline.as_module(pipeline.run(module, stages, compilation, verify=True))

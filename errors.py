@@ -32,7 +32,7 @@ class Diagnostic:
     message: str
     position: Position | None = None
     notes: tuple[Diagnostic, ...] = ()
-    severity: Literal["error", "warning", "note"] = "error"
+    severity: Literal["error", "warning", "remark", "note"] = "error"
 
     @staticmethod
     def note(message: str, position: Position | None = None) -> Diagnostic:

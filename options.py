@@ -30,6 +30,8 @@ class Options:
     """rustc's `--cfg` values."""
     extern: tuple[str, ...] = ()
     """Libraries, each as `name=path`."""
+    as_written: bool | None = None
+    """Import Rust with no optimisation by rustc, and with all that `check` needs. By default, only at level 0."""
 
     def __post_init__(self) -> None:
         for name, allowed in (("opt_level", range(4)), ("backend", BACKENDS), ("fp_contract", FP_CONTRACTS)):
@@ -37,8 +39,14 @@ class Options:
             if value not in allowed or isinstance(value, bool | float):
                 choices = ", ".join(map(repr, allowed))
                 raise CompileError(f"expected {name} to be one of {choices}, got {value!r}")
+        if not isinstance(self.as_written, bool | None):
+            raise CompileError(f"expected as_written to be True, False or None, got {self.as_written!r}")
         if not _ARCH.fullmatch(self.arch):
             raise CompileError(f"expected an architecture such as 'sm_90', got {self.arch!r}")
+
+    @property
+    def imports_as_written(self) -> bool:
+        return self.opt_level == 0 if self.as_written is None else self.as_written
 
     @property
     def compute_capability(self) -> int:

@@ -10,6 +10,8 @@ from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
+from ..dialects.ptx import Program, parse_ptx
+from ..errors import CompileError
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
 from ..passes.llvm.legalize_global_cycles import FORWARD
@@ -29,33 +31,58 @@ class GpuCode(NamedTuple):
     """By kernel."""
 
 
+class Generated(NamedTuple):
+    """What assembling needs besides the PTX."""
+
+    output: Output
+    """The text that the PTX was made from, by which an error finds the user's line."""
+    unlinked: list[nvjitlink.Input]
+
+
 def backend_for(target: str, options: Options) -> str:
     """Some targets belong to one back end, whichever the options name."""
     return _BACKEND_OF_TARGET.get(target, options.backend)
 
 
-def generate(module: ModuleOp, target: str, options: Options) -> str | bytes:
-    """Text for the targets `llvm`, `nvvm` and `ptx`; bytes for `cubin` and `ltoir`."""
-    if target == "cubin":
-        return build(module, options).cubin
+def write(module: ModuleOp, target: str, options: Options) -> str | bytes:
+    """Text for the targets `llvm` and `nvvm`, and bytes for `ltoir`."""
     options = replace(options, backend=backend_for(target, options))
-    if target in ("llvm", "nvvm"):
-        return _print(module, options).text
-    worker.warm_up()
     output = _print(module, options)
-    return _ptx(output, options) if target == "ptx" else _ltoir(output, options)
+    return _ltoir(output, options) if target == "ltoir" else output.text
 
 
-def build(module: ModuleOp, options: Options) -> GpuCode:
+def generate_ptx(module: ModuleOp, options: Options, *, link: bool) -> tuple[Program, Generated]:
+    """With `link`, LTO-IR is linked here if all of `options.link` is that, so that calls of it are inlined."""
     worker.warm_up()
     output = _print(module, options)
     ptx = _ptx(output, options)
+    others = _inputs(options) if link else []
+    if others and options.backend == "libnvvm" and not _cycles(output) and all(one.is_lto for one in others):
+        ours = nvjitlink.Input("xmir.ltoir", _ltoir(output, options))
+        try:
+            linked = worker.run(nvjitlink.link_to_ptx, [ours, *others], options, NVJITLINK.path())
+        except Rejected as rejection:
+            raise blame.for_ptx(rejection, ptx, output) from None
+        ptx, others = repairs.repair(linked), []
+    return parse_ptx(ptx, "<generated PTX>"), Generated(output, others)
+
+
+def assemble(ptx: str, options: Options, generated: Generated | None) -> GpuCode:
+    """`generated` is None for PTX that was read from a file."""
     try:
-        if options.link:
-            return GpuCode(ptx, *_link(output, ptx, options))
-        return GpuCode(ptx, *ptxas.assemble(ptx, options))
+        if not options.link:
+            return GpuCode(ptx, *ptxas.assemble(ptx, options))
+        ours = nvjitlink.Input("xmir.ptx", ptx.encode() + b"\0")
+        others = generated.unlinked if generated else _inputs(options)
+        return GpuCode(ptx, *worker.run(nvjitlink.link_to_cubin, [ours, *others], options, NVJITLINK.path()))
     except Rejected as rejection:
-        raise blame.for_ptx(rejection, ptx, output) from None
+        if generated is None:
+            raise CompileError(str(rejection)) from None
+        raise blame.for_ptx(rejection, ptx, generated.output) from None
+
+
+def _inputs(options: Options) -> list[nvjitlink.Input]:
+    return [nvjitlink.Input.read(name) for name in options.link]
 
 
 def flavor_for(options: Options) -> Flavor:
@@ -105,14 +132,3 @@ def _ltoir(output: Output, options: Options) -> bytes:
         return _run_libnvvm(output, options, lto=True)
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None
-
-
-def _link(output: Output, ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
-    """As LTO-IR where all of it can be, so that calls between the languages are inlined."""
-    others = [nvjitlink.Input.read(name) for name in options.link]
-    library = NVJITLINK.path()
-    if options.backend == "libnvvm" and not _cycles(output) and all(other.is_lto for other in others):
-        ours = nvjitlink.Input("xmir.ltoir", _ltoir(output, options))
-        ptx, others = repairs.repair(worker.run(nvjitlink.link_to_ptx, [ours, *others], options, library)), []
-    ours = nvjitlink.Input("xmir.ptx", ptx.encode() + b"\0")
-    return worker.run(nvjitlink.link_to_cubin, [ours, *others], options, library)

@@ -13,6 +13,7 @@ import time
 from xmir import loading, pipeline
 from xmir.importer import RustSource
 from xmir.options import Options
+from xmir.stages import Compilation
 
 OPS_PER_STEP = 10
 PASSES = ("mir-inline", "mir-mem2reg", "canonicalize", "cse", "symbol-dce", "mir-check-escapes")
@@ -81,9 +82,7 @@ CASES = {
 
 def lower(source: loading.Source, passes: tuple[str, ...]) -> None:
     module = loading.load(source, Options()).module
-    compilation = pipeline.Compilation()
-    for name in (*passes, "lower-to-llvm"):
-        module = compilation.run(name, module)
+    pipeline.run(module, [*passes, "lower-to-llvm"], Compilation())
 
 
 def usage() -> tuple[float, float]:

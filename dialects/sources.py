@@ -12,6 +12,8 @@ from .limits import MAX_INPUT_BYTES
 TEXT_VERSION = 1
 """Of `mir`'s syntax. A module that names no version is read as this one."""
 VERSION_ATTRIBUTE = "mir.version"
+AS_WRITTEN_ATTRIBUTE = "mir.as_written"
+"""Marks a module that was imported with `Options.as_written`."""
 
 _NOT_UTF8 = (
     (b"ML\xefR", "MLIR bytecode; convert it to text with upstream's mlir-opt"),

@@ -37,9 +37,9 @@ def import_rust(source: Path | RustSource, options: Options) -> Imported:
 
     exported = export_program(source, options)
     module = translate(exported.program, options)
-    if options.opt_level and any(op.name == "mir.unsupported" for op in module.walk()):
+    if not options.imports_as_written and any(op.name == "mir.unsupported" for op in module.walk()):
         # It will be refused, and the chain of calls should name the functions that rustc has inlined.
-        return import_rust(source, replace(options, opt_level=0))
+        return import_rust(source, replace(options, as_written=True))
     # The translator's reference cycles would keep the bodies until a collection, and compiling puts that off.
     exported.program["functions"].clear()
     return Imported(module, exported.inputs.files, exported.inputs.environment)

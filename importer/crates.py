@@ -84,7 +84,8 @@ def load_crate(support: Support, source: Path | RustSource, options: Options) ->
         manifest = source if source.name == "Cargo.toml" else _package_around(source)
     features = {cfg: match[1] for cfg in options.cfg if manifest and (match := _FEATURE.fullmatch(cfg))}
     flags = tuple(f"--cfg={cfg}" for cfg in options.cfg if cfg not in features)
-    flags += ("-Zmir-opt-level=0", "-Zmir-preserve-ub") * (options.opt_level == 0)
+    if options.imports_as_written:
+        flags += ("-Zmir-opt-level=0", "-Zmir-preserve-ub")
     wanted = words_in(options.instantiate)
 
     if manifest and isinstance(source, Path):

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from xdsl.passes import ModulePass
 
+    from ..dialects import ptx
 
-def _loader(module: str, name: str) -> Callable[[], type[ModulePass]]:
+
+class Repair(Protocol):
+    """A pass on PTX."""
+
+    def apply(self, program: ptx.Program) -> None: ...
+
+
+def _loader(module: str, name: str) -> Callable[[], Any]:
     return lambda: getattr(import_module(f".{module}", __package__), name)
 
 
@@ -29,3 +37,6 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "mir-mem2reg": _loader("mir.mem2reg", "Mem2RegPass"),
     "symbol-dce": _loader("mir.symbol_dce", "SymbolDcePass"),
 }
+
+REPAIRS: dict[str, Callable[[], type[Repair]]] = {}
+"""In the order in which compiling runs them."""

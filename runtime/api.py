@@ -44,7 +44,8 @@ def compile(
 ) -> Kernels:
     """Compile a `.rs`, `Cargo.toml` or `.mlir` file, source text or a module, for a device.
 
-    `options` are `opt_level`, `backend`, `fp_contract`, `instantiate`, `cfg`, `extern`, `line_info` and `link`.
+    `options` are `opt_level`, `backend`, `fp_contract`, `instantiate`, `cfg`, `extern`, `line_info`, `link` and
+    `as_written`.
     `device` is `auto`, `cpu`, `check`, `cuda` or `cuda:N`. `arch` is one architecture or a list, and by default
     the GPU's. `stack_bytes` is each thread's stack. With `passes` or `intrinsics`, the cache is used only if
     `cache_key` is given, which must change whenever they do.

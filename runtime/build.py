@@ -13,6 +13,7 @@ from .. import loading, pipeline
 from ..errors import CompileError, DeviceError, Diagnostic, Position
 from ..options import Options
 from ..signature import ModuleInterface
+from ..stages import Compilation
 from .source import Source
 from .storage import cache
 from .storage.container import Container
@@ -142,7 +143,7 @@ class Build:
                 fresh.append(pipeline.for_check(module, options, intrinsics=self.extensions.intrinsics))
             return Machine(fresh[0].module, fresh[0].intrinsics)
 
-        options = dataclasses.replace(self.options, opt_level=0)
+        options = dataclasses.replace(self.options, as_written=True)
         entry = self._entry(("check",), self._unoptimised, options, make)
         return new_machine, ModuleInterface.from_json(entry.contents["interface"])
 
@@ -151,13 +152,14 @@ class Build:
         from ..dialects.printing import print_module
 
         source, passes = self._unoptimised if unoptimised else self._source, self.extensions.passes
-        first = pipeline.STAGES[0].name
+        first = pipeline.STAGES[0]
         if source is None or (isinstance(passes, Mapping) and set(self.extensions.passes) - {first}):
             return None
-        options = dataclasses.replace(self.options, opt_level=0) if unoptimised else self.options
+        options = dataclasses.replace(self.options, as_written=True) if unoptimised else self.options
         module = self._load(source, options)[0].module
-        compilation = pipeline.Compilation(options, intrinsics=self.extensions.intrinsics)
-        return print_module(compilation.finish(module, self.extensions.passes, stop_at=first), locations=True)
+        compilation = Compilation(options, intrinsics=self.extensions.intrinsics)
+        module = pipeline.as_module(pipeline.finish(module, compilation, self.extensions.passes))
+        return print_module(module, locations=True)
 
     def _is_cached(self, source: Source | None) -> bool:
         passes, intrinsics, user_key = self.extensions

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from xdsl.ir import TypeAttribute
 
-from xmir import pipeline
+from xmir import pipeline, stages
 from xmir.dialects.llvm import LLVM
 from xmir.dialects.mir import MIR
 from xmir.dialects.nvvm import NVVM
+from xmir.passes.registry import REPAIRS
 
 DOCS = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Written by scripts/write_references.py. Change the docstrings, then run it. -->"
@@ -52,25 +53,30 @@ def dialect_reference() -> str:
 
 
 def pass_reference() -> str:
-    stages = [stage.name for stage in pipeline.STAGES]
-    legalizers = list(pipeline.LEGALIZERS)
-    parts = [NOTICE, "# Stages and passes", "`mir-opt --NAME` runs any of these alone."]
-    for title, introduction, names in (
-        ("Stages", "Compiling runs these, in this order.", stages),
+    roads = [
+        ("Stages", "Compiling runs these, in this order.", pipeline.STAGES),
         (
             "Legalizers",
             "For GPU code these follow, in this order. Each back end takes one of the last two.",
-            legalizers,
+            pipeline.LEGALIZERS,
         ),
         (
-            "Passes",
-            "These run only when asked for. The rewrites keep the meaning of a program without UB, and may "
-            "remove UB, so use the `check` device before them.",
-            [name for name in pipeline.stage_names() if name not in stages + legalizers],
+            "PTX",
+            "Then comes PTX, and its repairs in this order. A repair also reads a `.ptx` file.",
+            [stages.GENERATE_PTX.name, *REPAIRS],
         ),
-    ):
+    ]
+    on_a_road = {name for _, _, names in roads for name in names}
+    others = (
+        "Passes",
+        "These run only when asked for. The rewrites keep the meaning of a program without UB, and may "
+        "remove UB, so use the `check` device before them.",
+        [name for name in stages.stage_names() if name not in on_a_road],
+    )
+    parts = [NOTICE, "# Stages and passes", "`mir-opt --NAME` runs any of these alone."]
+    for title, introduction, names in (*roads, others):
         parts += [f"## {title}", introduction]
-        parts += [f"### `--{name}`\n\n{inspect.cleandoc(pipeline.stage(name).description)}" for name in names]
+        parts += [f"### `--{name}`\n\n{inspect.cleandoc(stages.stage(name).description)}" for name in names]
     return "\n\n".join(parts) + "\n"
 
 

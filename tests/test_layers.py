@@ -11,6 +11,7 @@ LAYERS = [
     {"__init__", "embedding"},
     {"runtime"},
     {"pipeline", "loading"},
+    {"stages"},
     {"intrinsics"},
     {"backends", "checker"},
     {"lowering"},

@@ -9,7 +9,7 @@ from xdsl.ir import TypeAttribute
 
 import xmir
 from support import ROOT
-from xmir import embedding, pipeline
+from xmir import embedding, stages
 from xmir.dialects.llvm.builder import Builder
 from xmir.embedding import mir
 
@@ -68,7 +68,7 @@ def test_the_names_in_mir():
 
 
 def test_the_stages_and_passes():
-    assert words(SECTIONS["Stages and passes"]) == pipeline.stage_names()
+    assert words(SECTIONS["Stages and passes"]) == stages.stage_names()
 
 
 def flags_of(tool, capsys):

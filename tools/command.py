@@ -64,6 +64,11 @@ def add_compile_options(parser: argparse.ArgumentParser) -> None:
         "--link", action="append", default=[], metavar="FILE", help="GPU code (.ltoir, .ptx, .o) to link with"
     )
     add("--no-line-info", dest="line_info", action="store_false", help="leave source lines out of GPU code")
+    add(
+        "--as-written",
+        action=argparse.BooleanOptionalAction,
+        help="import Rust without rustc's optimisations, as the check device does (default: only at -O0)",
+    )
     add("--cfg", action="append", default=[], metavar="SPEC", help="as rustc's --cfg")
     add(
         "--extern",
@@ -78,6 +83,7 @@ def options_from(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
     try:
         return Options(
             opt_level=arguments.opt_level,
+            as_written=arguments.as_written,
             arch=arguments.arch,
             backend=arguments.backend,
             fp_contract=arguments.fp_contract,

@@ -59,10 +59,12 @@ def _run(request: Request) -> int:
             except CompileError as error:
                 outputs.append(b"")
                 errors = list(error.diagnostics)
+            shown = [*session.remarks, *errors] if flags.remarks else errors
             if flags.verify_diagnostics:
                 only_expected = flags.verify_diagnostics == "only-expected"
-                errors = mismatches(errors, piece.text, name, piece.first_line, only_expected=only_expected)
-            sys.stderr.write("".join(render(error, {name: text} if text else None) for error in errors))
+                errors = mismatches(shown, piece.text, name, piece.first_line, only_expected=only_expected)
+                shown = errors
+            sys.stderr.write("".join(render(one, {name: text} if text else None) for one in shown))
             failed = failed or bool(errors)
     session.report_timing()
     if not failed or (flags.output == "-" and any(outputs)):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from .. import pipeline
+from .. import pipeline, stages
 from ..errors import CompileError
 from ..options import Options
 from .command import add_compile_options, new_parser, options_from
@@ -27,7 +27,7 @@ _NESTING = re.compile(r"\s*(?:builtin\.module|any|mir\.func)\s*\((.*)\)\s*", re.
 class Request:
     flags: argparse.Namespace
     options: Options
-    stages: list[pipeline.Stage]
+    steps: list[stages.Stage]
     argv: Sequence[str]
 
 
@@ -39,10 +39,12 @@ def parse_request(argv: Sequence[str]) -> Request:
         parser.exit()
     flags = parser.parse_args(words)
     try:
-        stages = [pipeline.stage(spec) for text in flags.pipeline for spec in _pass_specs(text)]
+        steps = [stages.stage(spec) for text in flags.pipeline for spec in _pass_specs(text)]
+        for name in flags.mlir_print_ir_after:
+            stages.stage(name)
     except CompileError as error:
         parser.error(error.diagnostics[0].message)
-    return Request(flags, options_from(parser, flags), stages, argv)
+    return Request(flags, options_from(parser, flags), steps, argv)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,13 +55,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add(
-        "file", nargs="?", default="-", metavar="FILE", help=".mlir, .rs, Cargo.toml, or - for standard input"
+        "file",
+        nargs="?",
+        default="-",
+        metavar="FILE",
+        help=".mlir, .rs, Cargo.toml, .ptx, or - for standard input",
     )
     add("-o", dest="output", default="-", metavar="OUT", help="default: standard output")
     add("-t", "--target", choices=pipeline.TARGETS, default="mlir", help="what to write (default: mlir)")
     add(
         "-p", "--pass-pipeline", dest="pipeline", action="append", default=[], help="such as 'mir-inline,cse'"
     )
+    add("--remarks", action="store_true", help="say what the passes left undone, and why")
     add_compile_options(parser)
     add = parser.add_argument_group("as in upstream MLIR").add_argument
     add(
@@ -85,7 +92,15 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--mlir-print-debuginfo", nargs="?", type=_boolean, metavar="=false", help="print every op's location"
     )
+    add(
+        "--mlir-print-ir-after",
+        action="append",
+        default=[],
+        metavar="PASS",
+        help="print the code to standard error after this pass",
+    )
     for flag, text in (
+        ("--mlir-print-ir-after-change", "print the code to standard error after each pass that changes it"),
         ("--mlir-print-op-generic", "print ops in the generic form"),
         ("--mlir-print-ir-before-all", "print the module to standard error before each pass"),
         ("--mlir-print-ir-after-all", "print the module to standard error after each pass"),
@@ -119,7 +134,7 @@ def _spelled_out(argv: Sequence[str], parser: argparse.ArgumentParser) -> Iterat
         if f"--{name}" in known:
             implied = _IMPLIED_VALUES.get(f"--{name}")
             yield f"--{name}={implied}" if implied and not equals else f"--{name}{equals}{value}"
-        elif pipeline.has_stage(name):
+        elif stages.has_stage(name):
             yield f"--pass-pipeline={name}{{{value}}}" if equals else f"--pass-pipeline={name}"
         elif flag.startswith("--"):
             parser.error(f"unknown flag or pass '{flag}'; see --help and --list-passes")
@@ -149,9 +164,9 @@ def _show_dialects() -> None:
 def _list_passes() -> None:
     from ..dialects.context import plugins
 
-    ours = pipeline.stage_names()
+    ours = stages.stage_names()
     for name in ours:
-        summary = inspect.cleandoc(pipeline.stage(name).description).partition("\n")[0]
+        summary = inspect.cleandoc(stages.stage(name).description).partition("\n")[0]
         print(f"  --{name:<26} - {summary}")
     print("From xDSL and the packages that extend it:")
     for name in sorted(plugins().all_passes.keys() - ours):

@@ -19,7 +19,8 @@ from xdsl.dialects.builtin import ModuleOp
 from .. import loading, pipeline
 from ..dialects.context import new_context
 from ..dialects.printing import print_module
-from ..errors import Error
+from ..errors import Diagnostic, Error
+from ..stages import Code, Compilation, Stage
 from .opt_arguments import Request
 
 
@@ -27,13 +28,22 @@ class Bug(Error):
     """A pass failed on valid input."""
 
 
-class Session:
+def _dump(when: str, step: Stage, text: str) -> None:
+    title = "".join(word.capitalize() for word in step.name.split("-"))
+    print(f"// -----// IR Dump {when} {title} ({step.name}) //----- //\n{text}", file=sys.stderr)
+
+
+class Session(pipeline.Observer):
     def __init__(self, request: Request) -> None:
         self.request = request
         self.flags = request.flags
         self.context = new_context(allow_unregistered=self.flags.allow_unregistered_dialect)
         self.seconds: dict[str, float] = defaultdict(float)
         self.running = ""
+        self.remarks: list[Diagnostic] = []
+        """Of the latest compile."""
+        self._started = 0.0
+        self._text_before: str | None = None
 
     def compile(self, source: loading.Source) -> bytes:
         try:
@@ -48,57 +58,60 @@ class Session:
             ) from error
 
     def _compile(self, source: loading.Source) -> bytes:
-        flags = self.flags
+        flags, steps = self.flags, self.request.steps
+        compilation = Compilation(self.request.options, flags.target, context=self.context)
+        self.remarks = compilation.remarks
         with self._timed("Parser"):
-            module = loading.load(source, self.request.options, context=self.context).module
-        compilation = pipeline.Compilation(self.request.options, context=self.context)
-        for stage in self.request.stages:
-            if stage.name == "mir-check-escapes":
-                self._check_as_written(stage, source, compilation)
-            module = self._run(stage, module, compilation)
-        if flags.target == "mlir":
-            with self._timed("Output"):
-                compilation.require_complete(module)
-                return self._text(module).encode()
-        for stage in (*compilation.remaining(module), *compilation.legalizers(flags.target)):
-            module = self._run(stage, module, compilation)
+            code = self._read(source)
+        if checks := [step for step in steps if step.needs_rust_as_written]:
+            self._check_as_written(checks, source, compilation)
+        code = pipeline.run(code, steps, compilation, verify=flags.verify_each, observer=self)
+        code = pipeline.run(code, pipeline.remaining(code, compilation), compilation, observer=self)
         with self._timed("Output"):
-            code = pipeline.generate(module, flags.target, self.request.options)
-        return code.encode() if isinstance(code, str) else code
+            output = pipeline.write(
+                code, compilation, generic=flags.mlir_print_op_generic, locations=flags.mlir_print_debuginfo
+            )
+        return output.encode() if isinstance(output, str) else output
+
+    def _read(self, source: loading.Source) -> Code:
+        if isinstance(source, loading.MlirSource) and Path(source.name).suffix == ".ptx":
+            from ..dialects.ptx import parse_ptx
+
+            return parse_ptx("\n" * (source.first_line - 1) + source.text, source.name)
+        return loading.load(source, self.request.options, context=self.context).module
 
     def _check_as_written(
-        self, check: pipeline.Stage, source: loading.Source, compilation: pipeline.Compilation
+        self, checks: list[Stage], source: loading.Source, compilation: Compilation
     ) -> None:
-        """rustc's inlining merges the frames that the check is about, so it sees the unoptimised program too."""
-        if loading.is_rust(self.flags.file) and self.request.options.opt_level:
-            with self._timed(check.name):
-                options = replace(self.request.options, opt_level=0)
-                compilation.run(check, loading.load(source, options, context=self.context).module)
+        options = self.request.options
+        if loading.is_rust(self.flags.file) and not options.imports_as_written:
+            with self._timed("Checks of the source as written"):
+                module = loading.load(source, replace(options, as_written=True), context=self.context).module
+                pipeline.run(module, checks, compilation)
 
-    def _run(self, stage: pipeline.Stage, module: ModuleOp, compilation: pipeline.Compilation) -> ModuleOp:
+    def before(self, step: Stage, code: Code) -> None:
         if self.flags.mlir_print_ir_before_all:
-            self._dump("Before", stage, module)
-        with self._timed(stage.name):
-            module = compilation.run(stage, module)
-        # The dump comes first, so that it shows what failed to verify.
-        if self.flags.mlir_print_ir_after_all:
-            self._dump("After", stage, module)
-        if self.flags.verify_each and (stage in self.request.stages or self.flags.target == "mlir"):
-            with self._timed("Verifier"):
-                self.running = stage.name
-                stage.verify_result(module)
-        return module
+            _dump("Before", step, self._text(code))
+        if self.flags.mlir_print_ir_after_change:
+            self._text_before = self._text(code)
+        self.running = step.name
+        self._started = time.perf_counter()
 
-    def _text(self, module: ModuleOp) -> str:
+    def after(self, step: Stage, code: Code) -> None:
+        self.seconds[step.name] += time.perf_counter() - self._started
         flags = self.flags
-        return print_module(module, generic=flags.mlir_print_op_generic, locations=flags.mlir_print_debuginfo)
+        if flags.mlir_print_ir_after:
+            is_chosen = step.name in flags.mlir_print_ir_after
+        else:
+            is_chosen = flags.mlir_print_ir_after_all or flags.mlir_print_ir_after_change
+        if is_chosen and (text := self._text(code)) != self._text_before:
+            _dump("After", step, text)
 
-    def _dump(self, when: str, stage: pipeline.Stage, module: ModuleOp) -> None:
-        title = "".join(word.capitalize() for word in stage.name.split("-"))
-        print(
-            f"// -----// IR Dump {when} {title} ({stage.name}) //----- //\n{self._text(module)}",
-            file=sys.stderr,
-        )
+    def _text(self, code: Code) -> str:
+        if not isinstance(code, ModuleOp):
+            return str(code)
+        flags = self.flags
+        return print_module(code, generic=flags.mlir_print_op_generic, locations=flags.mlir_print_debuginfo)
 
     @contextmanager
     def _timed(self, name: str) -> Generator[None]:

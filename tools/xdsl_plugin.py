@@ -15,6 +15,8 @@ from xdsl.utils.exceptions import PassFailedException
 from .. import pipeline
 from ..dialects.context import DIALECTS
 from ..errors import CompileError
+from ..passes.registry import PASSES
+from ..stages import CHECK_SUPPORTED, LOWER, Compilation
 
 
 def _as_pass(public_name: str, stage_name: str) -> type[ModulePass]:
@@ -28,7 +30,7 @@ def _as_pass(public_name: str, stage_name: str) -> type[ModulePass]:
             try:
                 # xDSL's verifier lacks rules that our passes rely on.
                 verify_module(op)
-                result = pipeline.Compilation(context=ctx).run(stage_name, op)
+                result = pipeline.as_module(pipeline.run(op, [stage_name], Compilation(context=ctx)))
             except CompileError as error:
                 raise PassFailedException(str(error)) from None
             if result is not op:
@@ -41,9 +43,8 @@ def _as_pass(public_name: str, stage_name: str) -> type[ModulePass]:
 
 def _passes() -> dict[str, Callable[[], type[ModulePass]]]:
     """A name that is defined twice stops `xdsl-opt`, so those that xDSL has taken get a prefix."""
-    names = {
-        f"mir-{name}" if name in XDSL_UNIVERSE.all_passes else name: name for name in pipeline.stage_names()
-    }
+    on_modules = [CHECK_SUPPORTED.name, LOWER.name, *PASSES]
+    names = {f"mir-{name}" if name in XDSL_UNIVERSE.all_passes else name: name for name in on_modules}
     return {public: partial(_as_pass, public, name) for public, name in names.items()}
 
 

@@ -9,10 +9,10 @@ import lzma
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ... import pipeline
 from ...errors import CheckIncomplete, CompileError, Error, UndefinedBehavior
 from ...importer import RustSource
 from ...options import Options
+from ...passes.registry import PASSES
 from ..language.harness import BATCH_FILE, TRACE_LENGTH, kernel_name
 from .columns import Column
 from .outcomes import Failure, Outcome
@@ -75,7 +75,7 @@ def load(exported: bytes, name: str, indices: Sequence[int]) -> None:
     column = Column.named(name)
     with _classified():
         module = _translated(exported, column.opt_level, tuple(indices))
-        passes = [pipeline.PASSES[one]()() for one in column.passes]
+        passes = [PASSES[one]()() for one in column.passes]
         options: dict[str, Any] = {
             "opt_level": column.opt_level,
             "backend": column.backend,

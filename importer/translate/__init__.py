@@ -5,10 +5,11 @@ What cannot be compiled becomes `mir.unsupported`, so that a later pass can repo
 
 from __future__ import annotations
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
 
 from ...dialects import mir
 from ...dialects.limits import headroom
+from ...dialects.sources import AS_WRITTEN_ATTRIBUTE
 from ...errors import CompileError, Diagnostic
 from ...options import Options
 from ..schema import Program, Root
@@ -21,7 +22,7 @@ __all__ = ["translate"]
 
 def translate(program: Program, options: Options) -> ModuleOp:
     with headroom():
-        unit = Unit(program, checked=options.opt_level == 0)
+        unit = Unit(program, checked=options.imports_as_written)
         functions: list[mir.FuncOp] = []
         for symbol, root in _name_roots(unit).items():
             if unit.program["roots"]:
@@ -33,7 +34,8 @@ def translate(program: Program, options: Options) -> ModuleOp:
         while unit.pending:
             function_id, declared = unit.pending.popleft()
             functions.append(build_function(unit, program["functions"][function_id], declared))
-        return ModuleOp([*unit.types.definitions, *unit.statics.ops, *functions])
+        marks = {AS_WRITTEN_ATTRIBUTE: UnitAttr()} if unit.checked else {}
+        return ModuleOp([*unit.types.definitions, *unit.statics.ops, *functions], marks)
 
 
 def _name_roots(unit: Unit) -> dict[str, Root]:

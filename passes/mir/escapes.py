@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -29,6 +30,8 @@ class CheckEscapesPass(ModulePass):
     """
 
     name = "mir-check-escapes"
+    needs_rust_as_written: ClassVar[bool] = True
+    """rustc's inlining merges the frames that this check is about."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         # In SSA form, a variable that held a slot's address and was then overwritten no longer holds it.

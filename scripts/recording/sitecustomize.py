@@ -21,7 +21,7 @@ def record_of(source, options):
     is_file = isinstance(source, Path)
     path = source if is_file else Path(source.name)
     text = path.read_bytes().hex() if is_file else source.text
-    key = (path.name, text, options.opt_level, options.instantiate, options.cfg, len(options.extern))
+    key = (path.name, text, options.imports_as_written, options.instantiate, options.cfg, len(options.extern))
     digest = hashlib.sha256(repr(key).encode()).hexdigest()
     return Path(os.environ["XMIR_RECORDED"], f"export-{digest}.json.gz"), f'"{path.parent}/'
 

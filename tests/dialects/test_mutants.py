@@ -16,6 +16,7 @@ from xmir.dialects.parsing import parse_module
 from xmir.dialects.printing import print_module
 from xmir.dialects.verify import verify_module
 from xmir.options import Options
+from xmir.stages import Compilation
 
 COUNT = int(os.environ.get("XMIR_MUTANTS", "1000"))
 PASSES = ["mir-inline", "mir-mem2reg", "canonicalize", "cse", "symbol-dce", "mir-check-escapes"]
@@ -41,15 +42,13 @@ def try_mutant(text, context, generator):
                 verify_module(parse_module(printed, context=context))
         except CompileError as error:
             raise AssertionError("what was printed does not read back") from error
-        compilation = pipeline.Compilation(context=context, device=generator.choice([None, "cuda"]))
+        device = generator.choice([None, "cuda"])
         is_mir = all(op.dialect_name() == "mir" for op in module.ops)
-        for stage in map(pipeline.stage, generator.sample(PASSES, 2 * is_mir * generator.randrange(2))):
-            stage.verify_result(compilation.run(stage, module))
-        for stage in compilation.remaining(module):
-            module = compilation.run(stage, module)
-            stage.verify_result(module)
+        passes = generator.sample(PASSES, 2 * is_mir * generator.randrange(2))
         target = "ptx" if generator.random() < 0.05 else "llvm"
-        pipeline.generate(compilation.legalize(module, target), target, Options())
+        compilation = Compilation(Options(), target, context=context, device=device)
+        module = pipeline.run(module, [*passes, *pipeline.STAGES], compilation, verify=True)
+        pipeline.write(pipeline.finish(module, compilation), compilation)
         return "compiled"
     except CompileError as error:
         assert all(d.position and d.position.line for d in error.diagnostics), f"no line: {error}"

@@ -11,6 +11,7 @@ from xmir import pipeline
 from xmir.backends import gpu
 from xmir.backends.host import HostProgram, build_image
 from xmir.options import Options
+from xmir.stages import Compilation
 
 ROUTES = {
     "llvm": {},
@@ -32,7 +33,8 @@ def kernel(body, parameters="%p: !llvm.ptr", name="k"):
 
 def build(text, **choices):
     options = Options(**choices)
-    return gpu.build(pipeline.Compilation(options).legalize(host.parse(text), "cubin"), options)
+    compilation = Compilation(options, "cubin")
+    return gpu.assemble(str(pipeline.finish(host.parse(text), compilation)), options, compilation.generated)
 
 
 def generate(text, target, **options):
@@ -56,9 +58,7 @@ def _drop_moves(module):
 
 def run_on_host(text, threads, *arrays, passes=()):
     """Runs `@k` in one block, after these passes."""
-    module, compilation = host.parse(text), pipeline.Compilation()
-    for name in passes:
-        pipeline.stage(name).verify_result(compilation.run(name, module))
+    module = pipeline.run(host.parse(text), passes, Compilation(), verify=True)
     _drop_moves(module)
     host.launch(HostProgram(build_image(module, Options())), "k", 1, threads, *arrays)
 

@@ -1,0 +1,200 @@
+"""A stage is one named step of compiling: a pass, or a move from one form of code to the next.
+
+xDSL, llvmlite and each stage are imported when first needed, so that a cached kernel launches without them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from .dialects.sources import AS_WRITTEN_ATTRIBUTE, VERSION_ATTRIBUTE
+from .errors import CompileError, Diagnostic
+from .options import Options
+from .passes.registry import PASSES, REPAIRS
+
+if TYPE_CHECKING:
+    from xdsl.context import Context
+    from xdsl.dialects.builtin import ModuleOp
+    from xdsl.passes import ModulePass
+
+    from .backends.gpu import Generated
+    from .dialects import ptx
+    from .intrinsics.table import Intrinsic, Table
+    from .signature import ModuleInterface
+
+Code: TypeAlias = "ModuleOp | ptx.Program"
+
+
+class Compilation:
+    """What the stages of one module share. `device` is None for code that other hosts launch."""
+
+    def __init__(
+        self,
+        options: Options | None = None,
+        target: str = "mlir",
+        *,
+        device: Literal["cuda", "cpu"] | None = None,
+        intrinsics: Sequence[Intrinsic] = (),
+        context: Context | None = None,
+    ) -> None:
+        from .dialects.context import new_context
+
+        self.options = options or Options()
+        self.target = target
+        self.device = device
+        self.context = context or new_context()
+        self.interface: ModuleInterface | None = None
+        """Set by `lower-to-llvm`."""
+        self.generated: Generated | None = None
+        """Set by `generate-ptx`."""
+        self.remarks: list[Diagnostic] = []
+        self.last_stage: Stage | None = None
+        self._user_intrinsics = intrinsics
+
+    @cached_property
+    def intrinsics(self) -> Table:
+        from .intrinsics.table import intrinsic_table
+
+        return intrinsic_table(self._user_intrinsics)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """It may change its input, or return new code."""
+
+    name: str
+    description: str
+    apply: Callable[..., Code]
+    """`apply(code, compilation)`."""
+    takes_ptx: bool = False
+    ours: bool = True
+    """If so, an invalid result is our bug, and not an error of the user's."""
+    needs_rust_as_written: bool = False
+
+    @staticmethod
+    def of(module_pass: ModulePass, *, ours: bool = False) -> Stage:
+        def apply(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+            from xdsl.utils.exceptions import DiagnosticException
+
+            try:
+                module_pass.apply(compilation.context, module)
+            except DiagnosticException as error:
+                raise CompileError(f"pass '{module_pass.name}' failed: {error}") from error
+            return module
+
+        return Stage(
+            module_pass.name,
+            module_pass.__doc__ or "",
+            apply,
+            ours=ours,
+            needs_rust_as_written=getattr(module_pass, "needs_rust_as_written", False),
+        )
+
+    def verify_result(self, code: Code) -> None:
+        from xdsl.dialects.builtin import ModuleOp
+
+        from .dialects.verify import verify_module
+
+        try:
+            if isinstance(code, ModuleOp):
+                verify_module(code)
+        except CompileError as error:
+            if self.ours:
+                raise AssertionError(f"the pass left an invalid module:\n{error}") from None
+            raise CompileError(*error.diagnostics, Diagnostic.note(f"after pass '{self.name}'")) from None
+
+
+def is_lowered(module: ModuleOp) -> bool:
+    dialects = {op.dialect_name() for op in module.ops}
+    return "llvm" in dialects and "mir" not in dialects
+
+
+def _check_supported(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .passes.mir.refusals import check_supported
+
+    if not is_lowered(module):
+        check_supported(module, compilation.intrinsics, compilation.options)
+    return module
+
+
+def _lower(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .lowering.conversion import lower_to_llvm
+    from .lowering.target import Target
+
+    if is_lowered(module):
+        return module
+    if compilation.last_stage is not CHECK_SUPPORTED:
+        _check_supported(module, compilation)
+    target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[compilation.device]
+    lowered = lower_to_llvm(module, compilation.intrinsics, compilation.options, target)
+    compilation.interface = lowered.interface
+    for attribute in (VERSION_ATTRIBUTE, AS_WRITTEN_ATTRIBUTE):
+        lowered.module.attributes.pop(attribute, None)
+    return lowered.module
+
+
+def _generate_ptx(module: ModuleOp, compilation: Compilation) -> ptx.Program:
+    from .backends import gpu
+
+    link = compilation.target == "cubin"
+    program, compilation.generated = gpu.generate_ptx(module, compilation.options, link=link)
+    return program
+
+
+CHECK_SUPPORTED = Stage(
+    "mir-check-supported", "Report all that entry points reach and that cannot be compiled.", _check_supported
+)
+LOWER = Stage("lower-to-llvm", "Convert `mir` to the `llvm` and `nvvm` dialects.", _lower)
+GENERATE_PTX = Stage(
+    "generate-ptx", "Compile the `llvm` dialect to PTX, with the chosen back end.", _generate_ptx
+)
+_CONVERSIONS = {step.name: step for step in (CHECK_SUPPORTED, LOWER, GENERATE_PTX)}
+
+
+def stage_names() -> list[str]:
+    """Of our stages and passes."""
+    return sorted({*_CONVERSIONS, *PASSES, *REPAIRS})
+
+
+def has_stage(name: str) -> bool:
+    from .dialects.context import plugins
+
+    return name in stage_names() or name in plugins().all_passes
+
+
+def stage(spec: str) -> Stage:
+    """A stage, a pass of ours or a pass of any installed package, from `name` or `name{option=value}`."""
+    name = spec.partition("{")[0].strip()
+    if not has_stage(name):
+        raise CompileError(f"'{name}' does not refer to a registered pass")
+    if name not in _CONVERSIONS and name not in REPAIRS:
+        return _module_pass(name, spec)
+    if spec.removeprefix(name).strip("{ }"):
+        raise CompileError(f"pass '{name}' takes no options")
+    return _CONVERSIONS.get(name) or _repair(name)
+
+
+def _module_pass(name: str, spec: str) -> Stage:
+    from xdsl.utils.arg_spec import parse_pipeline
+    from xdsl.utils.exceptions import ArgSpecParseError
+
+    from .dialects.context import plugins
+
+    pass_class = (PASSES.get(name) or plugins().all_passes[name])()
+    try:
+        return Stage.of(pass_class.from_spec(next(parse_pipeline(spec))), ours=name in PASSES)
+    except (ArgSpecParseError, ValueError) as error:
+        raise CompileError(f"invalid options for pass '{name}': {error}") from None
+
+
+def _repair(name: str) -> Stage:
+    repair = REPAIRS[name]()()
+
+    def apply(program: ptx.Program, compilation: Compilation) -> ptx.Program:
+        repair.apply(program)
+        return program
+
+    return Stage(name, repair.__doc__ or "", apply, takes_ptx=True)
