@@ -1,10 +1,11 @@
 """Runs the code in the README and the docs, page by page, and checks their links.
 
-A block that follows "Save ... as `NAME`:" is written to that file. Every `rust` and `mlir` block must compile, and
-every `python` block must run. In a `console` block each `$` line is run, and must print the lines below it, in which
-`...` stands for anything.
+A block that follows "Save ... as `NAME`:" is written to that file. Every `rust` and `mlir` block must compile.
+Every `python` block must run; each `try` in it must raise, and a `text` block right after it is what it prints.
+In a `console` block each `$` line is run, and must print the lines below it. In output, `...` stands for anything.
 """
 
+import ast
 import os
 import re
 import subprocess
@@ -18,6 +19,7 @@ from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:[Ss]ave \w+ as `([\w.]+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+OUTPUT = re.compile(r"\n\n```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
@@ -27,11 +29,25 @@ def run(command, folder):
     )
 
 
-def run_python(code, folder):
-    (folder / "snippet.py").write_text(code)
+def requiring_errors(code):
+    """An example of an error would pass just as well if nothing were raised."""
+    tree = ast.parse(code)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Try) and node.handlers:
+            node.orelse += ast.parse("raise AssertionError('nothing was raised')").body
+    return ast.unparse(tree)
+
+
+def shows(printed, expected):
+    return re.search(".*".join(map(re.escape, expected.strip().split("..."))), printed)
+
+
+def run_python(code, folder, expected=""):
+    (folder / "snippet.py").write_text(requiring_errors(code))
     runner = ["-m", "pytest", "-q", "-p", "no:cacheprovider"] if "\ndef test_" in code else []
     done = run([sys.executable, *runner, "snippet.py"], folder)
     assert done.returncode == 0, code + done.stdout + done.stderr
+    assert shows(done.stdout + done.stderr, expected), code + done.stdout + done.stderr
 
 
 def run_console(transcript, folder):
@@ -40,7 +56,7 @@ def run_console(transcript, folder):
         done = run(["bash", "-c", command], folder)
         printed = done.stdout + done.stderr
         assert (done.returncode != 0) == ("error:" in expected), command + printed
-        assert re.search(".*".join(map(re.escape, expected.strip().split("..."))), printed), command + printed
+        assert shows(printed, expected), command + printed
 
 
 @pytest.mark.parametrize(
@@ -50,15 +66,25 @@ def run_console(transcript, folder):
 )
 def test_the_code_runs(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    for name, language, code in BLOCK.findall(page.read_text()):
+    text = page.read_text()
+    for block in BLOCK.finditer(text):
+        name, language, code = block.groups()
         file = tmp_path / (name or f"block.{'rs' if language == 'rust' else language}")
         file.write_text(code)
         if language in ("rust", "mlir"):
             assert ".version" in xmir.emit(file, "ptx")
         elif language == "python":
-            run_python(code, tmp_path)
+            output = OUTPUT.match(text, block.end())
+            run_python(code, tmp_path, output[1] if output else "")
         elif language == "console":
             run_console(code, tmp_path)
+
+
+def test_an_example_of_an_error_fails_when_nothing_is_raised(tmp_path):
+    example = "try:\n    int({!r})\nexcept ValueError:\n    print('refused')\n"
+    run_python(example.format("x"), tmp_path, "refused")
+    with pytest.raises(AssertionError, match="nothing was raised"):
+        run_python(example.format("1"), tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

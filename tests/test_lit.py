@@ -1,5 +1,6 @@
 """Runs each folder of `lit/`, under the `filecheck` package and, where it is installed, LLVM's own."""
 
+import json
 import shlex
 import shutil
 import subprocess
@@ -32,7 +33,8 @@ exit $first
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_lit(folder, tmp_path):
     command = [sys.executable, "-c", "from lit.main import main; main()", "-v", str(LIT / folder)]
-    command.append(f"--param=output={tmp_path}")
+    results = tmp_path / "results.json"
+    command += [f"--param=output={tmp_path}", f"--output={results}"]
     disagreements = tmp_path / "disagreements"
     if UPSTREAM:
         package = Path(sys.executable).with_name("filecheck")
@@ -45,3 +47,7 @@ def test_lit(folder, tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     assert not disagreements.exists(), disagreements.read_text()
+    if not_run := [
+        test["name"] for test in json.loads(results.read_text())["tests"] if test["code"] != "PASS"
+    ]:
+        pytest.skip(f"lit did not run {', '.join(not_run)}")

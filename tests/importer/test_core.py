@@ -43,6 +43,7 @@ def test_without_std_and_without_undefined_behaviour(name, without_rust_src):
     assert results == native_results(source, inputs)[30:31]
 
 
+@pytest.mark.rust_src
 def test_the_rest_of_core_is_rebuilt_from_its_source():
     if not find_toolchain().core_source.exists():
         pytest.skip("needs the rust-src component")
