@@ -5,7 +5,8 @@ rules between threads, and `scheduler` the order in which they run.
 """
 
 from . import ops
-from .machine import HostBuffer, Machine
+from .arguments import HostBuffer
+from .machine import Machine
 from .scheduler import Coverage, Schedule
 
 __all__ = ["Coverage", "HostBuffer", "Machine", "Schedule", "ops"]

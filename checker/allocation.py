@@ -41,7 +41,7 @@ class Contents:
     def put(self, start: int, raw: Bytes) -> None:
         self.put_data(start, raw.data)
         if 0 in raw.initialised:
-            self._mask()[start : start + len(raw.data)] = raw.initialised
+            self.mark_initialised(start, raw.initialised)
         for offset, (pointer, base) in raw.pointers.items():
             self.pointers[start + offset] = (pointer, start + base)
 
@@ -55,6 +55,9 @@ class Contents:
         if self.pointers:
             for offset in self._with_provenance(start, end):
                 del self.pointers[offset]
+
+    def mark_initialised(self, start: int, mask: bytes | bytearray) -> None:
+        self._mask()[start : start + len(mask)] = mask
 
     def deinitialise(self, start: int, end: int) -> None:
         self._mask()[start:end] = bytes(end - start)

@@ -16,6 +16,15 @@ class Undefined(Fault):
     """The program has undefined behaviour."""
 
 
+class InvalidBytes(Undefined):
+    """Bytes were read with a type, and are no value of it. `span` holds the offsets of those at fault."""
+
+    def __init__(self, message: str, start: int, size: int, *, uninitialised: bool = False) -> None:
+        super().__init__(message)
+        self.span = range(start, start + size)
+        self.uninitialised = uninitialised
+
+
 class Race(Undefined):
     def __init__(self, other_thread: object, message: str, *notes: Diagnostic) -> None:
         super().__init__(message, *notes)

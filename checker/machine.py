@@ -2,37 +2,24 @@
 
 from __future__ import annotations
 
-import ctypes
 import math
 import random
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ..dialects import mir
 from ..dialects.limits import headroom
 from ..dialects.locations import position_of
-from ..errors import Diagnostic, LaunchError, UndefinedBehavior
-from .allocation import Allocation, Contents
-from .faults import Undefined
+from ..errors import LaunchError
+from .arguments import Arguments, HostBuffer
 from .program import Program, Row
 from .scheduler import Coverage, Schedule, Scheduler
 from .threads import Launch, coordinates
-from .values import Dim3, Pointer, Value
+from .values import Dim3, Pointer
 
 _SHUFFLED_TOGETHER = 8
 """A GPU starts blocks roughly in order, and kernels that wait for earlier blocks rely on it."""
-
-
-class HostBuffer(NamedTuple):
-    """Memory of this process that a launch may reach. Buffers that overlap count as one allocation."""
-
-    address: int
-    size: int
-    writable: bool = True
-    name: str = ""
 
 
 class Machine:
@@ -62,16 +49,15 @@ class Machine:
             launch = Launch(world, grid, block, cluster, shared_bytes, chance)
             origins = _cluster_origins(launch, schedule.blocks)
             world.timeline.begin_launch(math.prod(grid) * math.prod(block))
-            allocations = _adopt(launch, buffers)
-            values = self._decode(launch, kernel.op, arguments)
             site = position_of(kernel.op)
-            try:
-                return Scheduler(
+            with Arguments(launch, self._program.types, buffers) as given:
+                values = given.decode(kernel.op, arguments)
+                scheduler = Scheduler(
                     launch, schedule, origins, lambda t: kernel.enter(t, None, values, site)
-                ).run()
-            finally:
-                for allocation in allocations:
-                    allocation.end(None)
+                )
+                coverage = scheduler.run()
+                given.check_outputs()
+                return coverage
 
     def write_static(self, symbol: str, data: bytes) -> None:
         with self._lock:
@@ -80,38 +66,6 @@ class Machine:
                 raise LaunchError(f"expected at most {allocation.size} bytes for {symbol}, got {len(data)}")
             allocation.put_data(0, data)
             allocation.resolve = lambda address: Pointer(address, wildcard=True)
-
-    def _decode(self, launch: Launch, kernel: mir.FuncOp, arguments: Sequence[bytes]) -> list[Value]:
-        values: list[Value] = []
-        for name, type_, data in zip(kernel.parameter_names, kernel.inputs, arguments, strict=True):
-            representation = self._program.types.representation(type_)
-            contents = Contents(representation.size, memoryview(data))
-            contents.resolve = launch.host_pointer
-            try:
-                values.append(representation.decode(contents, 0))
-            except Undefined as fault:
-                message = f"undefined behaviour: {fault.message}, in the argument `{name}`"
-                raise UndefinedBehavior(Diagnostic(message, position_of(kernel))) from None
-        return values
-
-
-def _adopt(launch: Launch, buffers: Sequence[HostBuffer]) -> list[Allocation]:
-    merged: list[HostBuffer] = []
-    for buffer in sorted(buffer for buffer in buffers if buffer.size):
-        if merged and buffer.address < (last := merged[-1]).address + last.size:
-            size = max(last.size, buffer.address + buffer.size - last.address)
-            merged[-1] = last._replace(size=size, writable=last.writable or buffer.writable)
-        else:
-            merged.append(buffer)
-    allocations: list[Allocation] = []
-    for address, size, writable, name in merged:
-        view = memoryview((ctypes.c_char * size).from_address(address)).cast("B")
-        title = f"the argument `{name}`" if name else "an argument"
-        allocation = Allocation(title, "global", address, size, writable=writable, host=view)
-        allocation.root_exposed, allocation.resolve = True, launch.host_pointer
-        launch.exposed.add(allocation)
-        allocations.append(allocation)
-    return allocations
 
 
 def _cluster_origins(launch: Launch, blocks: Sequence[Dim3] | None) -> Iterator[Dim3]:

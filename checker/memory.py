@@ -64,7 +64,7 @@ def _access_shared(
         timeline.now += 1
         thread.launch.changes += write and not atomic
         extent = (atomic, start, end - start) if atomic else None
-        protector = tag and protector_of(tag, start)
+        protector = None if any(start in span for span in log.exchanged) else tag and protector_of(tag, start)
         record = Access(write, extent, thread.identity, timeline.now, site, tree, protector)
         log.check(record, start, end, thread.view, allocation.name)
     if pointer.wildcard:

@@ -9,6 +9,8 @@ Two accesses conflict if they touch the same byte and one writes.
    costs the same however many threads there are. A protector forbids conflicts with the bytes really
    accessed under it, ordered or not, and a kernel parameter's lasts for the whole launch. Two atomics
    are exempt: no `noalias` goes on a parameter that reaches one.
+
+The bytes behind a `&mut` kernel parameter belong to all threads at once, so only the first rule holds for them.
 """
 
 from __future__ import annotations
@@ -53,6 +55,10 @@ class _Group:
         self._accesses[access.thread] = access
         self._follows_all = None
 
+    @property
+    def last(self) -> Access:
+        return next(reversed(self._accesses.values()))
+
     def copy(self) -> _Group:
         return _Group(self._accesses.values())
 
@@ -79,13 +85,15 @@ _History: TypeAlias = Access | dict[_Kind, _Group]
 class AccessLog:
     """The history of one allocation, kept for the largest granule that no access has split."""
 
-    __slots__ = ("_granule", "_histories", "released")
+    __slots__ = ("_granule", "_histories", "exchanged", "released")
 
     def __init__(self) -> None:
         self._granule = 16
         self._histories: dict[int, _History] = {}
         self.released: dict[int, Released] = {}
         """The release sequence of the atomic at each offset."""
+        self.exchanged: list[range] = []
+        """The bytes behind `&mut` kernel parameters."""
 
     def check(self, access: Access, start: int, end: int, view: View, name: str) -> None:
         """Apply both rules to an access that is about to happen."""
@@ -121,6 +129,25 @@ class AccessLog:
                 group = history[kind] = _Group()
             group.add(access)
 
+    def written_elements(self, span: range, size: int) -> list[int]:
+        """The offset of each element of `size` bytes in `span` that has been written."""
+        starts: set[int] = set()
+        for offset in self._histories:
+            low, high = max(offset, span.start), min(offset + self._granule, span.stop)
+            if low < high and any(self._writes(offset)):
+                starts.update(range(low - (low - span.start) % size, high, size))
+        return sorted(starts)
+
+    def last_write(self, span: range) -> Access | None:
+        offsets = range(span.start - span.start % self._granule, span.stop, self._granule)
+        writes = (write for offset in offsets for write in self._writes(offset))
+        return max(writes, key=lambda write: write.time, default=None)
+
+    def _writes(self, offset: int) -> Iterable[Access]:
+        history = self._histories.get(offset, {})
+        accesses = [history] if isinstance(history, Access) else [group.last for group in history.values()]
+        return (access for access in accesses if access.write)
+
     def _split(self) -> None:
         self._granule //= 2
         for offset, history in list(self._histories.items()):
@@ -140,6 +167,8 @@ class AccessLog:
                     *_sides(earlier),
                 )
         if earlier.tree is access.tree or (earlier.atomic and access.atomic):
+            return
+        if any(offset in span for span in self.exchanged):
             return
         if (protector := earlier.protector) and protector.protected and earlier.time > view.timeline.launched:
             raise Undefined(
@@ -170,10 +199,6 @@ def _why_not_atomic(a: Access, b: Access) -> str | None:
 def _sides(earlier: Access) -> list[Diagnostic]:
     notes = [Diagnostic.note(f"the other {earlier} was here, in {earlier.thread}", earlier.site)]
     protector = earlier.protector
-    if protector and protector.born < 0:
-        kind = "`&mut`" if protector.mutable else "shared reference"
-        rule = "no byte that one thread writes may be touched by another, barriers or not"
-        notes.append(Diagnostic.note(f"it went through a {kind} kernel parameter: {rule}", protector.site))
-    elif protector and protector.protected:
+    if protector and protector.protected:
         notes.append(protector.origin("it went through"))
     return notes

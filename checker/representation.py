@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from .allocation import Allocation, Contents
-from .faults import Undefined
+from .faults import InvalidBytes, Undefined
 from .floats import FORMATS
 from .indeterminate import UNDEF
 from .pointees import Pointee
@@ -56,7 +56,9 @@ class Representation:
         mask = contents.initialised
         if mask is not None and (offset := mask.find(0, start, start + self.size)) >= 0:
             where = f" at offset {offset} of {contents.name}" if isinstance(contents, Allocation) else ""
-            raise Undefined(f"read of uninitialised memory{where}, as {self.name}")
+            raise InvalidBytes(
+                f"read of uninitialised memory{where}, as {self.name}", offset, 1, uninitialised=True
+            )
 
 
 class Integer(Representation):
@@ -81,7 +83,7 @@ class Bool(Integer):
 
     def decode(self, contents: Contents, start: int) -> Value:
         if (value := super().decode(contents, start)) > 1:
-            raise Undefined(f"invalid value: expected a bool, got {value:#04x}")
+            raise InvalidBytes(f"invalid value: expected a bool, got {value:#04x}", start, self.size)
         return value
 
 
@@ -90,7 +92,7 @@ class Char(Integer):
 
     def decode(self, contents: Contents, start: int) -> Value:
         if (value := super().decode(contents, start)) >= 0x110000 or 0xD800 <= value < 0xE000:
-            raise Undefined(f"invalid value: expected a char, got {value:#x}")
+            raise InvalidBytes(f"invalid value: expected a char, got {value:#x}", start, self.size)
         return value
 
 
@@ -230,7 +232,9 @@ class InRange(Restricted):
             self.valid,
         )
         if not (low <= bits <= high if low <= high else bits >= low or bits <= high):
-            raise Undefined(f"invalid value: expected {low} to {high} in {self.name}, got {bits}")
+            raise InvalidBytes(
+                f"invalid value: expected {low} to {high} in {self.name}, got {bits}", start, self.scalar_size
+            )
         return value
 
 
@@ -304,15 +308,16 @@ class Enum(Representation):
         self.variants = variants
         self._by_tag = {value: number for number, (value, _) in variants.items()}
 
-    def variant_at(self, tag_value: int | None) -> int:
+    def variant_at(self, tag_value: int | None, start: int = 0) -> int:
         number = self._by_tag.get(tag_value, self._by_tag.get(None))
         if number is None:
             found = "has no values" if tag_value is None else f"has no variant with the tag {tag_value:#x}"
-            raise Undefined(f"invalid value: {self.name} {found}")
+            offset, size = (self.tag[1], self.tag[0].size) if self.tag else (0, self.size)
+            raise InvalidBytes(f"invalid value: {self.name} {found}", start + offset, size)
         return number
 
     def decode(self, contents: Contents, start: int) -> Variant:
-        number = self.variant_at(self.tag and self.tag[0].decode(contents, start + self.tag[1]))
+        number = self.variant_at(self.tag and self.tag[0].decode(contents, start + self.tag[1]), start)
         return Variant(number, self.variants[number][1].decode(contents, start))
 
     def encode(self, contents: Contents, start: int, value: Value) -> None:

@@ -44,6 +44,7 @@ class Buffer(ArrayOwner):
         kind, ordinal = resolve_device(device)
         size = math.prod(shape) * dtype.itemsize
         self._memory: DeviceMemory | None = None
+        self._initialised = bytearray()
         if kind == "cuda":
             from .cuda.gpu import open_gpu
             from .cuda.memory import DeviceMemory
@@ -95,6 +96,12 @@ class Buffer(ArrayOwner):
             )
         jobs.wait_for_users_of(self)
         self._upload(source)
+        self._initialised.clear()
+
+    @staticmethod
+    def initialised_bytes(buffer: Buffer) -> bytearray:
+        """What `check` remembers between launches: 1 or 0 for each byte, or nothing if all are initialised."""
+        return buffer._initialised
 
     def _upload(self, source: NDArray[Any]) -> None:
         if self._memory:

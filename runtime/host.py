@@ -17,12 +17,13 @@ from . import jobs
 from .arguments.arrays import HOST
 from .arguments.packet import ALLOCATION_ALIGNMENT, Region, address_of, aligned_bytes, redirect
 from .arguments.validity import host_bytes
+from .buffer import Buffer
 from .device import Packet, Program, Work, place_of
 from .geometry import max_shared_bytes, require_shared_fits
 from .panics import decode_panic
 
 if TYPE_CHECKING:
-    from ..checker import Coverage, Machine
+    from ..checker import Coverage, HostBuffer, Machine
 
 _NO_CLUSTER = (1, 1, 1)
 
@@ -150,6 +151,9 @@ class CpuProgram(_HostMemoryProgram):
 
     def _run(self, packet: Packet) -> None:
         signature = packet.entry.signature
+        for region in packet.regions:
+            if region.role.writable and isinstance(region.owner, Buffer):
+                Buffer.initialised_bytes(region.owner).clear()
         record = (ctypes.c_uint64 * (PANIC_RECORD_SIZE // 8))()
         frame = packet.entry.marshaller.new_frame()
         frame.data[:] = packet.data
@@ -185,15 +189,11 @@ class CheckProgram(_HostMemoryProgram):
         return self._new_machine()
 
     def _run(self, packet: Packet) -> Coverage | None:
-        from ..checker import HostBuffer, Schedule
+        from ..checker import Schedule
 
         signature = packet.entry.signature
         schedule: dict[str, Any] = {"progress": _PROGRESS.show, **dict(packet.settings.schedule)}
-        buffers = [
-            HostBuffer(region.start, region.end - region.start, region.role.writable, region.role.argument)
-            for region in packet.regions
-            if region.start < region.end
-        ]
+        buffers = [_host_buffer(region) for region in packet.regions]
         try:
             coverage = self._machine.launch(
                 signature.symbol,
@@ -211,6 +211,17 @@ class CheckProgram(_HostMemoryProgram):
 
     def write_static(self, symbol: str, data: bytes) -> None:
         self._machine.write_static(symbol, data)
+
+
+def _host_buffer(region: Region) -> HostBuffer:
+    from ..checker import HostBuffer
+
+    owner, role = region.owner, region.role
+    buffer = HostBuffer(region.start, region.end - region.start, role.writable, role.argument)
+    if not isinstance(owner, Buffer):
+        return buffer
+    number_size = owner.dtype.alignment if owner.dtype.kind in "iufc" else 0
+    return buffer._replace(number_size=number_size, initialised=Buffer.initialised_bytes(owner))
 
 
 class _ProgressLine:

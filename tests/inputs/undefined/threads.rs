@@ -132,16 +132,19 @@ pub unsafe fn atomics_of_two_sizes(bad: usize, out: *mut u32) {
 
 #[kernel]
 pub unsafe fn threads_meet_in_a_mutable_parameter(bad: usize, out: &mut [u32]) {
-    out[gid()] = 1; // NOTE: the other write was here
-    thread::sync_threads();
-    let _x = out[gid() ^ bad]; // UB: meets another thread's write
+    out[gid()] = 1; // EITHER
+    if bad == 0 {
+        thread::sync_threads();
+    }
+    let _x = out[gid() ^ 1]; // UB: data race on the argument `out`
 }
 
 #[kernel]
-pub unsafe fn only_atomics_may_meet_in_a_mutable_parameter(bad: usize, out: &mut [u32]) {
-    atomic(&raw mut out[0]).fetch_add(1, Relaxed);
+pub unsafe fn atomics_meet_a_read_in_a_mutable_parameter(bad: usize, out: &mut [u32]) {
+    let total = gid() / 64;
+    atomic(&raw mut out[total]).fetch_add(1, Relaxed); // EITHER
     thread::sync_threads();
-    let _x = out[1 - bad]; // UB: meets another thread's atomic write
+    let _x = out[total ^ bad]; // UB: data race
 }
 
 #[kernel]
@@ -156,13 +159,14 @@ pub unsafe fn atomic_after_a_barrier_that_others_read_past(bad: usize, out: *mut
 }
 
 #[kernel]
-pub unsafe fn reborrows_of_a_parameter_do_not_meet(bad: usize, out: &mut [u32]) {
-    fn set(all: &mut [u32], index: usize) {
+pub unsafe fn references_from_a_raw_parameter_do_not_meet(bad: usize, out: *mut u32) {
+    fn add(all: &mut [u32], bad: usize) {
+        all[gid()] = 1;
         thread::sync_threads();
-        all[index] += 1; // UB: meets another thread's
+        all[gid() ^ bad] += 1; // UB: meets another thread's
+        thread::sync_threads();
     }
-    set(out, gid());
-    set(&mut *out, gid() ^ bad);
+    add(unsafe { core::slice::from_raw_parts_mut(out, 128) }, bad);
 }
 
 #[kernel]

@@ -1,0 +1,135 @@
+"""A launch's arguments: the host's memory as allocations, and each parameter's bytes as a value."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from xdsl.ir import Attribute
+
+from ..dialects import mir
+from ..dialects.locations import position_of
+from ..errors import Diagnostic, UndefinedBehavior
+from .allocation import Allocation, Contents
+from .faults import Undefined
+from .outputs import Output, check_output, writable_pointers
+from .threads import Launch
+from .types import Types
+from .values import Value
+
+
+class HostBuffer(NamedTuple):
+    """Memory of this process that a launch may reach. Buffers that overlap count as one allocation."""
+
+    address: int
+    size: int
+    writable: bool = True
+    name: str = ""
+    number_size: int = 0
+    """If the host reads it as numbers, the size of each. This counts where no parameter gives a type."""
+    initialised: bytearray | None = None
+    """For memory that only launches write: 1 or 0 for each byte, or empty if all are. A launch updates it."""
+
+    def span_in(self, allocation: Allocation) -> range:
+        start = self.address - allocation.address
+        return range(start, start + self.size)
+
+
+class Arguments:
+    """They last for one launch, as a context manager."""
+
+    def __init__(self, launch: Launch, types: Types, buffers: Sequence[HostBuffer]) -> None:
+        self._launch = launch
+        self._types = types
+        self._buffers = [(one, whole) for group in _overlapping(buffers) for one, whole in self._adopt(group)]
+        self._outputs: list[Output] = []
+
+    def __enter__(self) -> Arguments:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for buffer, allocation in self._buffers:
+            if buffer.initialised is not None and allocation.initialised is not None:
+                span = buffer.span_in(allocation)
+                buffer.initialised[:] = allocation.initialised[span.start : span.stop]
+            allocation.end(None)
+
+    def _adopt(self, group: list[HostBuffer]) -> Iterator[tuple[HostBuffer, Allocation]]:
+        first = group[0]
+        size = max(buffer.address + buffer.size for buffer in group) - first.address
+        allocation = Allocation(
+            f"the argument `{first.name}`" if first.name else "an argument",
+            "global",
+            first.address,
+            size,
+            writable=any(buffer.writable for buffer in group),
+            host=memoryview((ctypes.c_char * size).from_address(first.address)).cast("B"),
+        )
+        allocation.root_exposed = True
+        allocation.resolve = self._launch.host_pointer
+        self._launch.exposed.add(allocation)
+        for buffer in group:
+            if buffer.initialised:
+                allocation.mark_initialised(buffer.span_in(allocation).start, buffer.initialised)
+            yield buffer, allocation
+
+    def decode(self, kernel: mir.FuncOp, arguments: Sequence[bytes]) -> list[Value]:
+        """Each of `arguments` is a source parameter's bytes."""
+        values: list[Value] = []
+        for name, type_, data in zip(kernel.parameter_names, kernel.inputs, arguments, strict=True):
+            representation = self._types.representation(type_)
+            contents = Contents(representation.size, memoryview(data))
+            contents.resolve = self._launch.host_pointer
+            try:
+                values.append(representation.decode(contents, 0))
+            except Undefined as fault:
+                message = f"undefined behaviour: {fault.message}, in the argument `{name}`"
+                raise UndefinedBehavior(Diagnostic(message, position_of(kernel))) from None
+            self._find_outputs(type_, values[-1])
+        return values
+
+    def _find_outputs(self, parameter: Attribute, value: Value) -> None:
+        for type_, pointer, element_type, count in writable_pointers(self._types, parameter, value):
+            allocation, element = pointer.allocation, self._types.representation(element_type)
+            if not (allocation and allocation.log and element.size) or _is_void(element_type):
+                continue
+            start = pointer.address - allocation.address
+            if count is None:
+                count = self._room_after(allocation, start) // element.size
+            span = range(start, min(start + count * element.size, allocation.size))
+            self._outputs.append(Output(allocation, span, element, not isinstance(type_, mir.PtrType)))
+            if isinstance(type_, mir.RefType) and type_.mutable:
+                allocation.log.exchanged.append(span)
+
+    def _room_after(self, allocation: Allocation, start: int) -> int:
+        """The bytes from `start` to the nearest end of a buffer that holds it."""
+        spans = [buffer.span_in(allocation) for buffer, whole in self._buffers if whole is allocation]
+        return min((span.stop - start for span in spans if start in span), default=0)
+
+    def check_outputs(self) -> None:
+        typed = {output.allocation for output in self._outputs}
+        for output in self._outputs:
+            check_output(output)
+        for buffer, allocation in self._buffers:
+            # An array of single bytes is how the host holds data of any type.
+            if allocation not in typed and buffer.number_size > 1:
+                number = self._types.representation(mir.UNSIGNED[8 * buffer.number_size])
+                check_output(Output(allocation, buffer.span_in(allocation), number, began_valid=False))
+
+
+def _overlapping(buffers: Sequence[HostBuffer]) -> list[list[HostBuffer]]:
+    """The buffers that are not empty, by address, with those that overlap in one group."""
+    groups: list[list[HostBuffer]] = []
+    end = 0
+    for buffer in sorted((buffer for buffer in buffers if buffer.size), key=lambda buffer: buffer.address):
+        if buffer.address >= end:
+            groups.append([])
+        groups[-1].append(buffer)
+        end = max(end, buffer.address + buffer.size)
+    return groups
+
+
+def _is_void(type_: Attribute) -> bool:
+    """Rust declares `c_void` as an enum, but a pointer to one says nothing of its memory."""
+    return isinstance(type_, mir.AdtType) and type_.data.rpartition("::")[2] == "c_void"
