@@ -62,6 +62,14 @@ class CompileError(Error):
         return "\n".join(map(str, self.diagnostics))
 
 
+class NeedsArchitecture(CompileError):
+    """Among the refusals are instructions that only one of `architectures` has, such as `sm_90a`."""
+
+    def __init__(self, *diagnostics: Diagnostic, architectures: frozenset[str] = frozenset()) -> None:
+        super().__init__(*diagnostics)
+        self.architectures = architectures
+
+
 class LaunchError(Error):
     """A launch was refused before anything ran."""
 

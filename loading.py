@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+import time
 from functools import partial
 from pathlib import Path
-from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
 from .dialects.sources import read_source
 from .errors import CompileError
 from .options import Options
+from .plumbing.inputs import Inputs, files_read
 
 if TYPE_CHECKING:
     from xdsl.context import Context
@@ -32,10 +32,7 @@ Source: TypeAlias = "str | os.PathLike[str] | RustSource | MlirSource | ModuleOp
 
 class Loaded(NamedTuple):
     module: ModuleOp
-    files: tuple[Path, ...]
-    """Every file that was read."""
-    environment: Mapping[str, str | None] = MappingProxyType({})
-    """Every environment variable that the source read, with its value."""
+    inputs: Inputs = Inputs()
 
 
 def is_rust(path: str | os.PathLike[str]) -> bool:
@@ -51,10 +48,13 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
     source = Path(source) if isinstance(source, str | os.PathLike) else source
     with headroom():
         if isinstance(source, MlirSource):
-            return Loaded(_read(source, context), ())
+            return Loaded(_read(source, context))
         if isinstance(source, Path) and not is_rust(source):
-            return Loaded(_read(MlirSource(read_source(source), str(source)), context), (source,))
-        loaded = Loaded(source.clone(), ()) if isinstance(source, ModuleOp) else _import(source, options)
+            started = time.time_ns()
+            text = MlirSource(read_source(source), str(source))
+            inputs = files_read([source], since=started)
+            return Loaded(_read(text, context), inputs)
+        loaded = Loaded(source.clone()) if isinstance(source, ModuleOp) else _import(source, options)
         verify_module(loaded.module)
     return loaded
 
@@ -82,12 +82,13 @@ def _import(source: Path | RustSource, options: Options) -> Loaded:
     from .dialects.printing import mark_source
     from .importer import import_rust
 
+    started = time.time_ns()
     try:
         imported = import_rust(source, options)
     except CompileError:
         # Reading the file names the cause if it is not text at all.
         if isinstance(source, Path) and source.is_file() and not read_source(source).strip():
-            return Loaded(ModuleOp([]), (source,))
+            return Loaded(ModuleOp([]), files_read([source], since=started))
         raise
     mark_source(imported.module, str(source) if isinstance(source, Path) else source.name)
-    return Loaded(imported.module, imported.files, imported.environment)
+    return Loaded(imported.module, imported.inputs)

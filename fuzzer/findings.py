@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ..dialects.sources import read_source
 from ..errors import CompileError, Diagnostic, Position
-from ..runtime.storage.container import write_atomically
+from ..plumbing.files import write_file
 from .language.parsing import parse_program
 from .language.syntax import Program
 from .running.columns import CHECK
@@ -39,7 +39,7 @@ def write_finding(path: Path, source: str, verdict: Verdict, notes: Sequence[str
     }
     lines = [*notes, f"To reproduce: mir-fuzz run {shlex.quote(str(path))}"]
     comments = "".join(f"// {line}\n" for note in lines for line in note.splitlines())
-    write_atomically(path, f"{source}{_MARK}{json.dumps(facts)}\n{comments}".encode(errors="replace"))
+    write_file(path, f"{source}{_MARK}{json.dumps(facts)}\n{comments}".encode(errors="replace"))
 
 
 def read_finding(path: Path) -> Finding:

@@ -13,7 +13,7 @@ import zlib
 from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
-from ..runtime.storage.container import write_atomically
+from ..plumbing.files import write_file
 from .running.batches import Batch, Export
 from .running.outcomes import Outcome
 
@@ -69,7 +69,7 @@ class Store:
         text = json.dumps({"format": FORMAT, **vars(batch), "exports": exports}, separators=(",", ":"))
         path = self._path(seeds)
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, gzip.compress(text.encode(), 6, mtime=0))
+        write_file(path, gzip.compress(text.encode(), 6, mtime=0))
 
     def _path(self, seeds: range) -> Path:
         return self._folder / "batches" / f"{self._prefix}-{seeds[0]}-{seeds[-1]}.json.gz"

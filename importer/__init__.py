@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..options import Options
+from ..plumbing.inputs import Inputs
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
@@ -24,10 +24,8 @@ class RustSource:
 @dataclass(frozen=True)
 class Imported:
     module: ModuleOp
-    files: tuple[Path, ...]
-    """Every file that was read, but for those that `toolchain_key` covers."""
-    environment: Mapping[str, str | None] = field(default_factory=dict[str, str | None])
-    """The variables that `env!` and build scripts read, with the values they saw."""
+    inputs: Inputs
+    """All that was read, but for what `toolchain_key` covers."""
 
 
 def import_rust(source: Path | RustSource, options: Options) -> Imported:
@@ -42,7 +40,7 @@ def import_rust(source: Path | RustSource, options: Options) -> Imported:
         return import_rust(source, replace(options, as_written=True))
     # The translator's reference cycles would keep the bodies until a collection, and compiling puts that off.
     exported.program["functions"].clear()
-    return Imported(module, exported.inputs.files, exported.inputs.environment)
+    return Imported(module, exported.inputs)
 
 
 def toolchain_key() -> str:

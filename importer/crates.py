@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+import time
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
 from ..options import Options
+from ..plumbing.inputs import Inputs, observe
 from . import RustSource
 from .host_code import DeviceCode, has_host_code, may_have_host_code
 from .instances import instances_in_host_code, words_in
 from .libraries import compile_for_device
-from .rustc import Crate, Inputs, Library
+from .rustc import Crate, Library
 from .scanner.items import SourceTree
 from .support import Support
 
@@ -49,11 +51,12 @@ def _externs(support: Support, options: Options, flags: tuple[str, ...]) -> dict
                 support, Crate(name=name, root=path, flags=flags, externs=dict(externs))
             )
         else:
-            externs[name] = Library(path, inputs=Inputs((path,)))
+            externs[name] = Library(path, inputs=observe(files=[path]))
     return externs
 
 
 def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[str]) -> Crate:
+    started = time.time_ns()
     root, text = (source, _read(source)) if isinstance(source, Path) else (Path(source.name), source.text)
     overlays, launched = {root: text}, ()
     if may_have_host_code(text) and has_host_code(tree := SourceTree(root, overlays)):
@@ -63,25 +66,32 @@ def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[
     declared = re.search(r'#!\[crate_name\s*=\s*"(\w+)"', text)
     name = declared[1] if declared else re.sub(r"[^A-Za-z0-9_]", "_", root.stem)
     name = name if name[:1].isalpha() else f"crate_{name}"
-    return Crate(name=name, root=root, flags=flags, overlays=overlays, launched=launched)
+    return Crate(name=name, root=root, flags=flags, overlays=overlays, launched=launched, read_since=started)
 
 
-def _package_around(source: Path) -> Path | None:
-    """The manifest, if `source` is the root of a package that depends on `cuda-device`."""
+def _manifest_around(source: Path) -> Path | None:
+    """Where the manifest would be, if `source` lies where the root of a package does."""
     folders = source.absolute().parents
     depth = 2 if folders[0].name == "bin" else 1 if source.name in ("main.rs", "lib.rs") else len(folders)
     if depth >= len(folders) or folders[depth - 1].name != "src":
         return None
-    manifest = folders[depth] / "Cargo.toml"
+    return folders[depth] / "Cargo.toml"
+
+
+def _depends_on_cuda_device(manifest: Path) -> bool:
     text = manifest.read_text("utf-8", "replace") if manifest.is_file() else ""
-    return manifest if re.search(r"^[^#\n]*cuda[-_]device", text, re.MULTILINE) else None
+    return bool(re.search(r"^[^#\n]*cuda[-_]device", text, re.MULTILINE))
 
 
 def load_crate(support: Support, source: Path | RustSource, options: Options) -> tuple[Crate, Inputs]:
     """The crate, and what was read so far."""
-    manifest = None
-    if isinstance(source, Path):
-        manifest = source if source.name == "Cargo.toml" else _package_around(source)
+    started = time.time_ns()
+    manifest, consulted = None, Inputs()
+    if isinstance(source, Path) and source.name == "Cargo.toml":
+        manifest = source
+    elif isinstance(source, Path) and (candidate := _manifest_around(source)):
+        manifest = candidate if _depends_on_cuda_device(candidate) else None
+        consulted = observe(files=[candidate]).held_since(started)
     features = {cfg: match[1] for cfg in options.cfg if manifest and (match := _FEATURE.fullmatch(cfg))}
     flags = tuple(f"--cfg={cfg}" for cfg in options.cfg if cfg not in features)
     if options.imports_as_written:
@@ -104,4 +114,4 @@ def load_crate(support: Support, source: Path | RustSource, options: Options) ->
         flags=(*crate.flags, "--force-warn=dead_code"),
         externs={**_externs(support, options, flags), **crate.externs},
     )
-    return crate, inputs | crate.inputs_of_externs
+    return crate, consulted | inputs | crate.inputs_of_externs

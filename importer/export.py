@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
 from ..options import Options
+from ..plumbing.inputs import Inputs, observe
 from . import RustSource, missing_mir
 from .crates import load_crate
 from .diagnostics import is_in_library
 from .instances import Instance, add_instances, adopt_instances, blame_instances
-from .rustc import Crate, Inputs
+from .rustc import Crate
 from .scanner.items import SourceTree
 from .scanner.tokens import words_of
 from .schema import Program
@@ -105,5 +106,7 @@ def export_program(source: Path | RustSource, options: Options) -> Exported:
     if not program["roots"] and not program["device_functions"]:
         program, read = _export_imported_main(support, crate, _nothing_to_compile(program, crate))
     if isinstance(source, RustSource):
-        read = replace(read, files=tuple(file for file in read.files if file != crate.root.absolute()))
-    return Exported(program, read | inputs)
+        read = read.without(crate.root)
+    # A prebuilt library is not among the files that rustc says it has read.
+    libraries = observe(files=[it.path for it in crate.externs.values() if it.path in it.inputs.files])
+    return Exported(program, read | inputs | libraries.held_since(crate.read_since))

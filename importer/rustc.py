@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
+from ..plumbing.inputs import Inputs, files_read, observe, sum_of
+from ..plumbing.processes import run_tool
 from .diagnostics import read_errors
 from .toolchain import Toolchain
 
@@ -36,24 +38,13 @@ _CLASHES = {
 
 
 @dataclass(frozen=True)
-class Inputs:
-    """What a result depends on, besides the toolchain and the options."""
-
-    files: tuple[Path, ...] = ()
-    environment: Mapping[str, str | None] = field(default_factory=dict[str, str | None])
-
-    def __or__(self, other: Inputs) -> Inputs:
-        return sum_of([self, other])
-
-
-@dataclass(frozen=True)
 class Library:
     """A compiled crate."""
 
     path: Path
     search: tuple[Path, ...] = ()
     """The folders of the crates that it needs in turn."""
-    inputs: Inputs = Inputs()
+    inputs: Inputs = field(default_factory=Inputs)
     kernel_crates: tuple[str, ...] = ()
     """The names of those, among it and its dependencies, that may define kernels."""
 
@@ -72,6 +63,8 @@ class Crate:
     """Text that the exporter reads instead of these files."""
     launched: tuple[str, ...] = ()
     """The instances of generic kernels that its host code names."""
+    read_since: int = field(default_factory=time.time_ns, repr=False, compare=False)
+    """A moment before any of its files was read."""
 
     @property
     def search(self) -> tuple[Path, ...]:
@@ -85,11 +78,6 @@ class Crate:
     @property
     def inputs_of_externs(self) -> Inputs:
         return sum_of([library.inputs for library in self.externs.values()])
-
-
-def sum_of(parts: Sequence[Inputs]) -> Inputs:
-    files = dict.fromkeys(file for part in parts for file in part.files)
-    return Inputs(tuple(files), {name: value for part in parts for name, value in part.environment.items()})
 
 
 def _arguments(toolchain: Toolchain, crate: Crate, folder: Path) -> list[str]:
@@ -118,12 +106,12 @@ def _run(command: Sequence[str | Path], crate: Crate) -> None:
     for argument in map(str, command):
         if re.search("[\0\ud800-\udfff]", argument):
             raise CompileError(Diagnostic(f"rustc takes only valid Unicode, got {argument!r}", where))
-    environment = {**os.environ, **crate.environment, "RUSTC_BOOTSTRAP": "1", "RUSTC_ICE": "0"}
+    variables = {**crate.environment, "RUSTC_BOOTSTRAP": "1", "RUSTC_ICE": "0"}
     try:
-        done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+        done = run_tool(command, variables=variables)
     except OSError as error:
         raise CompileError(f"cannot run {command[0]}: {error.strerror}") from None
-    if errors := read_errors(done.stderr.decode(errors="replace"), done.returncode, where):
+    if errors := read_errors(done.stderr.decode(errors="replace"), done.status, where):
         raise CompileError(*errors)
 
 
@@ -138,24 +126,34 @@ def _run_yielding(command: Sequence[str | Path], crate: Crate) -> None:
         _run_yielding([argument for argument in command if argument not in clashing], crate)
 
 
-def _read_dependency_file(crate: Crate, folder: Path) -> Inputs:
-    lines = [line for file in folder.glob("*.d") for line in file.read_text().split("\n")]
+def _rival(file: Path) -> Path:
+    """The other place where `mod` looks. A file that appears there makes the module ambiguous."""
+    if file.name == "mod.rs":
+        return Path(f"{file.parent}.rs")
+    return file.with_suffix("") / "mod.rs"
+
+
+def _inputs_of(crate: Crate, folder: Path, logged: Sequence[Path] = ()) -> Inputs:
+    """Of a run that has left its dependency file in `folder`."""
+    lines = [line for file in folder.glob("*.d") for line in os.fsdecode(file.read_bytes()).split("\n")]
     files = [
         line[:-1].replace("\\ ", " ") for line in lines if line.endswith(":") and not line.startswith("# ")
     ]
     names = [
         line.removeprefix("# env-dep:").partition("=")[0] for line in lines if line.startswith("# env-dep:")
     ]
-    return Inputs(
-        tuple(Path(file).absolute() for file in files if os.path.exists(file)),
-        {name: os.environ.get(name) for name in names if name not in crate.environment},
+    read = [*logged, *(Path(file).absolute() for file in files if os.path.exists(file))]
+    others = observe(
+        files=[_rival(file) for file in read if file.suffix == ".rs"],
+        variables=[name for name in names if name not in crate.environment],
     )
+    return files_read(read, since=crate.read_since) | others.held_since(crate.read_since)
 
 
 def run_rustc(toolchain: Toolchain, crate: Crate, folder: Path) -> Inputs:
     """Compiles `crate` into `folder`."""
     _run([toolchain.rustc, *_arguments(toolchain, crate, folder)], crate)
-    return _read_dependency_file(crate, folder)
+    return _inputs_of(crate, folder)
 
 
 def run_exporter(toolchain: Toolchain, exporter: Path, crate: Crate, folder: Path, *request: str) -> Inputs:
@@ -171,4 +169,4 @@ def run_exporter(toolchain: Toolchain, exporter: Path, crate: Crate, folder: Pat
         _run_yielding(command, crate)
         # Unlike rustc's own list, which is written for Make, this one is exact for any name.
         read = tuple(Path(os.fsdecode(name)).absolute() for name in log.read_bytes().split(b"\0")[:-1])
-    return Inputs(read) | _read_dependency_file(crate, folder)
+    return _inputs_of(crate, folder, read)

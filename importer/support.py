@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import json
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
@@ -12,8 +11,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import LIBRARY_PREFIX, CompileError
-from . import store
-from .rustc import DEVICE_FLAGS, Crate, Inputs, Library, run_exporter, run_rustc
+from ..plumbing.cache import digest
+from ..plumbing.inputs import Inputs
+from ..plumbing.processes import describe_status, run_tool
+from ..plumbing.products import built
+from .rustc import DEVICE_FLAGS, Crate, Library, run_exporter, run_rustc
 from .schema import VERSION, Program
 from .toolchain import Toolchain, find_toolchain
 
@@ -51,23 +53,23 @@ class Support:
             flags = ("-Zforce-unstable-if-unmarked", *_library_flags(source.parents[2], "library"))
             run_exporter(self.toolchain, self.exporter, Crate(name="core", root=source, flags=flags), folder)
 
-        return Library(store.built(f"core-{_key(self.toolchain)}", build) / "libcore.rmeta")
+        return Library(built("core", _key(self.toolchain), build).folder / "libcore.rmeta")
 
 
 @functools.cache
 def _source_key(folder: Path) -> str:
     files = sorted(folder.rglob("*.rs"))
-    return store.digest(*(part for file in files for part in (file.name, file.read_bytes())))
+    return digest(*(part for file in files for part in (file.name, file.read_bytes())))
 
 
 def _key(toolchain: Toolchain, *folders: Path) -> str:
-    return store.digest(str(toolchain.driver), toolchain.release, DEVICE_FLAGS, *map(_source_key, folders))
+    return digest(str(toolchain.driver), toolchain.release, DEVICE_FLAGS, *map(_source_key, folders))
 
 
 def support_key() -> str:
     toolchain = find_toolchain()
     sources = _key(toolchain, _EXPORTER, _MACROS, _CUDA_DEVICE, _XMIR_CORE)
-    return store.digest(sources, toolchain.core_source.exists())
+    return digest(sources, toolchain.core_source.exists())
 
 
 def _library_flags(folder: Path, name: str) -> tuple[str, ...]:
@@ -113,7 +115,10 @@ def _build_xmir_core(toolchain: Toolchain, folder: Path) -> None:
     flags = ("--emit=link", "-Copt-level=1")
     run_rustc(toolchain, Crate(name="write_tables", root=_XMIR_CORE / "write_tables.rs", flags=flags), folder)
     writer, tables = folder / "write_tables", folder / "tables.rs"
-    tables.write_bytes(subprocess.run([writer], capture_output=True, check=True).stdout)
+    written = run_tool([writer])
+    if written.status:
+        raise CompileError(f"cannot make the Unicode tables: {describe_status(written.status)}")
+    tables.write_bytes(written.stdout)
     writer.unlink()
     crate = Crate(
         name="xmir_core", root=_XMIR_CORE / "lib.rs", environment={"XMIR_UNICODE_TABLES": str(tables)}
@@ -129,7 +134,7 @@ def load_support() -> Support:
     toolchain = find_toolchain()
     announced = False
 
-    def entry(name: str, sources: tuple[Path, ...], build: Callable[[Path], None]) -> Path:
+    def entry(name: str, sources: Path, build: Callable[[Path], None], *needed: Path) -> Path:
         def announce_and_build(folder: Path) -> None:
             nonlocal announced
             if not announced:
@@ -139,19 +144,19 @@ def load_support() -> Support:
             announced = True
             build(folder)
 
-        return store.built(f"{name}-{_key(toolchain, *sources)}", announce_and_build)
+        # rustc accepts only the very build of a crate that another was compiled against.
+        recipe = _key(toolchain, sources), [folder.name for folder in needed]
+        return built(name, recipe, announce_and_build).folder
 
-    exporter = entry("exporter", (_EXPORTER,), functools.partial(_build_exporter, toolchain))
-    macros = entry("cuda_macros", (_MACROS,), functools.partial(_build_macros, toolchain))
+    exporter = entry("exporter", _EXPORTER, functools.partial(_build_exporter, toolchain))
+    macros = entry("cuda_macros", _MACROS, functools.partial(_build_macros, toolchain))
     libraries = {"cuda_macros": Library(macros / "libcuda_macros.so")}
     crate = Crate(name="cuda_device", root=_CUDA_DEVICE / "lib.rs", externs=dict(libraries))
-    device = entry(
-        "cuda_device", (_MACROS, _CUDA_DEVICE), functools.partial(_build_library, toolchain, crate)
-    )
+    device = entry("cuda_device", _CUDA_DEVICE, functools.partial(_build_library, toolchain, crate), macros)
     libraries["cuda_device"] = Library(device / "libcuda_device.rmeta", crate.search)
     # Of cuda-oxide's `cuda_host`, device code needs only `#[cuda_module]`.
     libraries["cuda_host"] = libraries["cuda_macros"]
-    core = entry("xmir_core", (_XMIR_CORE,), functools.partial(_build_xmir_core, toolchain))
+    core = entry("xmir_core", _XMIR_CORE, functools.partial(_build_xmir_core, toolchain))
     # No source names it, so rustc must be told to load it.
     libraries["force,noprelude:xmir_core"] = Library(core / "libxmir_core.rmeta")
     return Support(toolchain, exporter / "exporter", libraries)

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import CompileError
-from . import store
+from ..plumbing.cache import digest
+from ..plumbing.processes import run_tool
+from ..plumbing.products import PRODUCTS
 
 RELEASES = ("1.95.0", "1.96.0")
 """The exporter leans on the ABI of `librustc_driver`, which any release may change."""
@@ -50,7 +51,7 @@ class Toolchain:
 def _ask(rustc: Path, *arguments: str) -> str:
     try:
         # Away from any `rust-toolchain.toml`, in case a wrapper leads to rustup.
-        return subprocess.run([rustc, *arguments], cwd="/", capture_output=True, text=True).stdout
+        return os.fsdecode(run_tool([rustc, *arguments], folder="/").stdout)
     except OSError:
         return ""
 
@@ -65,11 +66,11 @@ def _at(sysroot: Path) -> Toolchain | None:
     if driver is None:
         return None
     status = driver.stat()
-    entry = f"version-{store.digest(str(driver), status.st_size, status.st_mtime_ns)}"
-    version = store.recall(entry)
+    entry = f"version-{digest(str(driver), status.st_size, status.st_mtime_ns)}"
+    version = os.fsdecode(PRODUCTS.read(entry) or b"")
     if not version:
         version = _ask(sysroot / "bin" / "rustc", "-vV")
-        store.remember(entry, version)
+        PRODUCTS.write(entry, os.fsencode(version))
     return (
         Toolchain(sysroot, driver, _field(version, "release"), _field(version, "host")) if version else None
     )

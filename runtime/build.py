@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
-import os
 import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import loading, pipeline
-from ..errors import CompileError, DeviceError, Diagnostic, Position
+from ..errors import CompileError, DeviceError, NeedsArchitecture
 from ..options import Options
+from ..plumbing.inputs import Inputs, observe
 from ..signature import ModuleInterface
 from ..stages import Compilation
 from .source import Source
@@ -79,7 +79,10 @@ class Build:
         self._source = source
         self._unoptimised = unoptimised or source
         self._gpu_code = {code.arch: code for code in prebuilt}
-        self._files: dict[str, str] = {}
+
+    @property
+    def input_files(self) -> tuple[Path, ...]:
+        return self._source.seen.files if self._source else ()
 
     def gpu_code(self, arch: str) -> GpuCode:
         if arch not in self._gpu_code:
@@ -133,14 +136,17 @@ class Build:
 
             fresh.append(code := pipeline.for_check(module, options, **self.extensions.keywords))
             text = print_module(code.module, locations=True) if self._is_cached(self._unoptimised) else ""
-            return Container({"interface": code.interface.to_json()}, {"mir": text.encode()})
+            return Container(
+                {"arch": options.arch, "interface": code.interface.to_json()}, {"mir": text.encode()}
+            )
 
         def new_machine() -> Machine:
             from ..checker import Machine
 
             if not fresh:
                 module = loading.load(loading.MlirSource(entry.blobs["mir"].decode()), options).module
-                fresh.append(pipeline.for_check(module, options, intrinsics=self.extensions.intrinsics))
+                chosen = dataclasses.replace(options, arch=entry.contents["arch"])
+                fresh.append(pipeline.for_check(module, chosen, intrinsics=self.extensions.intrinsics))
             return Machine(fresh[0].module, fresh[0].intrinsics)
 
         options = dataclasses.replace(self.options, as_written=True)
@@ -156,7 +162,7 @@ class Build:
         if source is None or (isinstance(passes, Mapping) and set(self.extensions.passes) - {first}):
             return None
         options = dataclasses.replace(self.options, as_written=True) if unoptimised else self.options
-        module = self._load(source, options)[0].module
+        module = source.load(options).module
         compilation = Compilation(options, intrinsics=self.extensions.intrinsics)
         module = pipeline.as_module(pipeline.finish(module, compilation, self.extensions.passes))
         return print_module(module, locations=True)
@@ -176,59 +182,44 @@ class Build:
             raise CompileError(
                 f"the saved module holds only code for {', '.join(self.archs)}: its passes changed more than `mir`"
             )
-        key = self._key(kind, source, options) if self._is_cached(source) else None
-        if key and (entry := cache.read(key)):
-            self._require_same_files(entry.contents["files"])
-            return entry
         started = time.time_ns()
+        links = tuple(map(source.surroundings.locate, options.link))
+        linked = observe(files=links)
+        named = linked | observe(files=[source.path] if source.path else [])
+        key = self._key(kind, source, options, named) if self._is_cached(source) else None
+        if key and (hit := cache.read(key, source.surroundings.environment)):
+            entry, inputs = hit
+            source.admit(inputs)
+            return entry
         if kind[0] != "check":
             from ..backends.worker import warm_up
 
             warm_up()
-        loaded, files = self._load(source, options)
-        try:
-            entry = make(loaded.module, options)
-        except CompileError as error:
-            # Some instructions exist on one GPU alone. If the user chose no architecture, that is the one we have.
-            if self.archs or f"{options.arch}a" not in str(error):
-                raise
-            entry = make(loaded.module, dataclasses.replace(options, arch=f"{options.arch}a"))
-        if key and all(files.values()) and not any(map(functools.partial(_changed_since, started), files)):
-            inputs = {"files": files, "variables": cache.variable_digests(loaded.environment)}
-            cache.write(key, Container({**entry.contents, **inputs}, entry.blobs))
+        loaded = source.load(options)
+        entry = self._make(make, loaded.module, dataclasses.replace(options, link=links))
+        linked = linked.held_since(started)
+        source.admit(linked)
+        if key:
+            cache.write(key, entry, named | linked | loaded.inputs)
         return entry
 
-    def _key(self, kind: tuple[object, ...], source: Source, options: Options) -> str:
-        from ..importer import toolchain_key
+    def _make(
+        self, make: Callable[[ModuleOp, Options], Container], module: ModuleOp, options: Options
+    ) -> Container:
+        try:
+            return make(module, options)
+        except NeedsArchitecture as error:
+            # Some instructions exist on one GPU alone. If the user chose no architecture, that is the one we have.
+            specific = f"{options.arch}a"
+            if self.archs or specific not in error.architectures:
+                raise
+        return make(module, dataclasses.replace(options, arch=specific))
 
-        toolchain = toolchain_key() if source.is_rust else None
-        named_files = cache.digests([*([source.path] if source.path else []), *options.link])
-        settings = dataclasses.asdict(options), bool(self.archs), os.getcwd() if options.extern else None
-        return cache.key_of(kind, source.key, named_files, settings, toolchain, self.extensions.cache_key)
-
-    def _load(self, source: Source, options: Options) -> tuple[loading.Loaded, dict[str, str]]:
-        self._require_same_files(cache.digests(self._files))
-        loaded = source.load(options)
-        files = cache.digests(loaded.files)
-        self._require_same_files(files)
-        return loaded, files
-
-    def _require_same_files(self, files: Mapping[str, str]) -> None:
-        """Code for another device is made later, and must come from the same program."""
-        for file, digest in files.items():
-            if self._files.setdefault(file, digest) != digest:
-                raise CompileError(
-                    Diagnostic("the file has changed since it was compiled; compile it again", Position(file))
-                )
+    def _key(self, kind: tuple[object, ...], source: Source, options: Options, named: Inputs) -> str:
+        """With the contents of the `named` files, so that going back to an earlier version of one is a hit."""
+        settings = options, bool(self.archs), source.surroundings.folder if options.extern else None
+        return cache.key_of(kind, source.key, named, settings, source.toolchain, self.extensions.cache_key)
 
 
 def _capability(arch: str) -> int:
     return Options(arch=arch).compute_capability
-
-
-def _changed_since(moment: int, file: str) -> bool:
-    """If so, its digest may not be that of what was compiled."""
-    try:
-        return moment <= os.stat(file).st_ctime_ns <= time.time_ns()
-    except OSError:
-        return True

@@ -1,15 +1,23 @@
-"""What a user hands to `compile` or `emit`: a path, source text or a module."""
+"""What a user hands to `compile` or `emit`: a path, source text or a module.
+
+Code for another device is made later, perhaps after the process has changed its folder or environment, or
+somebody has edited a file. It must still come from the same program. So a source remembers the folder and the
+environment of its making and is always read in those, and it remembers what it saw and refuses anything else.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from .. import loading
-from ..errors import CompileError
+from .. import importer, loading
+from ..errors import CompileError, Diagnostic, Position
 from ..options import Options
+from ..plumbing.inputs import Input, Inputs
 
 _TEXT = re.compile(r"\n|\bfn\s+\S+.*\{|\bmir\.func\b|\bmodule\s*\{")
 _MLIR = re.compile(
@@ -19,10 +27,29 @@ _MLIR = re.compile(
 )
 
 
-class Source:
-    """It gives the same program for as long as it lives, unless its files change."""
+class Surroundings(NamedTuple):
+    folder: str
+    environment: Mapping[bytes, bytes]
 
+    @staticmethod
+    def now() -> Surroundings:
+        try:
+            folder = os.getcwd()
+        except FileNotFoundError:
+            folder = "/"
+        return Surroundings(folder, dict(os.environb))
+
+    def locate(self, name: str) -> str:
+        """What `name` meant here, spelled so that it means the same now."""
+        return name if self.folder == Surroundings.now().folder else os.path.join(self.folder, name)
+
+
+class Source:
     def __init__(self, given: Any) -> None:
+        self.surroundings = Surroundings.now()
+        self.seen = Inputs()
+        """By all that has been made from it so far."""
+        self._toolchain: str | None = None
         self.path: Path | None = None
         self.key: object = None
         """For the cache; None for a module, which would take as long to hash as to compile."""
@@ -30,10 +57,10 @@ class Source:
         if isinstance(given, str) and _TEXT.search(given):
             self.key = given
             self.is_rust = not _MLIR.search(given)
-            self._value = given if self.is_rust else loading.MlirSource(given)
+            self._value = loading.MlirSource(given)
             if self.is_rust:
                 # Its `mod` and `include!` are found from the working directory.
-                self.key = (given, os.getcwd())
+                self._value, self.key = importer.RustSource(given), (given, self.surroundings.folder)
         elif isinstance(given, str | os.PathLike):
             self._value = Path(os.fsdecode(self._value))
             self.path = self._value.absolute()
@@ -50,15 +77,69 @@ class Source:
                 )
             self._value, self.is_rust = loading.load(given, Options()).module, False
 
+    @property
+    def toolchain(self) -> str | None:
+        """Stands for the rustc that was found when it was first compiled."""
+        if self.is_rust and self._toolchain is None:
+            self._toolchain = importer.toolchain_key()
+        return self._toolchain
+
     def load(self, options: Options) -> loading.Loaded:
         """The caller must not change the module."""
-        value = self._value
         if self.key is None:
-            return loading.Loaded(value, ())
-        if self.path:
-            return loading.load(value if value.absolute() == self.path else self.path, options)
-        if self.is_rust:
-            from ..importer import RustSource
+            return loading.Loaded(self._value)
+        if isinstance(self._value, loading.MlirSource):
+            return loading.load(self._value, options)
+        if changed := self.seen.first_change(self.surroundings.environment):
+            raise _refusal(changed)
+        expected = self.toolchain
+        loaded, toolchain = self._load_in_surroundings(options)
+        if toolchain != expected:
+            raise CompileError("rustc or xmir has changed since the source was compiled; compile it again")
+        self.admit(loaded.inputs)
+        return loaded
 
-            value = RustSource(value)
-        return loading.load(value, options)
+    def admit(self, inputs: Inputs) -> None:
+        """Refuses them if they belong to another program than what was made before."""
+        if different := self.seen.first_difference(inputs):
+            raise _refusal(different)
+        self.seen |= inputs
+
+    def _load_in_surroundings(self, options: Options) -> tuple[loading.Loaded, str | None]:
+        if Surroundings.now() == self.surroundings:
+            result = _load(self._value, options, self.is_rust)
+            # Another thread may have changed them meanwhile.
+            if Surroundings.now() == self.surroundings:
+                return result
+
+        from ..plumbing.worker import Worker, WorkerDied
+
+        # Both belong to the whole process, so it takes another process to go back to them.
+        folder, environment = self.surroundings
+        try:
+            worker = Worker(folder=folder if os.path.isdir(folder) else "/", environment=environment)
+            with contextlib.closing(worker):
+                text, inputs, toolchain = worker.call(_load_as_text, self._value, options, self.is_rust)
+        except (OSError, WorkerDied) as error:
+            raise CompileError(f"cannot read the source again in {folder}: {error}") from None
+        return loading.Loaded(loading.load(loading.MlirSource(text), options).module, inputs), toolchain
+
+
+def _load(value: loading.Source, options: Options, is_rust: bool) -> tuple[loading.Loaded, str | None]:
+    return loading.load(value, options), importer.toolchain_key() if is_rust else None
+
+
+def _load_as_text(value: loading.Source, options: Options, is_rust: bool) -> tuple[str, Inputs, str | None]:
+    from ..dialects.printing import print_module
+
+    loaded, toolchain = _load(value, options, is_rust)
+    return print_module(loaded.module, locations=True), loaded.inputs, toolchain
+
+
+def _refusal(changed: Input) -> CompileError:
+    advice = "since it was compiled; compile it again"
+    if changed.kind == "variable":
+        return CompileError(f"the source's variable {changed.name} has changed {advice}")
+    if changed.kind == "build script":
+        return CompileError(f"the output of the package's build script has changed {advice} ({changed.name})")
+    return CompileError(Diagnostic(f"the {changed.kind} has changed {advice}", Position(changed.name)))

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..fuzzer.running.columns import DEVICES
+from ..plumbing.files import refuse_overwriting
 from .command import UNDEFINED_BEHAVIOR, new_parser, run_command
 from .output import write_output
 
@@ -152,8 +153,9 @@ def _reduce(settings: argparse.Namespace) -> int:
         print(f"{lines} lines", file=sys.stderr)
 
     program, recorded = read_finding(settings.file)
-    program, verdict = reduce(program, _columns(settings, recorded), settings.timeout, show_progress)
     output: Path = settings.output or settings.file.with_suffix(".reduced.rs")
+    refuse_overwriting(output, [settings.file])
+    program, verdict = reduce(program, _columns(settings, recorded), settings.timeout, show_progress)
     write_finding(output, show_program(program), verdict, verdict.explanation.splitlines()[:1])
     print(f"{output}: {verdict.headline}")
     return 0

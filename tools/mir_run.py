@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CompileError, Diagnostic, LaunchError, Position
+from ..plumbing.files import refuse_overwriting
 from .command import add_compile_options, new_parser, options_from, run_command, spare_the_collector
 from .output import write_output
 
@@ -120,7 +121,19 @@ def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
     if len(settings.values) != len(parameters):
         raise LaunchError(f"expected the arguments of `{kernel.signature}`, got {len(settings.values)}")
     values = [parse_argument(types, *pair) for pair in zip(parameters, settings.values, strict=True)]
+    results = [
+        index
+        for index, parameter in enumerate(parameters)
+        if hasattr(values[index], "dtype")
+        and is_writable(types, types[parameter.type], parameter.reaches_atomic_write)
+    ]
+    files: dict[int, str] = {}
     if settings.output_dir:
+        inputs = [*parts_of(kernels)[0].input_files, *(it for it in settings.values if it.endswith(".npy"))]
+        for index in results:
+            name = parameters[index].name if parameters[index].name.isidentifier() else f"arg{index}"
+            files[index] = os.path.join(settings.output_dir, f"{name}.npy")
+            refuse_overwriting(files[index], [settings.file, *inputs])
         os.makedirs(settings.output_dir, exist_ok=True)
 
     launch = kernel[settings.grid, settings.block]
@@ -132,16 +145,12 @@ def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
     if coverage := launch(*values):
         print(f"note: {coverage}", file=sys.stderr)
 
-    for index, (parameter, value) in enumerate(zip(parameters, values, strict=True)):
-        if hasattr(value, "dtype") and is_writable(
-            types, types[parameter.type], parameter.reaches_atomic_write
-        ):
-            if settings.output_dir:
-                np.save(stream := io.BytesIO(), value)
-                name = parameter.name if parameter.name.isidentifier() else f"arg{index}"
-                write_output(os.path.join(settings.output_dir, f"{name}.npy"), stream.getvalue())
-            else:
-                print(f"{parameter.name} = {show_array(value)}")
+    for index in results:
+        if index in files:
+            np.save(stream := io.BytesIO(), values[index])
+            write_output(files[index], stream.getvalue())
+        else:
+            print(f"{parameters[index].name} = {show_array(values[index])}")
     return 0
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import sys
-from pathlib import Path
 
-from ..errors import CompileError, Diagnostic, Position
+from ..errors import CompileError
+from ..plumbing.files import write_file
 
 
 def write_output(destination: str, data: bytes) -> None:
@@ -17,29 +16,9 @@ def write_output(destination: str, data: bytes) -> None:
         sys.stdout.buffer.flush()
         return
     try:
-        path = Path(destination)
-        if path.exists() and not path.is_file():
-            # A device or a pipe cannot be replaced.
-            path.write_bytes(data)
-        else:
-            _replace(Path(os.path.realpath(path)), data)
-    except BrokenPipeError:
+        write_file(destination, data)
+    except CompileError as error:
+        if isinstance(error.__cause__, BrokenPipeError):
+            # A reader that has had enough ends a command quietly.
+            raise error.__cause__ from None
         raise
-    except OSError as error:
-        raise CompileError(
-            Diagnostic(f"cannot write the file: {error.strerror}", Position(destination))
-        ) from None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    partial = path.with_name(f".xmir-{os.urandom(8).hex()}")
-    try:
-        with partial.open("xb") as stream:
-            if path.exists():
-                # Renaming would go round a read-only file's protection.
-                os.close(os.open(path, os.O_WRONLY))
-                partial.chmod(path.stat().st_mode)
-            stream.write(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import CompileError, Diagnostic, Position
-from ..libraries import cached
-from ..rustc import Inputs, Library
+from ...plumbing.cache import cache_directory, digest
+from ...plumbing.inputs import Input, Inputs, observe
+from ...plumbing.processes import run_tool
+from ...plumbing.products import built
+from ..rustc import Library
 from ..toolchain import Toolchain
 
 _INSTRUCTION = re.compile(r"^cargo::?([\w-]+)=(.*)$", re.MULTILINE)
@@ -31,7 +34,7 @@ def variable_name(name: str) -> str:
 
 
 def _target_variables(toolchain: Toolchain, for_device: bool) -> dict[str, str]:
-    printed = subprocess.run([toolchain.rustc, "--print=cfg", "-O"], capture_output=True, text=True).stdout
+    printed = run_tool([toolchain.rustc, "--print=cfg", "-O"]).stdout.decode()
     cfgs: dict[str, list[str]] = {}
     for name, value in re.findall(r'^(\w+)(?:="(.*)")?$', printed, re.MULTILINE):
         cfgs.setdefault(name, []).append(value)
@@ -51,12 +54,41 @@ def _target_variables(toolchain: Toolchain, for_device: bool) -> dict[str, str]:
     }
 
 
-def _files_under(path: Path) -> list[Path]:
+def _all_under(paths: Iterable[Path], *, is_wanted: Callable[[Path], bool] = lambda _: True) -> Inputs:
     files: list[Path] = []
-    for folder, subfolders, names in os.walk(path):
-        subfolders[:] = sorted(name for name in subfolders if name != "target" and not name.startswith("."))
-        files += [Path(folder, name) for name in sorted(names)]
-    return files if path.is_dir() else [path]
+    folders: dict[Path, Path] = {}
+    """By where they really are, since links may form a cycle."""
+    links: list[Path] = []
+    pending = list(paths)
+    while pending:
+        path = pending.pop()
+        links += [path] if path.is_symlink() else []
+        if not path.is_dir():
+            files.append(path)
+        elif is_wanted(path) and folders.setdefault(path.resolve(), path) == path:
+            pending += sorted(path.glob("*"))
+    return observe(files=files, folders=folders.values(), links=links)
+
+
+def _triggers(package: Path, said: Sequence[tuple[str, str]]) -> Inputs:
+    paths = [package / value for key, value in said if key == "rerun-if-changed"]
+    names = [value for key, value in said if key == "rerun-if-env-changed"]
+    if paths or names:
+        return _all_under(paths) | observe(variables=names)
+
+    def is_source(folder: Path) -> bool:
+        is_output = folder in (package / "target", cache_directory())
+        return folder == package or not (is_output or folder.name.startswith("."))
+
+    # A script that does not say what it read may have read any file of its package.
+    return _all_under([package], is_wanted=is_source)
+
+
+def _result_in(folder: Path) -> str:
+    """A digest of all that a script has made, which is the same in whichever folder it ran."""
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    contents = (file.read_bytes().replace(os.fsencode(folder), b"") for file in files)
+    return digest([str(file.relative_to(folder)) for file in files], *contents)
 
 
 def run_script(
@@ -66,28 +98,31 @@ def run_script(
 
     def run(folder: Path) -> Inputs:
         (folder / "out").mkdir()
-        environment = {**os.environ, **_target_variables(toolchain, for_device), **variables}
-        environment["OUT_DIR"] = str(folder / "out")
-        done = subprocess.run(
-            [script.path], cwd=package, env=environment, stdin=subprocess.DEVNULL, capture_output=True
-        )
+        environment = {
+            **_target_variables(toolchain, for_device),
+            **variables,
+            "OUT_DIR": str(folder / "out"),
+        }
+        started = time.time_ns()
+        done = run_tool([script.path], folder=package, variables=environment)
         (folder / "output").write_bytes(done.stdout)
         said: list[tuple[str, str]] = _INSTRUCTION.findall(done.stdout.decode(errors="replace"))
         errors = [value for key, value in said if key == "error"]
-        if done.returncode or errors:
+        if done.status or errors:
             lines = errors or done.stderr.decode(errors="replace").strip().split("\n")[:4]
             raise CompileError(
                 Diagnostic(
                     "the build script failed", Position(str(source)), tuple(map(Diagnostic.note, lines))
                 )
             )
-        paths = [package / value for key, value in said if key == "rerun-if-changed"]
-        names = [value for key, value in said if key == "rerun-if-env-changed"]
-        # A script that does not say what it read may have read any file of its package.
-        files = (file for path in (paths if paths or names else [package]) for file in _files_under(path))
-        return Inputs(tuple(files), {name: os.environ.get(name) for name in names})
+        result = Input(
+            "build script", f"{source}, for {environment['TARGET']} with [{variables['CARGO_CFG_FEATURE']}]"
+        )
+        return (
+            Inputs({result: _result_in(folder)}) | _triggers(package, said).held_since(started).as_triggers()
+        )
 
-    folder, inputs = cached("script", (script.path, variables, for_device), run)
+    folder, inputs = built("script", (script.path, variables, for_device), run)
     output = ScriptOutput([], {"OUT_DIR": str(folder / "out")}, {}, inputs | script.inputs)
     for key, value in _INSTRUCTION.findall((folder / "output").read_text("utf-8", "replace")):
         name, _, rest = value.partition("=")

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ...errors import CompileError, Diagnostic, Position
+from ...plumbing.inputs import Inputs, observe, sum_of
 from ..host_code import HOST_CRATES, DeviceCode, has_host_code
 from ..instances import instances_in_host_code, words_in
-from ..rustc import Crate, Inputs
+from ..rustc import Crate
 from ..scanner.items import SourceTree
 from ..support import Support
+from . import surroundings
 from .packages import Cargo, Dependency, Package, Target, crate_name, key_of, library_of
 from .plan import LocalPackage, Plan, plan_build
-from .units import UnitBuilder
+from .units import UnitBuilder, manifest_of
 
 _NEVER_RESOLVED = HOST_CRATES | {"cuda_device", "cuda_macros"}
 
 
-def _tree(target: Target) -> SourceTree:
-    return SourceTree(Path(target["src_path"]), {})
-
-
-def _choose_target(package: Package, manifest: Path, source: Path | None) -> Target:
+def _choose_target(
+    package: Package, manifest: Path, source: Path | None, scan: Callable[[Target], SourceTree]
+) -> Target:
     programs = [target for target in package["targets"] if target["kind"] == ["bin"]]
     programs.sort(key=lambda target: target["name"] != (package["default_run"] or package["name"]))
     library = library_of(package)
@@ -37,7 +38,7 @@ def _choose_target(package: Package, manifest: Path, source: Path | None) -> Tar
     if len(targets) == 1:
         return targets[0]
     with_kernels = (
-        it for it in targets if any(item.has_attribute("kernel") for item in _tree(it).root.walk())
+        it for it in targets if any(item.has_attribute("kernel") for item in scan(it).root.walk())
     )
     return next(with_kernels, targets[0])
 
@@ -67,23 +68,34 @@ def _plan_without_cargo(package: Package, root: Target, host: str) -> Plan:
     }
 
 
-def _configuration(package: Package) -> Iterable[Path]:
-    workspace = Path(package["workspace_root"])
-    settings = (folder / ".cargo/config.toml" for folder in Path(package["manifest_path"]).parents)
-    return filter(Path.exists, [workspace / "Cargo.toml", workspace / "Cargo.lock", *settings])
-
-
 class _Loader:
     def __init__(self, support: Support, manifest: Path, source: Path | None) -> None:
         self._support, self._manifest, self._cargo = support, manifest, Cargo(support.toolchain)
+        self._started = time.time_ns()
+        self._seen = [surroundings.configuration(manifest.parent), observe(links=[manifest.parent])]
+        """What the plan rests on. Each part is looked at before its use, so that a file that goes is noticed."""
+        self._known: dict[Path, Package] = {}
         self._top = manifest.parent.resolve()
-        self._known = {self._top: self._cargo.package(manifest)}
-        self._root = _choose_target(self._known[self._top], manifest, source)
+        self._root = _choose_target(self._read(manifest), manifest, source, self._scan)
         self._trees: dict[str, SourceTree] = {}
         """Of the targets that have host code, by their sources."""
         self._mixed: list[Package] = []
         """The packages of those targets."""
         self._device_names: set[str] = set()
+
+    def _read(self, manifest: Path) -> Package:
+        folder = manifest.parent.resolve()
+        self._seen.append(surroundings.local_package(folder, is_top=folder == self._top))
+        package = self._known[folder] = self._cargo.package(manifest)
+        paths = [Path(it["path"]) for it in package["dependencies"] if "path" in it and it["kind"] != "dev"]
+        self._seen.append(surroundings.workspace(Path(package["workspace_root"])))
+        self._seen.append(observe(files=[path / "Cargo.toml" for path in paths], links=paths))
+        return package
+
+    def _scan(self, target: Target) -> SourceTree:
+        tree = SourceTree(Path(target["src_path"]), {})
+        self._seen.append(observe(files=[target["src_path"], *(file.path for file in tree.files.values())]))
+        return tree
 
     def _local_packages(self, is_needed: Callable[[Package, Dependency], bool]) -> dict[Path, LocalPackage]:
         packages: dict[Path, LocalPackage] = {}
@@ -91,9 +103,7 @@ class _Loader:
         while pending:
             if (folder := pending.pop().resolve()) in packages:
                 continue
-            if folder not in self._known:
-                self._known[folder] = self._cargo.package(folder / "Cargo.toml")
-            package = self._known[folder]
+            package = self._known.get(folder) or self._read(folder / "Cargo.toml")
             wanted = (it for it in package["dependencies"] if it["kind"] != "dev" and is_needed(package, it))
             needed = [it for it in wanted if crate_name(it["name"]) not in _NEVER_RESOLVED]
             packages[folder] = LocalPackage(package, needed)
@@ -113,7 +123,7 @@ class _Loader:
             package, library, is_top = local.package, library_of(local.package), folder == self._top
             if not is_top and not _depends_on(package, _NEVER_RESOLVED):
                 continue
-            own = {it["src_path"]: _tree(it) for it in (self._root if is_top else None, library) if it}
+            own = {it["src_path"]: self._scan(it) for it in (self._root if is_top else None, library) if it}
             if _depends_on(package, HOST_CRATES) or any(map(has_host_code, own.values())):
                 self._trees |= own
                 self._mixed.append(package)
@@ -140,9 +150,14 @@ class _Loader:
             it["src_path"]: local.package for local in packages.values() for it in local.package["targets"]
         }
         overlays = {source: tree.overlays() for source, tree in self._trees.items()}
-        builder = UnitBuilder(self._support, plan, by_source, overlays, flags)
+        others = {manifest_of(unit, by_source).parent for unit in plan["units"]} - packages.keys()
+        is_locked = Path(top["workspace_root"], "Cargo.lock").exists()
+        self._seen.append(surroundings.other_packages(sorted(others), is_locked=is_locked))
+        seen = sum_of(self._seen).held_since(self._started)
+        variables = surroundings.configured_variables(self._top)
+        builder = UnitBuilder(self._support, plan, by_source, overlays, flags, variables)
         crate = builder.crate(plan["roots"][0])
-        return crate, builder.inputs | Inputs(tuple(_configuration(top)))
+        return crate, seen | builder.inputs
 
 
 def load_package(

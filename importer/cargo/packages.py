@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
 import re
-import subprocess
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +11,7 @@ from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from ...errors import CompileError, Diagnostic, Position
+from ...plumbing.processes import run_tool
 from ..toolchain import Toolchain
 
 
@@ -94,23 +93,19 @@ class Cargo:
         # The toolchain's own programs, so that `rust-toolchain.toml` has no say.
         cargo = self.toolchain.rustc.with_name("cargo")
         variables = {
-            **os.environ,
             "RUSTC": str(self.toolchain.rustc),
             "RUSTC_BOOTSTRAP": "1",
             **(environment or {}),
         }
         try:
-            command = [cargo, *arguments, "--color=never"]
-            done = subprocess.run(
-                command, cwd=about.parent, env=variables, capture_output=True, encoding="utf-8"
-            )
+            done = run_tool([cargo, *arguments, "--color=never"], folder=about.parent, variables=variables)
         except OSError as error:
             raise CompileError(
                 Diagnostic(f"cannot run {cargo}: {error.strerror}", Position(str(about)))
             ) from None
-        if done.returncode:
-            raise _failure(done.stderr, about)
-        return done.stdout
+        if done.status:
+            raise _failure(done.stderr.decode(errors="replace"), about)
+        return done.stdout.decode()
 
     def package(self, manifest: Path) -> Package:
         """This resolves nothing and writes nothing."""

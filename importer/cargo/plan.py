@@ -13,8 +13,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict
 from urllib.parse import parse_qsl
+
+import tomli_w
 
 from ...errors import CompileError
 from .packages import Cargo, Dependency, Package, Target, key_of, library_of, read_manifest, target_of_kind
@@ -55,16 +57,9 @@ class LocalPackage:
     needed: list[Dependency]
 
 
-def _toml(value: object) -> str:
-    """On one line. JSON's strings, numbers and bools are TOML's too."""
-    if isinstance(value, dict):
-        table = cast("dict[str, object]", value)
-        return (
-            "{"
-            + ", ".join(f"{_toml(key)} = {_toml(it)}" for key, it in table.items() if it is not None)
-            + "}"
-        )
-    return json.dumps(value, ensure_ascii=False)
+def _given(table: Mapping[str, object]) -> dict[str, Any]:
+    """TOML has no null."""
+    return {key: value for key, value in table.items() if value is not None}
 
 
 def _dependency(dependency: Dependency, copies: Mapping[Path, Path]) -> dict[str, object]:
@@ -82,11 +77,8 @@ def _dependency(dependency: Dependency, copies: Mapping[Path, Path]) -> dict[str
 
 
 def _target(target: Target) -> dict[str, object]:
-    return {
-        "name": target["name"],
-        "path": target["src_path"],
-        "proc-macro": "proc-macro" in target["kind"] or None,
-    }
+    is_macro = "proc-macro" in target["kind"]
+    return _given({"name": target["name"], "path": target["src_path"], "proc-macro": is_macro or None})
 
 
 def _manifest(local: LocalPackage, copies: Mapping[Path, Path]) -> dict[str, Any]:
@@ -100,7 +92,7 @@ def _manifest(local: LocalPackage, copies: Mapping[Path, Path]) -> dict[str, Any
         )
 
     manifest: dict[str, Any] = {
-        "package": {key: package[key] for key in ("name", "version", "edition", "links")},
+        "package": _given({key: package[key] for key in ("name", "version", "edition", "links")}),
         "lib": library and _target(library),
         "features": {name: list(filter(remains, values)) for name, values in package["features"].items()},
     }
@@ -109,11 +101,11 @@ def _manifest(local: LocalPackage, copies: Mapping[Path, Path]) -> dict[str, Any
         platform = dependency["target"]
         table = manifest.setdefault("target", {}).setdefault(platform, {}) if platform else manifest
         section = table.setdefault("build-dependencies" if dependency["kind"] else "dependencies", {})
-        section[key_of(dependency)] = _dependency(dependency, copies)
-    return manifest
+        section[key_of(dependency)] = _given(_dependency(dependency, copies))
+    return _given(manifest)
 
 
-def _patches(workspace: Path) -> dict[str, Any]:
+def patches_of(workspace: Path) -> dict[str, Any]:
     manifest = read_manifest(workspace / "Cargo.toml")
     patches: dict[str, dict[str, Any]] = manifest.get("patch", {})
     for patch in (patch for source in patches.values() for patch in source.values()):
@@ -133,11 +125,11 @@ def plan_build(
         for folder, local in packages.items():
             tables = _manifest(local, copies)
             if folder == top:
-                tables |= {"workspace": {"resolver": "2"}, "patch": _patches(workspace)}
-            lines = [f"{key} = {_toml(value)}" for key, value in tables.items() if value is not None]
-            lines += [f"bin = [{_toml(_target(root))}]"] * (folder == top and root["kind"] == ["bin"])
+                tables |= {"workspace": {"resolver": "2"}, "patch": patches_of(workspace)}
+            if folder == top and root["kind"] == ["bin"]:
+                tables["bin"] = [_target(root)]
             copies[folder].mkdir()
-            (copies[folder] / "Cargo.toml").write_text("\n".join(lines), "utf-8")
+            (copies[folder] / "Cargo.toml").write_text(tomli_w.dumps(tables), "utf-8")
         if (workspace / "Cargo.lock").exists():
             shutil.copyfile(workspace / "Cargo.lock", copies[top] / "Cargo.lock")
         wrapper = Path(scratch, "portable-rustc")

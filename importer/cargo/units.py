@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ...plumbing.inputs import Inputs
 from ..libraries import compile_for_device, compile_for_host
-from ..rustc import Crate, Inputs, Library, sum_of
+from ..rustc import Crate, Library
 from ..support import Support
 from .build_scripts import ScriptOutput, run_script, variable_name
 from .packages import Package, crate_name, read_manifest
@@ -57,6 +58,14 @@ def _package_variables(manifest: Path, version: str) -> dict[str, str]:
     }
 
 
+def manifest_of(unit: Unit, packages: Mapping[str, Package]) -> Path:
+    """`packages` are the local ones, by the source of each of their targets."""
+    source = unit["target"]["src_path"]
+    if package := packages.get(source):
+        return Path(package["manifest_path"])
+    return next(file for it in Path(source).parents if (file := it / "Cargo.toml").exists())
+
+
 @dataclass
 class UnitBuilder:
     support: Support
@@ -66,19 +75,16 @@ class UnitBuilder:
     overlays: Mapping[str, Mapping[Path, str]]
     """By the source of a target."""
     device_flags: tuple[str, ...]
+    configured: Mapping[str, str]
+    """The variables that Cargo's configuration sets."""
     inputs: Inputs = field(default_factory=Inputs)
-    """What manifests and build scripts add to the inputs of the crates."""
+    """What build scripts add to the inputs of the crates."""
     _libraries: dict[int, Library] = field(default_factory=dict[int, Library])
     _scripts: dict[int, ScriptOutput] = field(default_factory=dict[int, ScriptOutput])
 
     def _variables(self, unit: Unit) -> dict[str, str]:
-        source = unit["target"]["src_path"]
-        if package := self.packages.get(source):
-            manifest = Path(package["manifest_path"])
-        else:
-            manifest = next(file for it in Path(source).parents if (file := it / "Cargo.toml").exists())
-        self.inputs |= Inputs((manifest,))
-        return _package_variables(manifest, re.split("[#@]", unit["pkg_id"])[-1])
+        version = re.split("[#@]", unit["pkg_id"])[-1]
+        return {**self.configured, **_package_variables(manifest_of(unit, self.packages), version)}
 
     def _script(self, index: int) -> ScriptOutput:
         if index not in self._scripts:
@@ -97,7 +103,7 @@ class UnitBuilder:
             source, for_device = Path(unit["target"]["src_path"]), unit["platform"] is not None
             output = run_script(self.support.toolchain, programs[0], source, variables, for_device=for_device)
             self._scripts[index] = output
-            self.inputs = sum_of([self.inputs, output.inputs])
+            self.inputs |= output.inputs
         return self._scripts[index]
 
     def _library(self, index: int) -> Library:

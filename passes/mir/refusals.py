@@ -12,8 +12,9 @@ from xdsl.ir import Operation
 from ...analysis.call_graph import CallGraph, Item, Use, is_entry_point
 from ...dialects import mir
 from ...dialects.locations import inlined_at, position_of
+from ...dialects.mir.intrinsics.declaration import OnlyOn
 from ...dialects.ptx_names import PTX_IDENTIFIER
-from ...errors import CompileError, Diagnostic, is_users
+from ...errors import CompileError, Diagnostic, NeedsArchitecture, is_users
 from ...options import Options
 
 MAX_CONSTANT_BYTES = 64 << 10
@@ -43,6 +44,8 @@ def check_supported(module: ModuleOp, intrinsics: Mapping[str, Row], options: Op
         if not isinstance(op, mir.ItemOp)
     ]
     diagnostics += sorted(found.values(), key=_source_order)
+    if architectures := frozenset(reason.architecture for reason in by_reason if isinstance(reason, OnlyOn)):
+        raise NeedsArchitecture(*diagnostics, architectures=architectures)
     if diagnostics:
         raise CompileError(*diagnostics)
 

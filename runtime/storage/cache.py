@@ -4,25 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import hashlib
 import importlib.util
-import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
+from ...plumbing.cache import Section, digest
+from ...plumbing.inputs import Inputs
 from . import container
 from .container import Container
 
+KERNELS = Section("kernels")
 DEFAULT_MAX_BYTES = 1 << 30
 _PACKAGE = Path(__file__).parents[2]
 _NOT_COMPILER = {"tests", "lit", "examples", "benchmarks", "docs", "scripts", "build", "__pycache__"}
-
-
-def directory() -> Path:
-    from ...importer.store import cache_directory
-
-    return cache_directory() / "kernels"
 
 
 def _max_bytes() -> int:
@@ -31,67 +26,23 @@ def _max_bytes() -> int:
 
 
 def key_of(*parts: object) -> str:
-    return hashlib.sha256(json.dumps([_compiler_stamp(), *parts], default=repr).encode()).hexdigest()
+    return digest(_compiler_stamp(), *parts)
 
 
-def digests(files: Iterable[str | Path]) -> dict[str, str]:
-    """Of each file's contents. A file that cannot be read has none."""
-    return {os.path.abspath(file): _digest(file) for file in files}
-
-
-def _digest(file: str | Path) -> str:
-    try:
-        with open(file, "rb") as stream:
-            return hashlib.sha256(stream.read()).hexdigest()
-    except OSError:
-        return ""
-
-
-def variable_digests(variables: Mapping[str, str | None]) -> dict[str, str]:
-    """A variable may hold a secret, so its value is not stored."""
-    return {name: hashlib.sha256(repr(value).encode()).hexdigest() for name, value in variables.items()}
-
-
-def read(key: str) -> Container | None:
-    """The entry, if it is whole and every file and variable that it was made from is as it was."""
-    path = directory() / key
-    try:
-        entry = container.decode(path.read_bytes())
-        files, variables = entry.contents["files"], entry.contents["variables"]
-        now = digests(files), variable_digests({name: os.environ.get(name) for name in variables})
-        if entry.contents["key"] != key or now != (files, variables):
-            return None
-    except (OSError, ValueError, KeyError):
+def read(key: str, environment: Mapping[bytes, bytes]) -> tuple[Container, Inputs] | None:
+    """The entry and what it was made from, if it is whole and all of that is as it was."""
+    if (data := KERNELS.read(key)) is None:
         return None
-    with contextlib.suppress(OSError):
-        os.utime(path)
-    return entry
+    entry = container.decode(data)
+    inputs = Inputs.from_json(entry.contents["inputs"])
+    return (entry, inputs) if inputs.is_current(environment) else None
 
 
-def write(key: str, entry: Container) -> None:
-    data = container.encode(Container({**entry.contents, "key": key}, entry.blobs), level=1)
-    with contextlib.suppress(OSError):
-        if len(data) <= _max_bytes():
-            directory().mkdir(0o700, parents=True, exist_ok=True)
-            container.write_atomically(directory() / key, data)
-        _evict()
-
-
-def _evict() -> None:
-    """Remove what was used least recently. Another process may be doing the same."""
-    entries: list[tuple[int, int, str]] = []
-    for entry in os.scandir(directory()):
-        if len(entry.name) == 64 or entry.name.endswith(".partial"):
-            with contextlib.suppress(OSError):
-                status = entry.stat()
-                entries.append((status.st_mtime_ns, status.st_size, entry.path))
-    excess = sum(size for _, size, _ in entries) - _max_bytes()
-    for _, size, path in sorted(entries):
-        if excess <= 0:
-            break
-        excess -= size
-        with contextlib.suppress(OSError):
-            os.unlink(path)
+def write(key: str, entry: Container, inputs: Inputs) -> None:
+    data = container.encode(Container({**entry.contents, "inputs": inputs.to_json()}, entry.blobs), level=1)
+    if inputs.is_known and len(data) <= _max_bytes():
+        KERNELS.write(key, data)
+    KERNELS.shrink_to(_max_bytes())
 
 
 @functools.cache
@@ -109,9 +60,9 @@ def _compiler_stamp() -> str:
     # Installing a release rewrites these, and asking for versions would take longer than a cache hit.
     libraries = map(importlib.util.find_spec, ("xdsl", "llvmlite"))
     files += [spec.origin for spec in libraries if spec and spec.origin]
-    stamp = hashlib.sha256()
+    stamps: list[tuple[str, int, int]] = []
     for file in sorted(files):
         with contextlib.suppress(OSError):
             status = os.stat(file)
-            stamp.update(os.fsencode(f"{file}\0{status.st_size}\0{status.st_mtime_ns}\0"))
-    return stamp.hexdigest()
+            stamps.append((file, status.st_size, status.st_mtime_ns))
+    return digest(stamps)

@@ -9,11 +9,9 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import struct
 import zlib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 MAGIC = b"\x89xmir\r\n\x1a"
@@ -59,13 +57,3 @@ def decode(data: bytes) -> Container:
         return Container(dict(index["contents"]), blobs)
     except (zlib.error, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"the file is damaged: {error}") from None
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the whole new one."""
-    partial = path.with_name(f".xmir-{os.urandom(8).hex()}.partial")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from ...errors import CompileError, Diagnostic, Position
 from ...loading import MlirSource
 from ...options import Options
+from ...plumbing.files import refuse_overwriting, write_file
 from ..build import Build, Extensions, GpuCode
 from ..source import Source
 from . import container
@@ -28,10 +28,8 @@ def write_saved(build: Build, archs: Sequence[str], path: Path) -> None:
         blobs["unoptimised mir"] = unoptimised.encode()
     options = {name: getattr(build.options, name) for name in _SAVED_OPTIONS}
     data = container.encode(Container({"options": options, "gpus": [gpu.contents for gpu in gpus]}, blobs))
-    try:
-        container.write_atomically(Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise _error(path, f"cannot write the file: {error.strerror}") from None
+    refuse_overwriting(path, build.input_files)
+    write_file(path, data)
 
 
 def read_saved(path: Any, extensions: Extensions) -> Build:

@@ -29,6 +29,7 @@ def record_of(source, options):
 def install():
     import xmir.importer
     from xmir.importer import export
+    from xmir.plumbing.inputs import observe
 
     real_export = export.export_program
 
@@ -44,7 +45,7 @@ def install():
             raise FileNotFoundError(f"no export was recorded for {getattr(source, 'name', source)}")
         program = json.loads(gzip.decompress(file.read_bytes()).decode().replace(HERE, folder))
         files = (source,) if isinstance(source, Path) else ()
-        return SimpleNamespace(program=program, inputs=SimpleNamespace(files=files, environment={}))
+        return SimpleNamespace(program=program, inputs=observe(files=files))
 
     if MODE == "replay":
         export.export_program = replay
@@ -55,8 +56,9 @@ def install():
 
     real_resolve = api.resolve_device
     export.export_program = record
-    # A cache hit would hide an export.
-    xmir.importer.toolchain_key = lambda key=uuid.uuid4().hex: key  # noqa: B008
+    # A hit on what an earlier run has cached would hide an export.
+    key = os.environ.setdefault("XMIR_RECORDING_KEY", uuid.uuid4().hex)
+    xmir.importer.toolchain_key = lambda: key
     api.resolve_device = lambda name, **rest: real_resolve("cpu" if name.startswith("cuda") else name, **rest)
 
 

@@ -32,7 +32,10 @@ def test_modules_includes_cfgs_and_variables_are_read_and_listed(tmp_path, monke
     assert values_of(source, 7, cfg=('size="big"',)) == [1, 2, 3, 9, 4, 0, 1]
     inputs = export(source).inputs
     assert set(inputs.files) == {tmp_path / name for name in files}
-    assert inputs.environment == {"XMIR_TEST_TEXT": "four", "XMIR_TEST_UNSET": None}
+    assert {it.name for it in inputs.program if it.kind == "variable"} == {
+        "XMIR_TEST_TEXT",
+        "XMIR_TEST_UNSET",
+    }
 
 
 def test_text_finds_its_modules_beside_its_name_and_is_no_input(tmp_path):

@@ -1,17 +1,14 @@
-"""Finding rustc, and building once into the cache."""
+"""Finding rustc, and building our own Rust once."""
 
-import multiprocessing
-import os
+import shutil
 import subprocess
 import sys
-import tempfile
-import time
 
 import pytest
 
 import xmir
 from support.source_trees import kernel_of, root_names, write_tree
-from xmir.importer import self_test, store, support, toolchain, toolchain_key
+from xmir.importer import self_test, support, toolchain, toolchain_key
 
 
 @pytest.fixture
@@ -94,100 +91,36 @@ def test_importing_the_importer_leaves_xdsl_alone():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def build_slowly(log):
-    def build(folder):
-        with log.open("a") as file:
-            file.write("built\n")
-        time.sleep(0.2)
-        (folder / "result").write_text("whole")
-
-    return (store.built("entry", build) / "result").read_text()
-
-
-def test_one_process_builds_while_the_others_wait(programs, tmp_path):
-    with multiprocessing.get_context("fork").Pool(4) as pool:
-        assert pool.map(build_slowly, [tmp_path / "log"] * 4) == ["whole"] * 4
-    assert (tmp_path / "log").read_text() == "built\n"
-
-
-def test_a_build_removes_only_what_has_long_been_unused(programs):
-    for name in ("stale-1", "wanted-1", "recent-1"):
-        store.built(name, lambda folder: (folder / "file").touch())
-    store.remember("record-1", "stale")
-    store.remember("record-2", "wanted")
-    long_ago = time.time() - store.KEPT_SECONDS - 60
-    for entry in store.entry_path("").iterdir():
-        if not entry.name.startswith("recent"):
-            os.utime(entry, (long_ago, long_ago))
-    store.built("wanted-1", lambda folder: pytest.fail("it was built again"))
-    assert store.recall("record-2") == "wanted"
-    store.built("new-1", lambda folder: None)
-    left = {entry.name for entry in store.entry_path("").iterdir()}
-    assert left == {"wanted-1", "record-2", "recent-1", "recent-1.lock", "new-1", "new-1.lock"}
-
-
-@pytest.mark.parametrize("file", ["result", ".seal"])
-@pytest.mark.parametrize("damage", [b"", b"wh\xffle", None], ids=["emptied", "changed", "removed"])
-def test_a_damaged_entry_is_built_again(programs, tmp_path, file, damage):
-    build_slowly(tmp_path / "log")
-    path = store.entry_path("entry") / file
-    if damage is None:
-        path.unlink()
-    else:
-        path.write_bytes(damage)
-        os.utime(path, (1, 1))
-    assert build_slowly(tmp_path / "log") == build_slowly(tmp_path / "log") == "whole"
-    assert (tmp_path / "log").read_text() == "built\n" * 2
-
-
-def test_a_copied_entry_is_kept_and_a_damaged_record_is_forgotten(programs, tmp_path):
-    build_slowly(tmp_path / "log")
-    os.utime(store.entry_path("entry") / "result", (1, 1))
-    build_slowly(tmp_path / "log")
-    assert (tmp_path / "log").read_text() == "built\n"
-    store.remember("record", "release: 1.95.0")
-    store.entry_path("record").write_bytes(store.entry_path("record").read_bytes()[:-2])
-    assert store.recall("record") is None
-
-
-def test_with_no_home_to_write_in_the_cache_is_a_private_temporary_folder(tmp_path, monkeypatch):
-    (tmp_path / "home").write_text("a file")
-    monkeypatch.delenv("XMIR_CACHE_DIR", raising=False)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "not" / "yet"))
-    assert store.cache_directory() == tmp_path / "not" / "yet" / "xmir"
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
-    assert build_slowly(tmp_path / "log") == "whole"
-    folder = store.cache_directory()
-    assert folder.parent == tmp_path
-    folder.chmod(0o777)
-    with pytest.raises(xmir.CompileError, match="set XMIR_CACHE_DIR"):
-        build_slowly(tmp_path / "log")
-
-
-def test_a_failed_build_leaves_no_entry(programs, tmp_path):
-    with pytest.raises(ZeroDivisionError):
-        store.built("entry", lambda folder: (folder / "result").write_text("half") / 0)
-    assert build_slowly(tmp_path / "log") == "whole"
-
-
-def test_a_cache_that_cannot_be_written_is_explained(programs, tmp_path):
-    (tmp_path / "cache").write_text("a file")
-    with pytest.raises(xmir.CompileError, match="set XMIR_CACHE_DIR"):
-        build_slowly(tmp_path / "log")
-
-
-def test_only_what_is_missing_is_built_and_one_line_says_so(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def copied_cache(tmp_path, monkeypatch):
+    """A cache of this test's own, with our Rust built."""
     loaded = support.load_support()
-    entries = [loaded.exporter.parent, *(library.path.parent for library in loaded.libraries.values())]
-    monkeypatch.setenv("XMIR_CACHE_DIR", str(tmp_path))
-    (tmp_path / "rust").mkdir()
-    for entry in {entry for entry in entries if not entry.name.startswith("cuda_device")}:
-        os.symlink(entry, tmp_path / "rust" / entry.name)
+    copy = tmp_path / "cache" / "rust"
+    for folder in {loaded.exporter.parent, *(library.path.parent for library in loaded.libraries.values())}:
+        shutil.copytree(folder, copy / folder.name)
+        shutil.copy(folder.with_name(folder.name.rpartition("-")[0]), copy)
+    monkeypatch.setenv("XMIR_CACHE_DIR", str(copy.parent))
+    return copy
+
+
+def test_only_what_is_missing_is_built_and_one_line_says_so(copied_cache, capsys):
+    shutil.rmtree(support.load_support().libraries["cuda_device"].path.parent)
     capsys.readouterr()
     assert root_names(kernel_of(1)) == root_names(kernel_of(2))
     [line] = capsys.readouterr().err.splitlines()
     assert line.startswith("xmir: building cuda_device for rustc 1.9")
+
+
+def test_what_was_built_against_a_damaged_crate_is_built_again_with_it(copied_cache, tmp_path, monkeypatch):
+    library = write_tree(tmp_path, {"lanes.rs": "pub fn x() -> u32 { cuda_device::threadIdx_x() }"})
+    source, extern = kernel_of("lanes::x()"), (f"lanes={library}",)
+    assert root_names(source, extern=extern) == ["values"]
+    before = support.load_support()
+    before.libraries["cuda_macros"].path.write_bytes(b"cut short")
+    # rustc mixes the working directory into a crate's identity.
+    monkeypatch.chdir(tmp_path)
+    assert root_names(source, extern=extern) == ["values"]
+    assert support.load_support().exporter == before.exporter
 
 
 def test_the_self_test_refuses_a_wrong_answer(monkeypatch):

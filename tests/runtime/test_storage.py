@@ -12,6 +12,8 @@ import pytest
 import xmir
 from support.runtime import INPUTS, floats
 from xmir import loading
+from xmir.plumbing.cache import Section
+from xmir.plumbing.inputs import Inputs
 from xmir.runtime.storage import cache, container
 
 MAIN = """
@@ -26,7 +28,7 @@ FIRST = INPUTS.parents[2] / "examples" / "first.rs"
 
 @pytest.fixture
 def entries(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "directory", lambda: tmp_path / "cache")
+    monkeypatch.setattr(cache, "KERNELS", Section(tmp_path / "cache"))
     return lambda: sorted((tmp_path / "cache").iterdir())
 
 
@@ -114,12 +116,12 @@ def test_a_damaged_entry_is_recompiled(main, entries, loads):
 
 
 def test_a_cache_that_cannot_be_written_does_no_harm(main, monkeypatch):
-    monkeypatch.setattr(cache, "directory", lambda: main / "under a file")
+    monkeypatch.setattr(cache, "KERNELS", Section(main / "under a file"))
     assert value_of(main) == 10
 
 
 def store(key, data):
-    cache.write(key, container.Container({"files": {}, "variables": {}}, {"data": data}))
+    cache.write(key, container.Container({}, {"data": data}), Inputs())
 
 
 def test_the_entries_used_least_recently_are_evicted(entries, monkeypatch):
@@ -127,8 +129,8 @@ def test_the_entries_used_least_recently_are_evicted(entries, monkeypatch):
     keys = [cache.key_of(number) for number in range(4)]
     for age, key in enumerate(keys[:3]):
         store(key, os.urandom(1000))
-        os.utime(cache.directory() / key, (age, age))
-    assert cache.read(keys[0])
+        os.utime(cache.KERNELS.folder / key, (age, age))
+    assert cache.read(keys[0], {})
     store(keys[3], os.urandom(1000))
     assert {entry.name for entry in entries()} == {keys[0], keys[2], keys[3]}
 
@@ -140,7 +142,7 @@ def test_readers_never_see_half_an_entry(entries):
     def write_and_read(data):
         for _ in range(10):
             store(key, data)
-            assert cache.read(key).blobs["data"] in versions
+            assert cache.read(key, {})[0].blobs["data"] in versions
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(write_and_read, versions))

@@ -19,6 +19,12 @@ ParamKind = type | Sequence[object]
 """A Python type, such as `int` or `str`, or the values that are allowed."""
 
 
+class OnlyOn(str):
+    """A reason for refusing a call that would not hold on `architecture`."""
+
+    architecture: str
+
+
 @dataclass(frozen=True)
 class Declaration:
     name: str
@@ -44,7 +50,9 @@ class Declaration:
         title = self.title(*op.params) if self.title else self.name
         if isinstance(needed, str):
             needed = f"sm_{needed.removeprefix('sm_')}"
-            return None if arch == needed else f"`{title}` needs --arch {needed}, got {arch}"
+            reason = OnlyOn(f"`{title}` needs --arch {needed}, got {arch}")
+            reason.architecture = needed
+            return None if arch == needed else reason
         if compute_capability < needed:
             return f"`{title}` needs --arch sm_{needed} or later, got {arch}"
         return None
