@@ -71,6 +71,8 @@ class Effects:
     """It has no effect and is never UB, so it may run where the program would not have run it."""
     uniform: Group = Group.GRID
     """The widest group in which equal operands and memory give equal results."""
+    pools: tuple[int, ...] = ()
+    """The operands that need not be equal for that, since the group gets one answer from all their values."""
     bounds: range | None = None
     """The values that its one integer result can have, as the type reads them; unsigned if it has no sign."""
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from .effects import ANYWHERE, PURE, WORST, Effects, Group
 
 WARP_SIZE = 32
-ALL_LANES = (1 << WARP_SIZE) - 1
 _MOST_THREADS = {"x": 1024, "y": 1024, "z": 64}
 _MOST_BLOCKS = {"x": (1 << 31) - 1, "y": 65535, "z": 65535}
 
@@ -62,10 +61,15 @@ def barrier(group: Group) -> Effects:
 FENCE = Effects(reads=ANYWHERE, writes=ANYWHERE, orders=True)
 EXCHANGE = Effects(convergent=Group.WARP, waits_for=Group.WARP, uniform=Group.THREAD)
 """Lanes trade values, and order no memory. Lanes with different masks may get different answers."""
-AGREEMENT = replace(EXCHANGE, uniform=Group.WARP)
-"""An exchange with one answer for all the lanes that name the same mask."""
+AGREEMENT = replace(EXCHANGE, uniform=Group.WARP, pools=(1,))
+"""An exchange that takes a mask and a value, with one answer for all the lanes that name the same mask."""
 ACTIVE_MASK = replace(CHANGING, convergent=Group.WARP)
 _REGISTERS_ONLY = Effects(convergent=Group.WARP, uniform=Group.THREAD)
+
+
+def indexed_shuffle(bounds: int | None) -> Effects:
+    """If its last operand is known to make one segment of the whole warp, lanes that name one lane get one value."""
+    return AGREEMENT if bounds == WARP_SIZE - 1 else EXCHANGE
 
 
 def assembly(*, volatile: bool, clobbers_memory: bool) -> Effects:

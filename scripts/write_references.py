@@ -3,13 +3,18 @@
 import inspect
 import sys
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 
 from xdsl.ir import TypeAttribute
 
 from xmir import pipeline, stages
+from xmir.dialects.effects import ANYWHERE, WORST, Declares, Effects, Group
+from xmir.dialects.gpu_effects import SPECIAL_REGISTERS
 from xmir.dialects.llvm import LLVM
 from xmir.dialects.mir import MIR
+from xmir.dialects.mir.intrinsics import DECLARATIONS
 from xmir.dialects.nvvm import NVVM
 from xmir.passes.registry import REPAIRS
 
@@ -25,11 +30,72 @@ def entry(title: str, definition: type) -> str:
     return "\n\n".join([f"### `{title}`", *prose, f"```text\n{example}\n```"])
 
 
+def describe(effects: Effects | Callable[..., Effects]) -> str:
+    """In the words of docs/effects.md. Effects that depend on the op are told by their function's docstring."""
+    if not isinstance(effects, Effects):
+        if not effects.__doc__:
+            raise ValueError(f"{effects} needs a docstring that says which effects it gives")
+        return effects.__doc__
+    if effects == WORST:
+        return "Any."
+    words = []
+    for verb, places in (("reads", effects.reads), ("writes", effects.writes)):
+        if places is ANYWHERE:
+            words.append(f"{verb} anywhere")
+        elif places:
+            words.append(f"{verb} through {operands(places)}")
+    words += [field.name for field in fields(effects) if getattr(effects, field.name) is True]
+    if effects.convergent is not None:
+        words.append(f"convergent in a {effects.convergent.name.lower()}")
+    if effects.waits_for is not None:
+        words.append(f"waits for the {effects.waits_for.name.lower()}")
+    if effects.uniform is Group.THREAD:
+        words.append("differs by thread")
+    elif effects.uniform is not Group.GRID:
+        words.append(f"uniform in a {effects.uniform.name.lower()}")
+    if effects.pools:
+        words.append(f"pools {operands(effects.pools)}")
+    if effects.bounds is not None:
+        words.append(f"from {effects.bounds[0]} to {effects.bounds[-1]}")
+    return f"{', '.join(words) or 'none'}.".capitalize()
+
+
+def operands(indexes: tuple[int, ...]) -> str:
+    return " and ".join(f"#{index}" for index in indexes)
+
+
+def intrinsic_reference() -> list[str]:
+    names = defaultdict(list)
+    for name, declared in DECLARATIONS.items():
+        signature = f"`{declared.signature}`" if isinstance(declared.signature, str) else "Varies"
+        arch = (
+            "Varies"
+            if callable(declared.min_arch)
+            else f"sm_{declared.min_arch}"
+            if declared.min_arch
+            else ""
+        )
+        names[signature, arch, describe(declared.effects)].append(f"`{name}`")
+    intrinsics = [f"| {', '.join(group)} | {' | '.join(facts)} |" for facts, group in names.items()]
+    registers = defaultdict(list)
+    for name, effects in SPECIAL_REGISTERS.items():
+        registers[describe(effects)].append(f"`{name}`")
+    register_rows = [f"| {', '.join(group)} | {effects} |" for effects, group in registers.items()]
+    return [
+        "## Intrinsics",
+        "What `mir.intrinsic` can call. [Embedding](embedding.md#intrinsics) explains the signatures.",
+        "\n".join(["| Name | Signature | Needs | Effects |", "|---|---|---|---|", *intrinsics]),
+        "### Special registers",
+        "\n".join(["| Name | Effects |", "|---|---|", *register_rows]),
+    ]
+
+
 def dialect_reference() -> str:
     parts = [NOTICE, "# The `mir` dialect"]
     parts.append(
         "SSA over a control-flow graph, with memory explicit. UB is undefined behaviour. "
-        "[mir-opt](mir-opt.md) reads and prints it, and [the builder](embedding.md) makes it from Python."
+        "[mir-opt](mir-opt.md) reads and prints it, and [the builder](embedding.md) makes it from Python. "
+        "[Effects](effects.md) explains the line under each op."
     )
     parts += [
         "## Types",
@@ -44,7 +110,9 @@ def dialect_reference() -> str:
             f"## {module.rpartition('.')[2].capitalize()}",
             inspect.cleandoc(sys.modules[module].__doc__ or ""),
         ]
-        parts += [entry(op.name, op) for op in ops]
+        for op in ops:
+            parts += [entry(op.name, op), f"Effects: {describe(op.get_trait(Declares).effects)}"]
+    parts += intrinsic_reference()
     parts.append("## Attributes")
     parts += [entry(f"#{kind.name}", kind) for kind in MIR.attributes if not issubclass(kind, TypeAttribute)]
     parts += ["## Below `mir`", "These ops have the syntax and the meaning that upstream MLIR gives them."]

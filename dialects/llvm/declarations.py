@@ -11,6 +11,7 @@ from xdsl.ir import Operation
 
 from .. import gpu_effects as gpu
 from ..effects import ANYWHERE, PURE, WORST, Effects, Group
+from .attributes import integer_of
 from .constants import ConstantOp
 from .types import bit_width, is_integer
 
@@ -23,14 +24,23 @@ def _of_count(op: Operation) -> Effects:
     return PURE
 
 
+def _fourth_operand(op: Operation) -> int | None:
+    """If it is a constant."""
+    source = op.operands[3].owner if len(op.operands) == 4 else None
+    if isinstance(source, ConstantOp) and isinstance(source.value, IntegerAttr):
+        return integer_of(source.value)
+    return None
+
+
 def _of_bulk(plain: Effects, op: Operation) -> Effects:
-    """An `llvm.intr` op has `isVolatile` as a property, and a call as its fourth argument."""
+    """An `llvm.intr` op has `isVolatile` as a property, and a call as an argument."""
     flag = op.properties.get("isVolatile")
-    if len(op.operands) == 4 and isinstance(constant := op.operands[3].owner, ConstantOp):
-        flag = constant.value
-    if isinstance(flag, IntegerAttr) and not flag.value.data:
-        return plain
-    return replace(plain, volatile=True, polls=bool(plain.reads))
+    volatile = _fourth_operand(op) if flag is None else integer_of(flag)
+    return plain if volatile == 0 else replace(plain, volatile=True, polls=bool(plain.reads))
+
+
+def _of_indexed_shuffle(op: Operation) -> Effects:
+    return gpu.indexed_shuffle(_fourth_operand(op))
 
 
 def _all(names: str, effects: _Declared) -> dict[str, _Declared]:
@@ -61,7 +71,9 @@ _DECLARED: dict[str, _Declared] = {
     "nvvm.bar.warp.sync": gpu.barrier(Group.WARP),
     **_all("nvvm.membar nvvm.fence", gpu.FENCE),
     **_all("nvvm.shfl.sync nvvm.match.any.sync nvvm.elect.sync", gpu.EXCHANGE),
-    **_all("nvvm.match.all.sync nvvm.redux.sync", gpu.AGREEMENT),
+    "nvvm.shfl.sync.idx": _of_indexed_shuffle,
+    "nvvm.match.all.sync": gpu.AGREEMENT,
+    "nvvm.redux.sync": replace(gpu.AGREEMENT, pools=(0,)),
     **{f"nvvm.vote.{kind}.sync": gpu.AGREEMENT for kind in ("any", "all", "uni", "ballot")},
     "nvvm.activemask": gpu.ACTIVE_MASK,
 }

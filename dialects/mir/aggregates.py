@@ -16,7 +16,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, PURE, Declares, Effects
 from .attributes import NumberAttr
-from .base import INTEGER, MirOp, expect_type, expect_types, passes_pointers
+from .base import INTEGER, MirOp, expect_type, expect_types, pure_with_pointers
 from .layouts import Layouts
 from .types import ArrayType
 
@@ -42,7 +42,7 @@ class AggregateOp(MirOp):
     fields = var_operand_def()
     variant = opt_prop_def(NumberAttr)
     result = result_def()
-    traits = traits_def(passes_pointers(never_ub=True))
+    traits = traits_def(Declares(pure_with_pointers))
     assembly_format = (
         "(`variant` $variant^)? ` ` `(` $fields `)` attr-dict `:` functional-type($fields, $result)"
     )
@@ -60,6 +60,7 @@ class AggregateOp(MirOp):
 
 
 def _of_extract(op: ExtractOp) -> Effects:
+    """Speculatable, unless it names a variant."""
     # Ahead of the test of the variant it could give uninitialised bytes, and then whatever follows it is UB.
     return PURE if op.variant is None else PARTIAL
 

@@ -15,7 +15,17 @@ from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, PURE, Declares, Effects
 from .attributes import NumberAttr, PredicateAttr
-from .base import ANY, BITS, DISCRETE, INTEGER, NUMBER, MirOp, kind, passes_pointers, same
+from .base import (
+    ANY,
+    BITS,
+    DISCRETE,
+    INTEGER,
+    NUMBER,
+    MirOp,
+    kind,
+    pure_with_pointers,
+    same,
+)
 from .types import BOOL, CHAR, I8, FnType, PointerType, bit_width, is_bool, is_float, is_scalar, value_range
 
 _PACKING = {16: "<e", 32: "<f", 64: "<d"}
@@ -120,10 +130,12 @@ class UndefOp(MirOp):
 
 
 def _unless_unchecked(op: MirOp) -> Effects:
+    """Speculatable, unless it is `unchecked`."""
     return PARTIAL if op.flag("unchecked") else PURE
 
 
 def _of_division(op: MirOp) -> Effects:
+    """Speculatable on floats, and none on integers."""
     return PURE if is_float(op.results[0].type) else PARTIAL
 
 
@@ -387,7 +399,7 @@ class SelectOp(MirOp):
     if_true = operand_def(T)
     if_false = operand_def(T)
     result = result_def(T)
-    traits = traits_def(passes_pointers(never_ub=True))
+    traits = traits_def(Declares(pure_with_pointers))
     assembly_format = "$condition `,` $if_true `,` $if_false attr-dict `:` type($result)"
 
 

@@ -32,6 +32,7 @@ def _expect_ordering(ordering: OrderingAttr, allowed: tuple[Ordering, ...]) -> N
 
 
 def _of_atomic(op: AtomicOp) -> Effects:
+    """Atomic. It polls if it reads, and orders unless it is `relaxed`."""
     orderings = (op.ordering, op.failure) if isinstance(op, AtomicCmpxchgOp) else (op.ordering,)
     return access(
         0,

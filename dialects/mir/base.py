@@ -11,7 +11,7 @@ from xdsl.irdl import AttrConstraint, IRDLOperation, VarConstraint
 from xdsl.irdl.constraints import VerificationContext
 from xdsl.utils.exceptions import VerifyException
 
-from ..effects import PARTIAL, PURE, Declares, Effects
+from ..effects import PARTIAL, PURE, Effects
 from ..scope import Scope, VerifiedInScope
 from .attributes import NumberAttr
 from .keys import Keys, verify_attributes
@@ -51,23 +51,21 @@ class SlotOp(MirOp):
     """An op whose result stands for whatever storage its slot has at the time of each use."""
 
 
-SEES_STORAGE = Effects(sees_storage=True)
+_SEES_STORAGE = Effects(sees_storage=True)
 
 
-def takes_a_slot(op: Operation) -> bool:
+def _takes_a_slot(op: Operation) -> bool:
     return any(isinstance(operand.owner, SlotOp) for operand in op.operands)
 
 
-def passes_pointers(never_ub: bool | Callable[..., bool]) -> Declares:
-    """The effects of an op that touches no memory, but whose result may hold a pointer that it is given."""
+def pure_with_pointers(op: Operation) -> Effects:
+    """Speculatable, but it sees the storage of a slot."""
+    return _SEES_STORAGE if _takes_a_slot(op) else PURE
 
-    def effects(op: Operation) -> Effects:
-        if takes_a_slot(op):
-            return SEES_STORAGE
-        is_total = never_ub if isinstance(never_ub, bool) else never_ub(op)
-        return PURE if is_total else PARTIAL
 
-    return Declares(effects)
+def partial_with_pointers(op: Operation) -> Effects:
+    """None, but it sees the storage of a slot."""
+    return _SEES_STORAGE if _takes_a_slot(op) else PARTIAL
 
 
 @dataclass(frozen=True)

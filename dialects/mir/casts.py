@@ -6,7 +6,17 @@ from xdsl.irdl import irdl_op_definition, operand_def, result_def, traits_def
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PURE, Declares, Effects
-from .base import DISCRETE, FLOAT, INTEGER, NUMBER, MirOp, expect_thin, kind, passes_pointers
+from .base import (
+    DISCRETE,
+    FLOAT,
+    INTEGER,
+    NUMBER,
+    MirOp,
+    expect_thin,
+    kind,
+    partial_with_pointers,
+    pure_with_pointers,
+)
 from .layouts import Layouts
 from .types import CHAR, U8, USIZE, FnType, PointerType, PtrType, is_integer
 
@@ -87,7 +97,7 @@ class PtrCastOp(MirOp):
     name = "mir.ptr_cast"
     source = operand_def(_ADDRESS)
     result = result_def(RAW_POINTER)
-    traits = traits_def(passes_pointers(never_ub=True))
+    traits = traits_def(Declares(pure_with_pointers))
     assembly_format = _FORMAT
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -135,8 +145,9 @@ class FromExposedOp(MirOp):
         expect_thin(layouts, self.result.type)
 
 
-def _is_between_numbers(op: TransmuteOp) -> bool:
-    return NUMBER.test(op.source.type) and NUMBER.test(op.result.type)
+def _of_transmute(op: TransmuteOp) -> Effects:
+    """Speculatable between numbers. It sees the storage of a slot."""
+    return PURE if NUMBER.test(op.source.type) and NUMBER.test(op.result.type) else partial_with_pointers(op)
 
 
 @irdl_op_definition
@@ -149,7 +160,7 @@ class TransmuteOp(MirOp):
     name = "mir.transmute"
     source = operand_def()
     result = result_def()
-    traits = traits_def(passes_pointers(never_ub=_is_between_numbers))
+    traits = traits_def(Declares(_of_transmute))
     assembly_format = _FORMAT
 
     def verify_layouts(self, layouts: Layouts) -> None:

@@ -47,10 +47,12 @@ class AccessOp(MirOp):
 
 
 def _of_load(op: AccessOp) -> Effects:
+    """Reads its place. If `volatile`, it also polls."""
     return access(0, reads=True, writes=False, volatile=op.flag("volatile"))
 
 
 def _of_store(op: AccessOp) -> Effects:
+    """Writes its place."""
     return access(len(op.operands) - 1, reads=False, writes=True, volatile=op.flag("volatile"))
 
 

@@ -21,9 +21,10 @@ from .base import (
     expect_thin,
     expect_type,
     kind,
-    passes_pointers,
+    partial_with_pointers,
     pointee_of,
     pointer_type,
+    pure_with_pointers,
     same,
 )
 from .casts import RAW_POINTER
@@ -130,7 +131,7 @@ class FieldOp(MirOp):
     index = prop_def(NumberAttr)
     variant = opt_prop_def(NumberAttr)
     result = result_def()
-    traits = traits_def(passes_pointers(never_ub=False))
+    traits = traits_def(Declares(partial_with_pointers))
     assembly_format = (
         "(`variant` $variant^)? $base `[` $index `]` attr-dict `:` type($base) `->` type($result)"
     )
@@ -151,15 +152,16 @@ class IndexOp(MirOp):
     base = operand_def(Pointer())
     index = operand_def(USIZE)
     result = result_def()
-    traits = traits_def(passes_pointers(never_ub=False))
+    traits = traits_def(Declares(partial_with_pointers))
     assembly_format = "$base `[` $index `]` attr-dict `:` type($base) `->` type($result)"
 
     def verify_(self) -> None:
         expect_type("a result", projected(self.base, element_of(pointee_of(self.base))), self.result.type)
 
 
-def _wraps(op: OffsetOp) -> bool:
-    return op.flag("wrapping")
+def _of_offset(op: OffsetOp) -> Effects:
+    """Speculatable if it is `wrapping`. It sees the storage of a slot."""
+    return pure_with_pointers(op) if op.flag("wrapping") else partial_with_pointers(op)
 
 
 @irdl_op_definition
@@ -175,7 +177,7 @@ class OffsetOp(MirOp):
     count = operand_def(kind("si64 or ui64", lambda type_: type_ in (USIZE, ISIZE)))
     wrapping = opt_prop_def(UnitAttr)
     result = result_def(T)
-    traits = traits_def(passes_pointers(never_ub=_wraps))
+    traits = traits_def(Declares(_of_offset))
     assembly_format = "(`wrapping` $wrapping^)? $base `,` $count attr-dict `:` type($base) `,` type($count)"
 
     def verify_layouts(self, layouts: Layouts) -> None:
@@ -193,7 +195,7 @@ class WidePtrOp(MirOp):
     data = operand_def(Pointer())
     metadata = operand_def()
     result = result_def(RAW_POINTER)
-    traits = traits_def(passes_pointers(never_ub=True))
+    traits = traits_def(Declares(pure_with_pointers))
     assembly_format = "$data `,` $metadata attr-dict `:` type($data) `,` type($metadata) `->` type($result)"
 
     def verify_layouts(self, layouts: Layouts) -> None:

@@ -210,6 +210,7 @@ def _addressable(scope: Scope, name: str) -> StaticOp | FuncOp:
 
 
 def _of_address(op: AddressOfOp) -> Effects:
+    """Speculatable. If it may be in shared memory, uniform in a block."""
     type_ = op.result.type
     may_be_shared = isinstance(type_, PointerType) and type_.space in (
         AddressSpace.GENERIC,

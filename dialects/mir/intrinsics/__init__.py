@@ -19,6 +19,7 @@ DECLARATIONS: dict[str, Declaration] = {
 
 
 def effects_of_call(op: IntrinsicOp) -> Effects:
+    """Those of the [intrinsic](#intrinsics)."""
     if (declaration := DECLARATIONS.get(op.intrinsic)) is None:
         return WORST
     return declaration.effects if isinstance(declaration.effects, Effects) else declaration.effects(op)

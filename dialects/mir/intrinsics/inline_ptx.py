@@ -65,6 +65,7 @@ def _signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
 
 
 def _effects(op: IntrinsicOp) -> Effects:
+    """Any, if it is volatile or clobbers memory. Otherwise convergent in a warp, and differs by thread."""
     _, constraints, volatile, _ = op.params
     return assembly(volatile=bool(volatile), clobbers_memory=_MEMORY in str(constraints).split(","))
 

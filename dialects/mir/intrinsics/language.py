@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...effects import PARTIAL, PURE, Effects
-from ..base import SEES_STORAGE, takes_a_slot
+from ..base import pure_with_pointers
 from ..types import bit_width
 from .declaration import Declaration
 
@@ -27,15 +27,13 @@ _HINT = Effects(hint=True)
 
 
 def _of_count(op: IntrinsicOp) -> Effects:
+    """Speculatable, from 0 to the width."""
     return Effects(speculatable=True, bounds=range(bit_width(op.operands[0].type) + 1))
 
 
 def _of_count_in_nonzero(op: IntrinsicOp) -> Effects:
+    """Below the width."""
     return Effects(bounds=range(bit_width(op.operands[0].type)))
-
-
-def _of_mask(op: IntrinsicOp) -> Effects:
-    return SEES_STORAGE if takes_a_slot(op) else PURE
 
 
 _INTEGERS = [
@@ -64,7 +62,7 @@ _MEMORY = [
     Declaration("raw_eq", "*T, *T -> i1", Effects(reads=(0, 1))),
     Declaration("ptr_offset_from", "*T, *T -> si64", PARTIAL),
     Declaration("ptr_offset_from_unsigned", "*T, *T -> ui64", PARTIAL),
-    Declaration("ptr_mask", "P:ptr, ui64 -> P", _of_mask),
+    Declaration("ptr_mask", "P:ptr, ui64 -> P", pure_with_pointers),
 ]
 _HINTS = [
     Declaration("assume", "i1 ->", _HINT),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ... import gpu_effects as gpu
 from ...effects import ANYWHERE, PARTIAL, Effects, Group, access
+from ..arithmetic import ConstantOp
 from ..layouts import Layouts
 from .declaration import Declaration
 from .registers import register_mismatch, spelled
@@ -41,12 +42,22 @@ def _register_arch(name: str) -> int:
 
 
 def _of_register(op: IntrinsicOp) -> Effects:
+    """Those of the [register](#special-registers)."""
     return gpu.SPECIAL_REGISTERS[str(op.params[0])]
 
 
 def _of_cluster_step(op: IntrinsicOp) -> Effects:
+    """Orders, convergent in a cluster. A `wait` waits for the cluster."""
     whole = gpu.barrier(Group.CLUSTER)
     return whole if op.params[0] in ("wait", "wait.aligned") else replace(whole, waits_for=None)
+
+
+def _of_shuffle(op: IntrinsicOp) -> Effects:
+    """Convergent in a warp, waits for the warp. An `idx` whose #3 is the constant 31 is uniform in it, and pools #1."""
+    bounds = op.operands[3].owner
+    if op.params[0] == "idx" and isinstance(bounds, ConstantOp):
+        return gpu.indexed_shuffle(bounds.value)
+    return gpu.EXCHANGE
 
 
 def _match_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
@@ -81,7 +92,7 @@ _BARRIERS = [
 _WARPS = [
     Declaration("active_mask", "-> ui32", gpu.ACTIVE_MASK),
     Declaration(
-        "shuffle", "ui32, ui32, ui32, ui32 -> ui32", gpu.EXCHANGE, params=[("idx", "up", "down", "bfly")]
+        "shuffle", "ui32, ui32, ui32, ui32 -> ui32", _of_shuffle, params=[("idx", "up", "down", "bfly")]
     ),
     Declaration("ballot", "ui32, i1 -> ui32", gpu.AGREEMENT),
     Declaration("vote", "ui32, i1 -> i1", gpu.AGREEMENT, params=[("all", "any", "uni")]),
