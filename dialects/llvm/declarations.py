@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Operation
 
 from .. import gpu_effects as gpu
@@ -27,7 +26,7 @@ def _of_count(op: Operation) -> Effects:
 def _fourth_operand(op: Operation) -> int | None:
     """If it is a constant."""
     source = op.operands[3].owner if len(op.operands) == 4 else None
-    if isinstance(source, ConstantOp) and isinstance(source.value, IntegerAttr):
+    if isinstance(source, ConstantOp) and is_integer(source.result.type):
         return integer_of(source.value)
     return None
 

@@ -9,14 +9,14 @@ unsafe extern "C" {
 
 #[inline(never)]
 fn helper(x: u32) -> u32 {
-    // CHECK: intrinsic_calls.rs:[[#@LINE+1]]:{{[0-9]+}}: error: the intrinsic `sqrt` has the signature `T:float -> T`
+    // CHECK: intrinsic_calls.rs:13:{{[0-9]+}}: error: the intrinsic `sqrt` has the signature `T:float -> T`
     root(x)
 }
 
 #[kernel]
 pub fn k(x: &mut u32) {
-    // CHECK: intrinsic_calls.rs:[[#@LINE+1]]:{{[0-9]+}}: note: `{{.*}}helper` is called from `k`
+    // CHECK: intrinsic_calls.rs:19:{{[0-9]+}}: note: `{{.*}}helper` is called from `k`
     *x = helper(*x);
-    // CHECK: intrinsic_calls.rs:[[#@LINE+1]]:{{[0-9]+}}: error: the intrinsic `inline_ptx` cannot hold a ui32 in the register "l"
+    // CHECK: intrinsic_calls.rs:21:{{[0-9]+}}: error: the intrinsic `inline_ptx` cannot hold a ui32 in the register "l"
     unsafe { ptx_asm!("prefetch.L2 [%0];", in("l") *x) };
 }
