@@ -1,17 +1,16 @@
-"""Which functions and statics refer to which, starting from those that the outside can reach."""
+"""The part of a `mir` module that its entry points reach, and who calls whom in it."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ..dialects import mir
-from ..dialects.dominance import reverse_postorder
 from ..dialects.effects import Group, effects_of
+from .references import References
 
 Item = mir.FuncOp | mir.StaticOp
 
@@ -30,8 +29,6 @@ def is_entry_point(item: Item) -> bool:
 
 
 class CallGraph:
-    """The part of a module that its entry points reach."""
-
     def __init__(self, module: ModuleOp) -> None:
         self.items = {op.symbol: op for op in module.ops if isinstance(op, Item)}
         self.bodies: dict[Item, list[Operation]] = {}
@@ -41,29 +38,19 @@ class CallGraph:
         self.address_taken: dict[mir.FuncOp, None] = {}
         self.indirect_callers: dict[mir.FuncOp, None] = {}
 
-        pending = deque(filter(is_entry_point, self.items.values()))
-        self.uses.update((item, []) for item in pending)
-        while pending:
-            user = pending.popleft()
-            for op, symbol in self._references(user):
+        self.references = references = References(self.items)
+        entry_points = [name for name, item in self.items.items() if is_entry_point(item)]
+        self.uses.update((self.items[name], []) for name in references.reach(entry_points))
+        for user in self.uses:
+            body = references.body(user.symbol)
+            self.bodies[user] = body.ops
+            if isinstance(user, mir.FuncOp) and body.indirect_calls:
+                self.indirect_callers[user] = None
+            for op, symbol in body.references:
                 item = self.items[symbol]
-                if item not in self.uses:
-                    pending.append(item)
-                self.uses.setdefault(item, []).append(Use(user, op))
+                self.uses[item].append(Use(user, op))
                 if isinstance(item, mir.FuncOp) and not isinstance(op, mir.CallOp):
                     self.address_taken[item] = None
-
-    def _references(self, item: Item) -> Iterator[tuple[Operation, str]]:
-        if isinstance(item, mir.StaticOp):
-            self.bodies[item] = []
-            yield from ((item, relocation.symbol) for relocation in item.storage.data.relocations)
-            return
-        self.bodies[item] = [op for block in reverse_postorder(item.body) for op in block.ops]
-        for op in self.bodies[item]:
-            if type(op) is mir.CallOp or type(op) is mir.AddressOfOp:
-                yield op, op.symbol
-            elif type(op) is mir.CallIndirectOp:
-                self.indirect_callers[item] = None
 
     def reached(self) -> list[Item]:
         """In the module's order."""

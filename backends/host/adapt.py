@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from xdsl.dialects.builtin import ModuleOp, StringAttr, i64
 from xdsl.ir import Attribute, SSAValue
 
+from ...analysis.references import reachable_ops
 from ...dialects.llvm.atomics import AtomicRMWOp, CmpXchgOp
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.calls import InlineAsmOp
@@ -18,7 +19,6 @@ from ...dialects.llvm.rewriting import replace
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp
 from ...dialects.llvm.types import SHARED, PointerType
 from .models import inserted_name
-from .references import operations_of
 from .scheduler import queries, threads
 from .scheduler.language import Function
 from .shared_memory import CLUSTER_SHARED, SharedLayout
@@ -35,7 +35,7 @@ class Adapter:
     def adapt(self, body: FuncOp) -> None:
         body.properties.pop("CConv", None)
         body.attributes = {name: value for name, value in body.attributes.items() if "nvvm." not in name}
-        for op in list(operations_of(body)):
+        for op in reachable_ops(body):
             if isinstance(op, Synchronizing):
                 # Other scopes would order nothing on the host.
                 op.properties.pop("syncscope", None)

@@ -6,7 +6,8 @@ import functools
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ...dialects.llvm.symbols import FuncOp, GlobalOp
+from ...analysis.references import References
+from ...dialects.llvm.symbols import FuncOp, GlobalOp, GlobalValue
 from ...dialects.llvm.types import CONSTANT
 from ...lowering.text import Flavor, print_llvm_ir
 from ...options import Options
@@ -15,7 +16,6 @@ from . import codegen
 from .adapt import Adapter
 from .image import Image, Kernel
 from .machine import Machine, this_machine
-from .references import References
 from .refusals import refuse_unmodelled
 from .shared_memory import is_shared, lay_out_shared
 
@@ -23,8 +23,8 @@ from .shared_memory import is_shared, lay_out_shared
 def build(module: ModuleOp, options: Options, machine: Machine | None = None) -> Image:
     worker.warm_up()
     machine = machine or this_machine()
-    references = References(module)
-    symbols = references.symbols
+    symbols = {op.symbol: op for op in module.ops if isinstance(op, GlobalValue)}
+    references = References(symbols)
     kernels = [name for name, op in symbols.items() if isinstance(op, FuncOp) and _is_entry(op)]
     statics = [name for name, op in symbols.items() if isinstance(op, GlobalOp) and _host_can_reach(op)]
     refused = refuse_unmodelled(references, kernels, statics)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from xdsl.ir import Operation
 
+from ...analysis.references import Reached, References
 from ...dialects.llvm.calls import CallIntrinsicOp, CallOp, InlineAsmOp
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp, GlobalValue
 from ...dialects.locations import inlined_at, position_of
@@ -14,19 +15,18 @@ from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
 from ...errors import CompileError, Diagnostic, is_users
 from . import libm
 from .models import model_of
-from .references import Reached, References, operations_of
 from .shared_memory import is_shared
 
 
 def refuse_unmodelled(
-    references: References, kernels: Sequence[str], statics: Sequence[str]
+    references: References[GlobalValue], kernels: Sequence[str], statics: Sequence[str]
 ) -> dict[str, list[Diagnostic]]:
     """The kernels that only a GPU can run, and why. Raises if that is all of them, or if anything else is wrong."""
     reached = references.reach([*kernels, *statics])
     offences = {
         name: [
             (op, reason)
-            for op in operations_of(references.symbols[name])
+            for op in references.body(name).ops
             if (reason := _needs_gpu(op) or _unavailable(op, references))
         ]
         for name in reached
@@ -55,7 +55,7 @@ def _needs_gpu(op: Operation) -> str | None:
     return None
 
 
-def _unavailable(op: Operation, references: References) -> str | None:
+def _unavailable(op: Operation, references: References[GlobalValue]) -> str | None:
     if isinstance(op, CallOp | AddressOfOp) and op.symbol is not None:
         target = references.symbols[op.symbol]
         if is_shared(target):

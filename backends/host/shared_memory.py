@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from xdsl.ir import Attribute
 
+from ...analysis.references import References
 from ...dialects.llvm.attributes import integer_of
 from ...dialects.llvm.symbols import GlobalOp, GlobalValue
 from ...dialects.llvm.types import SHARED, ArrayType, StructType, bit_width, is_pointer, vector_parts
 from ...dialects.locations import error_at
-from .references import References
 from .scheduler.records import SHARED_END, SHARED_START
 
 CLUSTER_SHARED = 7
@@ -30,7 +30,7 @@ class SharedLayout:
     dynamic_start: dict[str, int]
 
 
-def lay_out_shared(references: References, kernels: Sequence[str]) -> SharedLayout:
+def lay_out_shared(references: References[GlobalValue], kernels: Sequence[str]) -> SharedLayout:
     users: dict[GlobalOp, list[str]] = {}
     for kernel in kernels:
         for name in references.reach([kernel], through_any_pointer=True):

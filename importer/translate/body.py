@@ -49,13 +49,9 @@ class BodyTranslator:
             frame.name(local, frame.slots[local])
         self._receive(parameters)
         self._continued[0] = emit.block
-        pending = [(0, emit.mark())]
-        while pending:
-            self._current, mark = pending.pop()
-            emit.rewind(mark)
+        for block in emit.available.walk(self._flow):
+            self._current = block
             self._translate_block()
-            mark = emit.mark()
-            pending += [(child, mark) for child in reversed(self._flow.children[self._current])]
         emit.remove_unused()
 
     def _receive(self, parameters: Sequence[SSAValue | None]) -> None:

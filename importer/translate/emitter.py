@@ -6,31 +6,23 @@ from collections.abc import Hashable, Sequence
 
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
+from ...analysis.ssa import Definitions
 from ...dialects import mir
 
 
 class Emitter(mir.OpBuilder):
-    """Blocks must be filled in a preorder of the dominator tree, with `mark` and `rewind` around each subtree."""
+    """Blocks must be filled in the order of `available.walk`."""
 
     def __init__(self, layouts: mir.Layouts, block: Block, *, checked: bool) -> None:
         super().__init__(layouts, block)
-        self.available: dict[Hashable, SSAValue | None] = {}
+        self.available = Definitions[Hashable, SSAValue]()
         """What dominating code has defined."""
         self.checked = checked
-        self._replaced: list[tuple[Hashable, SSAValue | None]] = []
         self._disposable: list[Operation] = []
 
     def define(self, key: Hashable, value: SSAValue) -> SSAValue:
-        self._replaced.append((key, self.available.get(key)))
-        self.available[key] = value
+        self.available.define(key, value)
         return value
-
-    def mark(self) -> int:
-        return len(self._replaced)
-
-    def rewind(self, mark: int) -> None:
-        while len(self._replaced) > mark:
-            key, self.available[key] = self._replaced.pop()
 
     def new_block(self, block: Block | None = None) -> Block:
         """Puts a block at the end of the function."""
@@ -53,7 +45,7 @@ class Emitter(mir.OpBuilder):
     def constant(self, value: int | float, type_: Attribute) -> SSAValue:
         assert isinstance(value, int)
         key = (value, id(type_))
-        return self.available.get(key) or self.define(
+        return self.available.current(key) or self.define(
             key, self._note_disposable(super().constant(value, type_))
         )
 
@@ -76,7 +68,7 @@ class Emitter(mir.OpBuilder):
         if self.checked:
             return super().field(base, index, variant)
         key = (id(base), index, variant)
-        return self.available.get(key) or self.define(key, super().field(base, index, variant))
+        return self.available.current(key) or self.define(key, super().field(base, index, variant))
 
     def require(self, condition: SSAValue, complaint: str) -> None:
         """Tells the checker that it is UB if the condition is false."""

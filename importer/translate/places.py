@@ -37,7 +37,7 @@ class Places:
         self.slots: dict[Local, SSAValue] = {}
 
     def local(self, local: Local) -> Place:
-        return Place(self.local_types[local], self.slots.get(local), self.emit.available.get(local))
+        return Place(self.local_types[local], self.slots.get(local), self.emit.available.current(local))
 
     def walk(self, local: Local, projections: list[Projection]) -> Place:
         place = self.local(local)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr
-from xdsl.ir import BlockArgument, SSAValue
+from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
 
+from ...analysis.derivation import Roots
 from ...dialects.llvm.atomics import FenceOp
 from ...dialects.llvm.builder import Builder
-from ...dialects.llvm.casts import AddrSpaceCastOp, BitcastOp
-from ...dialects.llvm.memory import GEPOp, LoadOp, Synchronizing
+from ...dialects.llvm.memory import LoadOp, Synchronizing
 from ...dialects.llvm.parameters import drop_fact
 from ...dialects.llvm.rewriting import defined_functions, ops_in, replace
 from ...dialects.llvm.symbols import FuncOp
@@ -31,10 +32,11 @@ class LegalizeForNvptxPass(ModulePass):
     name = "legalize-for-nvptx"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        roots = Roots()
         for function in defined_functions(op):
             for access in ops_in(function, Synchronizing):
                 if "ordering" in access.properties and _is_atomic_load(access) and function.is_kernel:
-                    _drop_noalias(function, access.operands[0])
+                    _drop_noalias(function, roots.of(access.operands[0]))
                 if access.syncscope != _ONE_THREAD:
                     continue
                 if isinstance(access, FenceOp):
@@ -48,11 +50,7 @@ def _is_atomic_load(op: Synchronizing) -> bool:
     return isinstance(op, LoadOp) and op.ordering != "not_atomic"
 
 
-def _drop_noalias(kernel: FuncOp, pointer: SSAValue) -> None:
-    seen: set[SSAValue] = set()
-    # Unreachable code may derive a pointer from itself.
-    while isinstance(pointer.owner, GEPOp | AddrSpaceCastOp | BitcastOp) and pointer not in seen:
-        seen.add(pointer)
-        pointer = pointer.owner.operands[0]
-    if isinstance(pointer, BlockArgument) and pointer.owner is kernel.body.first_block:
-        drop_fact(kernel, "llvm.noalias", pointer.index)
+def _drop_noalias(kernel: FuncOp, roots: Collection[SSAValue] | None) -> None:
+    for argument in kernel.body.blocks[0].args:
+        if roots is None or argument in roots:
+            drop_fact(kernel, "llvm.noalias", argument.index)

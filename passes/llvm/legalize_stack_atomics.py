@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import Flag, auto
+from functools import reduce
+from operator import or_
 from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, i1
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue, Use
 from xdsl.passes import ModulePass
 
-from ...dialects.llvm import arithmetic, casts
+from ...analysis.derivation import Roots, derives, uses_through
 from ...dialects.llvm.atomics import AtomicRMWOp, CmpXchgOp
 from ...dialects.llvm.attributes import array_attr, integer_of, integers_of
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.calls import CallOp
-from ...dialects.llvm.comparisons import ICmpOp, SelectOp
+from ...dialects.llvm.comparisons import ICmpOp
 from ...dialects.llvm.constants import PoisonOp, UndefOp
-from ...dialects.llvm.control_flow import Branch
 from ...dialects.llvm.intrinsics import IntrinsicOperation
-from ...dialects.llvm.memory import NOALIAS_ADDRSPACE, AllocaOp, GEPOp, LoadOp, MemoryAccess, StoreOp
+from ...dialects.llvm.memory import NOALIAS_ADDRSPACE, AllocaOp, LoadOp, MemoryAccess, StoreOp
 from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.rewriting import defined_functions, ops_in, replace, split_at
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp
-from ...dialects.llvm.types import GENERIC, LOCAL, address_space_of, is_pointer, natural_alignment
+from ...dialects.llvm.types import GENERIC, LOCAL, address_space_of, natural_alignment
 from ...dialects.llvm.updates import updated
-
-_DERIVING = (GEPOp, casts.BitcastOp, casts.AddrSpaceCastOp, arithmetic.FreezeOp, SelectOp)
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,8 @@ class LegalizeStackAtomicsPass(ModulePass):
         for function in functions.values():
             _copy_by_value_arguments(function, functions)
         for function, accesses in atomics.items():
-            places = _places(function, [access.pointer for access in accesses])
+            roots = Roots(stop=_has_own_space)
+            places = [_place_of(roots.of(access.pointer), function) for access in accesses]
             for access in reversed(accesses):
                 place = places.pop()
                 if place == _Place.STACK:
@@ -80,85 +80,54 @@ def _may_be_local(op: Operation) -> bool:
     return _is_atomic(op) and LOCAL not in range(*integers_of(op.attributes.get(NOALIAS_ADDRSPACE)) or (0,))
 
 
-def _sources(value: SSAValue, passed: Mapping[SSAValue, list[SSAValue]]) -> _Place | Sequence[SSAValue]:
-    """Where a pointer points, or else the pointers that decide it."""
-    if (space := address_space_of(value.type)) != GENERIC:
-        return _Place.STACK if space == LOCAL else _Place.ELSEWHERE
-    owner = value.owner
-    if isinstance(value, BlockArgument):
-        function = cast(FuncOp, owner.parent_op())
-        if owner is not function.body.first_block:
-            return passed.get(value, ())
-        if "llvm.byval" in facts_at(function, "arg_attrs", value.index):
+def _has_own_space(pointer: SSAValue) -> bool:
+    return address_space_of(pointer.type) != GENERIC
+
+
+def _is_by_value(argument: BlockArgument) -> bool:
+    return "llvm.byval" in facts_at(cast(FuncOp, argument.block.parent_op()), "arg_attrs", argument.index)
+
+
+def _place_of_root(root: SSAValue, function: FuncOp) -> _Place:
+    if _has_own_space(root):
+        return _Place.STACK if address_space_of(root.type) == LOCAL else _Place.ELSEWHERE
+    if isinstance(root, BlockArgument):
+        if _is_by_value(root):
             return _Place.STACK
         return _Place.ELSEWHERE if function.is_kernel else _Place.ANYWHERE
-    if isinstance(owner, _DERIVING):
-        return [operand for operand in owner.operands if is_pointer(operand.type)]
-    if isinstance(owner, AllocaOp):
+    if isinstance(root.owner, AllocaOp):
         return _Place.STACK
-    if isinstance(owner, AddressOfOp):
+    if isinstance(root.owner, AddressOfOp):
         return _Place.ELSEWHERE
-    return _Place.NOWHERE if isinstance(owner, UndefOp | PoisonOp) else _Place.ANYWHERE
+    return _Place.NOWHERE if isinstance(root.owner, UndefOp | PoisonOp) else _Place.ANYWHERE
 
 
-def _places(function: FuncOp, pointers: Sequence[SSAValue]) -> list[_Place]:
-    passed: dict[SSAValue, list[SSAValue]] = {}
-    for block in function.body.blocks if pointers else ():
-        for target, values in block.last_op.edges() if isinstance(block.last_op, Branch) else ():
-            for argument, value in zip(target.args, values, strict=True):
-                passed.setdefault(argument, []).append(value)
-
-    # Back from the pointers to their roots, then forward until nothing changes.
-    places: dict[SSAValue, _Place] = {}
-    derived: dict[SSAValue, list[SSAValue]] = {}
-    pending = list(pointers)
-    while pending:
-        if (value := pending.pop()) not in places:
-            sources = _sources(value, passed)
-            places[value] = sources if isinstance(sources, _Place) else _Place.NOWHERE
-            for source in () if isinstance(sources, _Place) else sources:
-                derived.setdefault(source, []).append(value)
-                pending.append(source)
-    pending = list(places)
-    while pending:
-        source = pending.pop()
-        for value in derived.get(source, ()):
-            if places[source] not in places[value]:
-                places[value] |= places[source]
-                pending.append(value)
-    return [places[pointer] for pointer in pointers]
-
-
-def _onward(op: Operation, index: int, functions: Mapping[str, FuncOp]) -> Iterator[SSAValue | None]:
-    """What a pointer becomes as this operand of `op`. None if it reaches an atomic, or we lose track."""
-    if isinstance(op, _DERIVING):
-        yield op.results[0]
-    elif isinstance(op, Branch):
-        for target, values in op.edges():
-            yield from (
-                a for a, value in zip(target.args, values, strict=True) if value is op.operands[index]
-            )
-    elif isinstance(op, CallOp) and (callee := functions.get(op.symbol or "")):
-        parameters = cast(Block, callee.body.first_block).args
-        if "llvm.byval" not in facts_at(callee, "arg_attrs", index):
-            yield parameters[index] if index < len(parameters) else None
-    elif isinstance(op, MemoryAccess):
-        if _is_atomic(op) or index != op.POINTER_OPERAND:
-            yield None
-    elif not isinstance(op, ICmpOp | IntrinsicOperation):
-        yield None
+def _place_of(roots: Collection[SSAValue] | None, function: FuncOp) -> _Place:
+    if roots is None:
+        return _Place.ANYWHERE
+    return reduce(or_, (_place_of_root(root, function) for root in roots), _Place.NOWHERE)
 
 
 def _may_reach_atomic(pointer: SSAValue, functions: Mapping[str, FuncOp]) -> bool:
-    seen, pending = {pointer}, [pointer]
-    while pending:
-        for use in pending.pop().uses:
-            for value in _onward(use.operation, use.index, functions):
-                if value is None:
-                    return True
-                if value not in seen:
-                    seen.add(value)
-                    pending.append(value)
+    """True, too, if we lose track of it."""
+
+    def parameter(use: Use) -> BlockArgument | None:
+        callee = functions.get(use.operation.symbol or "") if isinstance(use.operation, CallOp) else None
+        if callee is None or use.index >= len(callee.function_type.inputs):
+            return None
+        return callee.body.blocks[0].args[use.index]
+
+    def enter(use: Use) -> SSAValue | None:
+        argument = parameter(use)
+        return None if argument is None or _is_by_value(argument) else argument
+
+    for use in uses_through(pointer, enter):
+        op = use.operation
+        if isinstance(op, MemoryAccess):
+            if _is_atomic(op) or use.index != op.POINTER_OPERAND:
+                return True
+        elif not (derives(use) or parameter(use) or isinstance(op, ICmpOp | IntrinsicOperation)):
+            return True
     return False
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -11,8 +10,9 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
+from ...analysis.ssa import Definitions, iterated_frontier
 from ...dialects import mir
-from ...dialects.dominance import DominatorTree, successors_of
+from ...dialects.dominance import DominatorTree
 from .editing import (
     branch_of,
     builder_before,
@@ -78,38 +78,26 @@ def _can_promote(access: Access, layouts: mir.Layouts) -> bool:
     return all(step.position is not None and not step.in_union for step in access.path)
 
 
-_Definition = SSAValue | Block | None
-"""A stored value, the block where several meet, or nothing yet."""
+_Definition = SSAValue | Block
+"""A stored value, or the block where several meet."""
 
 
 class _Variable:
     def __init__(self, uses: SlotUses) -> None:
         self.uses = uses
-        self.times = [-1]
-        self.definitions: list[_Definition] = [None]
-        """What it holds from each time on, in a walk of the dominator tree."""
         self.values: dict[Block | None, SSAValue] = {}
-
-    def define(self, time: int, definition: _Definition) -> None:
-        self.times.append(time)
-        self.definitions.append(definition)
-
-    def at(self, time: int) -> _Definition:
-        return self.definitions[bisect_right(self.times, time) - 1]
+        """Its arguments in the blocks that need one so far, and for None what it holds before any store."""
 
 
 class _Promotion:
-    """Cytron's construction. A block gets an argument only once something reads it, which keeps this linear."""
+    """A block gets an argument only once something reads it, which keeps this linear."""
 
     def __init__(self, function: mir.FuncOp, variables: list[_Variable], layouts: mir.Layouts) -> None:
         self.layouts = layouts
         self.variables = variables
         self.tree = DominatorTree(function.body)
-        self.predecessors: dict[Block, list[Block]] = defaultdict(list)
-        for block in self.tree.order:
-            for successor in dict.fromkeys(successors_of(block)):
-                self.predecessors[successor].append(block)
-        self.times: dict[Block, int] = {}
+        self.definitions = Definitions[_Variable, _Definition]()
+        self.ends: dict[Block, int] = {}
         self.arguments: list[tuple[Block, _Variable]] = []
 
     def run(self) -> None:
@@ -121,21 +109,10 @@ class _Promotion:
                 erase(op)
 
     def _meeting_places(self) -> dict[Block, list[_Variable]]:
-        frontiers: dict[Block, set[Block]] = defaultdict(set)
-        for block, predecessors in self.predecessors.items():
-            for above in predecessors:
-                while above is not self.tree.parent[block] and block not in frontiers[above]:
-                    frontiers[above].add(block)
-                    above = self.tree.parent[above]
         meeting: dict[Block, list[_Variable]] = defaultdict(list)
         for variable in self.variables:
-            pending = {a.op.parent for a in variable.uses.accesses if a.writes and a.op.parent}
-            found: set[Block] = set()
-            while pending:
-                new = frontiers[pending.pop()] - found
-                found |= new
-                pending |= new
-            for block in found:
+            writers = {a.op.parent for a in variable.uses.accesses if a.writes and a.op.parent}
+            for block in iterated_frontier(self.tree, writers):
                 meeting[block].append(variable)
         return meeting
 
@@ -143,28 +120,17 @@ class _Promotion:
         accesses: dict[Operation, tuple[_Variable, Access]] = {
             access.op: (variable, access) for variable in self.variables for access in variable.uses.accesses
         }
-        pending: list[Block | dict[_Variable, _Definition]] = [self.tree.order[0]]
-        time = 0
-        while pending:
-            block = pending.pop()
-            time += 1
-            if isinstance(block, dict):
-                for variable, earlier in block.items():
-                    variable.define(time, earlier)
-                continue
-            self.times[block] = time
-            hidden = {variable: variable.definitions[-1] for variable in meeting[block]}
+        for block in self.definitions.walk(self.tree):
             for variable in meeting[block]:
-                variable.define(time, block)
+                self.definitions.define(variable, block)
             for op in [op for op in block.ops if op in accesses]:
                 variable, access = accesses[op]
                 if access.writes:
-                    hidden.setdefault(variable, variable.definitions[-1])
-                    variable.define(time, op.operands[0])
+                    self.definitions.define(variable, op.operands[0])
                     erase(op)
                 else:
-                    self._read(access, self._value(variable, variable.definitions[-1]))
-            pending += [hidden, *reversed(self.tree.children[block])]
+                    self._read(access, self._value(variable, self.definitions.current(variable)))
+            self.ends[block] = self.definitions.time
 
     def _read(self, access: Access, value: SSAValue) -> None:
         op = access.op
@@ -175,7 +141,7 @@ class _Promotion:
             value = builder.discriminant(value, op.result.type)
         replace(op, [value])
 
-    def _value(self, variable: _Variable, definition: _Definition) -> SSAValue:
+    def _value(self, variable: _Variable, definition: _Definition | None) -> SSAValue:
         if isinstance(definition, SSAValue):
             return definition
         if definition not in variable.values:
@@ -191,8 +157,9 @@ class _Promotion:
         passed: dict[Block, dict[Block, list[SSAValue]]] = defaultdict(lambda: defaultdict(list))
         # The list grows on the way: what an edge passes may be another block's argument.
         for block, variable in self.arguments:
-            for source in self.predecessors[block]:
-                passed[source][block].append(self._value(variable, variable.at(self.times[source])))
+            for source in dict.fromkeys(self.tree.predecessors[block]):
+                held = self.definitions.at(variable, self.ends[source])
+                passed[source][block].append(self._value(variable, held))
         for source, extra in passed.items():
             branch = branch_of(source)
             assert branch is not None

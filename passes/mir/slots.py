@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
+from ...analysis.derivation import uses_through
 from ...dialects import mir
+from ...dialects.effects import effects_of
 from .editing import constant_of
 
 
@@ -38,25 +40,21 @@ class SlotUses:
 def uses_of(slot: mir.AllocaOp, layouts: mir.Layouts) -> SlotUses | None:
     """None if the address escapes, or an access is volatile or atomic."""
     uses = SlotUses(slot, pointers={slot.result: ()})
-    pending: list[SSAValue] = [slot.result]
-    while pending:
-        pointer = pending.pop()
-        path = uses.pointers[pointer]
-        for use in pointer.uses:
-            op = use.operation
-            if isinstance(op, mir.StorageLiveOp | mir.StorageDeadOp):
-                uses.markers.append(op)
-            elif isinstance(op, mir.AccessOp):
-                is_place = use.index == len(op.operands) - 1
-                if op.flag("volatile") or not (is_place or isinstance(op, mir.CopyOp)):
-                    return None
-                reads = isinstance(op, mir.LoadOp | mir.LoadDiscriminantOp) or not is_place
-                uses.accesses.append(Access(op, path, writes=not reads))
-            elif (steps := projection_steps(op, layouts)) is not None:
-                uses.pointers[op.results[0]] = path + steps
-                pending.append(op.results[0])
-            else:
+    for use in uses_through(slot.result):
+        op = use.operation
+        path = uses.pointers[op.operands[use.index]]
+        if isinstance(op, mir.StorageLiveOp | mir.StorageDeadOp):
+            uses.markers.append(op)
+        elif isinstance(op, mir.AccessOp):
+            effects = effects_of(op)
+            is_place = use.index == len(op.operands) - 1
+            if effects.volatile or not (is_place or isinstance(op, mir.CopyOp)):
                 return None
+            uses.accesses.append(Access(op, path, writes=is_place and bool(effects.writes)))
+        elif (steps := projection_steps(op, layouts)) is not None:
+            uses.pointers[op.results[0]] = path + steps
+        else:
+            return None
     return uses
 
 

@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.ir import Data, Operation, ParametrizedAttribute
 from xdsl.passes import ModulePass
 
+from ...analysis.references import reach
 from ...dialects import mir
 from ...dialects.scope import Scope, symbol_name
 from .editing import erase
@@ -27,13 +28,10 @@ class SymbolDcePass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         symbols = Scope(op).symbols
-        pending = [item for item in op.ops if not _is_private(item)]
-        live = set(pending)
-        while pending:
-            for name in references(pending.pop()):
-                if (target := symbols.get(name)) and target not in live:
-                    live.add(target)
-                    pending.append(target)
+        live = reach(
+            (item for item in op.ops if not _is_private(item)),
+            lambda item: ((name, symbols[name]) for name in references(item) if name in symbols),
+        )
         for item in [item for item in op.ops if item not in live]:
             erase(item)
 
