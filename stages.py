@@ -194,7 +194,16 @@ def _repair(name: str) -> Stage:
     repair = REPAIRS[name]()()
 
     def apply(program: ptx.Program, compilation: Compilation) -> ptx.Program:
-        repair.apply(program)
+        from .dialects.ptx import UnreadablePtx
+
+        try:
+            repair.apply(program)
+        except UnreadablePtx as error:
+            if compilation.generated is None:
+                raise
+            from .backends.blame import for_unreadable_ptx
+
+            raise for_unreadable_ptx(error, str(program), compilation.generated.output) from None
         return program
 
     return Stage(name, repair.__doc__ or "", apply, takes_ptx=True)

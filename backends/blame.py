@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from xdsl.ir import Operation
 
@@ -10,15 +11,14 @@ from ..dialects.llvm.calls import CallOp
 from ..dialects.llvm.rewriting import ops_in
 from ..dialects.llvm.symbols import AddressOfOp, FuncOp
 from ..dialects.locations import error_at, position_of
+from ..dialects.ptx import Program, UnreadablePtx
+from ..dialects.ptx.origins import origin_of
 from ..errors import CompileError, Diagnostic, Position
 from ..lowering.text import Output
 from ..options import Options
 from .rejection import Rejected
 
 _MAX_CHARACTERS = 400
-_UNKNOWN_INTRINSIC = re.compile(r"^\.extern \.func .*?\b(llvm\.[\w.]+)", re.MULTILINE)
-_LINE_DIRECTIVE = re.compile(r"\s*\.loc\s+(\d+) ([1-9]\d*) (\d+)")
-_FUNCTION = re.compile(r"(?:\.\w+ )*\.(?:entry|func) +(?:\(.*?\) )?([\w$]+)")
 
 
 def _message(rejection: Rejected) -> str:
@@ -60,21 +60,22 @@ def for_llvm_ir(rejection: Rejected, output: Output) -> CompileError:
 
 
 def for_ptx(rejection: Rejected, ptx: str, output: Output) -> CompileError:
-    for line in reversed(ptx.split("\n")[: rejection.line]):
-        if found := _LINE_DIRECTIVE.match(line):
-            file = re.search(rf'^\s*\.file\s+{found[1]} "(.*?)"', ptx, re.MULTILINE)
-            if file is not None:
-                path = output.line_table.paths.get(file[1], file[1])
-                return CompileError(
-                    Diagnostic(_message(rejection), Position(path, int(found[2]), int(found[3])))
-                )
-        if found := _FUNCTION.match(line):
-            return _error(rejection, _named(found[1], output), output)
-    return _error(rejection, None, output)
+    function, source = origin_of(ptx, rejection.line)
+    if source is not None:
+        path = output.line_table.paths.get(source.file, source.file)
+        return CompileError(Diagnostic(_message(rejection), replace(source, file=path)))
+    return _error(rejection, _named(function, output) if function else None, output)
 
 
-def refuse_unknown_intrinsics(ptx: str, output: Output, options: Options) -> None:
+def for_unreadable_ptx(error: UnreadablePtx, ptx: str, output: Output) -> CompileError:
+    return for_ptx(Rejected("invalid PTX", error.complaint, error.position.line), ptx, output)
+
+
+def refuse_unknown_intrinsics(program: Program, output: Output, options: Options) -> None:
     """Both back ends take an intrinsic that they do not know for a function defined elsewhere."""
-    if found := _UNKNOWN_INTRINSIC.search(ptx):
-        tool = "LLVM" if options.backend == "llvm" else "libNVVM"
-        raise _error(Rejected(tool, f"there is no intrinsic {found[1]} for {options.arch}"), None, output)
+    for function in program.functions:
+        # LLVM reserves this prefix for intrinsics.
+        if function.body is None and function.name.startswith("llvm."):
+            tool = "LLVM" if options.backend == "llvm" else "libNVVM"
+            complaint = f"there is no intrinsic {function.name} for {options.arch}"
+            raise _error(Rejected(tool, complaint), None, output)

@@ -10,13 +10,13 @@ from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
-from ..dialects.ptx import Program, parse_ptx
+from ..dialects.ptx import Program, UnreadablePtx, parse_ptx
+from ..dialects.ptx_names import FORWARD
 from ..errors import CompileError
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
-from ..passes.llvm.legalize_global_cycles import FORWARD
 from . import blame, worker
-from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, repairs, targets
+from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, targets
 from .nvidia.ptxas import Resources
 from .rejection import Rejected
 from .tools import LIBDEVICE, LIBNVVM, NVJITLINK
@@ -56,6 +56,8 @@ def generate_ptx(module: ModuleOp, options: Options, *, link: bool) -> tuple[Pro
     worker.warm_up()
     output = _print(module, options)
     ptx = _ptx(output, options)
+    program = _read(ptx, output)
+    blame.refuse_unknown_intrinsics(program, output, options)
     others = _inputs(options) if link else []
     if others and options.backend == "libnvvm" and not _cycles(output) and all(one.is_lto for one in others):
         ours = nvjitlink.Input("xmir.ltoir", _ltoir(output, options))
@@ -63,8 +65,15 @@ def generate_ptx(module: ModuleOp, options: Options, *, link: bool) -> tuple[Pro
             linked = worker.run(nvjitlink.link_to_ptx, [ours, *others], options, NVJITLINK.path())
         except Rejected as rejection:
             raise blame.for_ptx(rejection, ptx, output) from None
-        ptx, others = repairs.repair(linked), []
-    return parse_ptx(ptx, "<generated PTX>"), Generated(output, others)
+        program, others = _read(linked, output), []
+    return program, Generated(output, others)
+
+
+def _read(ptx: str, output: Output) -> Program:
+    try:
+        return parse_ptx(ptx, "<generated PTX>")
+    except UnreadablePtx as error:
+        raise blame.for_unreadable_ptx(error, ptx, output) from None
 
 
 def assemble(ptx: str, options: Options, generated: Generated | None) -> GpuCode:
@@ -112,13 +121,10 @@ def _run_libnvvm(output: Output, options: Options, *, lto: bool) -> bytes:
 def _ptx(output: Output, options: Options) -> str:
     try:
         if options.backend == "llvm":
-            ptx = worker.run(nvptx.compile_to_ptx, output.text, options, _libdevice(output))
-        else:
-            ptx = _run_libnvvm(output, options, lto=False).rstrip(b"\0").decode(errors="replace")
+            return worker.run(nvptx.compile_to_ptx, output.text, options, _libdevice(output))
+        return _run_libnvvm(output, options, lto=False).rstrip(b"\0").decode(errors="replace")
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None
-    blame.refuse_unknown_intrinsics(ptx, output, options)
-    return repairs.repair(repairs.declare_ahead(ptx, FORWARD))
 
 
 def _cycles(output: Output) -> list[GlobalValue]:

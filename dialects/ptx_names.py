@@ -14,3 +14,9 @@ PTX_SEMANTICS = {
     "seq_cst": "acq_rel",
 }
 """`seq_cst` also needs a `fence.sc` before the access."""
+
+ORDER_MARK = "xmir_order"
+"""The opcode of `xmir_order.acquire.sys;`, which holds LLVM's ordering and PTX's scope for the next `atom`."""
+
+FORWARD = "$forward"
+"""Ends the name of a declaration that stands for a global that is defined later."""

@@ -10,7 +10,7 @@ import lit.formats
 
 config.name = "xmir"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".mlir", ".rs", ".test"]
+config.suffixes = [".mlir", ".ptx", ".rs", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = lit_config.params.get("output") or tempfile.mkdtemp(prefix="xmir-lit-")

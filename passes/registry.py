@@ -32,11 +32,21 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "legalize-pointer-returns": _loader("llvm.legalize_pointer_returns", "LegalizePointerReturnsPass"),
     "legalize-stack-atomics": _loader("llvm.legalize_stack_atomics", "LegalizeStackAtomicsPass"),
     "legalize-unreachable": _loader("llvm.legalize_unreachable", "LegalizeUnreachablePass"),
+    "mark-atomic-orderings": _loader("llvm.mark_atomic_orderings", "MarkAtomicOrderingsPass"),
     "mir-check-escapes": _loader("mir.escapes", "CheckEscapesPass"),
     "mir-inline": _loader("mir.inline", "InlinePass"),
     "mir-mem2reg": _loader("mir.mem2reg", "Mem2RegPass"),
     "symbol-dce": _loader("mir.symbol_dce", "SymbolDcePass"),
 }
 
-REPAIRS: dict[str, Callable[[], type[Repair]]] = {}
+REPAIRS: dict[str, Callable[[], type[Repair]]] = {
+    "ptx-order-atomics": _loader("ptx.order_atomics", "OrderAtomicsPass"),
+    "ptx-declare-ahead": _loader("ptx.declare_ahead", "DeclareAheadPass"),
+    "ptx-trap-local-atomics": _loader("ptx.trap_local_atomics", "TrapLocalAtomicsPass"),
+    "ptx-exit-after-noreturn": _loader("ptx.exit_after_noreturn", "ExitAfterNoreturnPass"),
+    "ptx-widen-negations": _loader("ptx.widen_negations", "WidenNegationsPass"),
+    "ptx-keep-nan-bits": _loader("ptx.keep_nan_bits", "KeepNanBitsPass"),
+    "ptx-truncate-stores": _loader("ptx.truncate_stores", "TruncateStoresPass"),
+    "ptx-extend-after-loading": _loader("ptx.extend_after_loading", "ExtendAfterLoadingPass"),
+}
 """In the order in which compiling runs them."""

@@ -68,9 +68,7 @@ def compile_to_ptx(text: str, options: Options, libdevice: Path | None) -> str:
     if libdevice is not None:
         _link_libdevice(module, libdevice, context)
     optimised = _shift_into_sign_bit_plainly(optimizer.optimise(llvm, module, machine, options.opt_level))
-    if " atomicrmw " not in optimised:
-        return machine.emit_assembly(_parse(optimised, llvm.create_context()))
-    return orderings.restore(machine.emit_assembly(_parse(orderings.mark(optimised), llvm.create_context())))
+    return machine.emit_assembly(_parse(orderings.mark(optimised), llvm.create_context()))
 
 
 def _shift_into_sign_bit_plainly(llvm_ir: str) -> str:

@@ -10,12 +10,13 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from ..locations import error_at
+from ..ptx_names import PTX_SCOPES
 from .builder import Builder
 from .calls import CallIntrinsicOp
 from .constants import ConstantOp
 from .definitions import function
 from .intrinsics import IntrinsicOperation
-from .memory import AllocaOp
+from .memory import AllocaOp, Synchronizing
 from .symbols import FuncOp, GlobalValue
 from .types import FunctionType
 
@@ -52,6 +53,15 @@ def intrinsic_name(op: Operation) -> str | None:
     if isinstance(op, CallIntrinsicOp):
         return op.intrin.data.removeprefix("llvm.")
     return op.intrinsic.removeprefix("llvm.") if isinstance(op, IntrinsicOperation) else None
+
+
+def ptx_scope(op: Synchronizing) -> str:
+    name = "" if op.syncscope is None else op.syncscope.data
+    if name not in PTX_SCOPES:
+        raise error_at(
+            op, f"expected a syncscope among singlethread, block, cluster, device, got {op.syncscope}"
+        )
+    return PTX_SCOPES[name]
 
 
 def replace(op: Operation, values: Sequence[SSAValue]) -> None:

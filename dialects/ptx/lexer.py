@@ -11,6 +11,8 @@ Token: TypeAlias = tuple[str, str]
 """The white space and comments before a token, and the token. The last of a text is `END`."""
 
 END = ""
+BEGIN_INLINE, END_INLINE = "// begin inline asm", "// end inline asm"
+"""The comments that both back ends put around inline PTX."""
 
 _COMMENT = r"//[^\n]*|/\*.*?\*/"
 _MODIFIER = r"\.\w+(?:::\w+)*"

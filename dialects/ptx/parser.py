@@ -5,7 +5,18 @@ from __future__ import annotations
 from itertools import chain
 
 from ...errors import CompileError, Diagnostic, Position
-from .lexer import END, comments_in, integer_of, is_directive, is_name, is_number, is_string, tokenize
+from .lexer import (
+    BEGIN_INLINE,
+    END,
+    END_INLINE,
+    comments_in,
+    integer_of,
+    is_directive,
+    is_name,
+    is_number,
+    is_string,
+    tokenize,
+)
 from .operands import Address, Expression, Name, Operand, Vector
 from .statements import (
     Declaration,
@@ -26,7 +37,6 @@ _LINKAGES = frozenset((".extern", ".visible", ".weak", ".common"))
 _STATE_SPACES = frozenset((".reg", ".param", ".local", ".shared", ".const", ".global", ".tex"))
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OPERATORS = frozenset("+-*/%&|^~!<>=?:")
-_INLINE_MARKS = {"// begin inline asm": 1, "// end inline asm": -1}
 
 
 class UnreadablePtx(CompileError):
@@ -58,7 +68,7 @@ class _Parser:
         self.at = 0
         self.line = 1
         self.depth = 0
-        self.inline_depth = 0
+        self.is_inline = False
         self.stray_brace: tuple[int, str] | None = None
         """A brace of inline PTX that pairs with one outside it: legal, but the suspect if braces do not add up."""
         self.known_operands: dict[str, Operand] = {}
@@ -104,11 +114,13 @@ class _Parser:
         return "".join(chain.from_iterable(self.pairs[start:end]))
 
     def begin(self) -> int:
-        """Both back ends bracket inline PTX with comments."""
+        """Where the next statement starts. Notes whether that is in inline PTX."""
         before = self.pairs[self.at][0]
         if "//" in before:
             for comment in comments_in(before):
-                self.inline_depth = max(self.inline_depth + _INLINE_MARKS.get(comment, 0), 0)
+                # They do not nest, so no comment of the user's can pass off later code as inline.
+                if comment in (BEGIN_INLINE, END_INLINE):
+                    self.is_inline = comment == BEGIN_INLINE
         return self.at
 
     def source(self, start: int) -> tuple[str, str, int]:
@@ -134,7 +146,7 @@ class _Parser:
 
     def scope(self) -> Scope:
         opening = self.begin()
-        opened_inline = self.inline_depth > 0
+        opened_inline = self.is_inline
         self.enter()
         self.expect("{")
         scope = Scope(*self.source(opening), [], "")
@@ -143,9 +155,9 @@ class _Parser:
                 raise self.misplaced("`}`", self.at)
             scope.statements.append(self.scope() if token == "{" else self.statement())
         closing = self.begin()
-        if opened_inline and not self.inline_depth:
+        if opened_inline and not self.is_inline:
             self.stray_brace = (opening, "this `{` is never closed")
-        elif self.inline_depth and not opened_inline:
+        elif self.is_inline and not opened_inline:
             self.stray_brace = (closing, "this `}` closes nothing")
         self.at += 1
         self.depth -= 1
@@ -177,8 +189,7 @@ class _Parser:
             self.at += 1
         opcode, *modifiers = mnemonic.split(".")
         operands = self.operands(";")
-        is_inline = self.inline_depth > 0
-        return Instruction(*self.source(start), guard, opcode, tuple(modifiers), operands, is_inline)
+        return Instruction(*self.source(start), guard, opcode, tuple(modifiers), operands, self.is_inline)
 
     def operands(self, closer: str) -> tuple[Operand, ...]:
         """Up to and with `closer`."""

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
+from .lexer import BEGIN_INLINE, END_INLINE
 from .operands import Operand
+
+_EMPTY_INLINE_PTX = f"\n\t{BEGIN_INLINE}\n\t\n\t{END_INLINE}"
 
 
 @dataclass(slots=True, eq=False)
@@ -18,6 +22,9 @@ class Statement:
 
     def __str__(self) -> str:
         return self.before + self.text
+
+
+Replacements: TypeAlias = dict[Statement, Sequence[Statement]]
 
 
 @dataclass(slots=True, eq=False)
@@ -81,6 +88,11 @@ class Instruction(Statement):
     def mnemonic(self) -> str:
         return ".".join((self.opcode, *self.modifiers))
 
+    def respelled(self, mnemonic: str, *operands: Operand | str) -> str:
+        """The text of another instruction, under the same guard."""
+        guard = f"{self.guard} " if self.guard else ""
+        return f"{guard}{mnemonic} {', '.join(map(str, operands))}".rstrip() + ";"
+
 
 @dataclass(slots=True, eq=False)
 class Scope(Statement):
@@ -100,16 +112,24 @@ class Scope(Statement):
             if isinstance(statement, Scope):
                 yield from statement.walk()
 
-    def replace(self, replacements: Mapping[Statement, Sequence[Statement]]) -> None:
+    def replace(self, replacements: Replacements) -> None:
         """Put new statements in the place of old ones, at any depth. Comments stay where they were."""
         statements: list[Statement] = []
-        for old in self.statements if replacements else ():
+        comments = ""
+        for old in self.statements:
             if isinstance(old, Scope):
                 old.replace(replacements)
             new = replacements.get(old, (old,))
-            new[0].before = old.before
+            if new:
+                new[0].before = (
+                    (comments + old.before).replace(_EMPTY_INLINE_PTX, "") if comments else old.before
+                )
+                comments = ""
+            elif not old.before.isspace():
+                comments += old.before
             statements += new
-        self.statements = statements or self.statements
+        self.statements = statements
+        self.ending = comments + self.ending
 
 
 @dataclass(slots=True, eq=False)
@@ -130,8 +150,8 @@ class Function(Statement):
         inside = self.body.walk() if self.body else ()
         return [statement for statement in inside if isinstance(statement, Instruction)]
 
-    def replace(self, replacements: Mapping[Statement, Sequence[Statement]]) -> None:
-        if self.body:
+    def replace(self, replacements: Replacements) -> None:
+        if self.body and replacements:
             self.body.replace(replacements)
 
 

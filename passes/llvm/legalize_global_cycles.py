@@ -14,16 +14,14 @@ from ...dialects.llvm.attributes import LinkageAttr
 from ...dialects.llvm.rewriting import ops_in
 from ...dialects.llvm.symbols import AddressOfOp, GlobalOp
 from ...dialects.llvm.syntax import UNIT
-
-FORWARD = "$forward"
-"""Ends the name of a declaration that stands for a global that is defined later."""
+from ...dialects.ptx_names import FORWARD
 
 
 @dataclass(frozen=True)
 class LegalizeGlobalCyclesPass(ModulePass):
     """Where an initialiser closes a cycle, make it name `@target$forward`, a declaration, instead.
 
-    LLVM and libNVVM abort on a cycle, though PTX can express one. The back end turns the declaration into
+    LLVM and libNVVM abort on a cycle, though PTX can express one. `ptx-declare-ahead` turns the declaration into
     a forward declaration of the target. The optimiser must never see the two names as different pointers,
     so the global that holds the reference is marked as initialised externally, which hides its contents.
     """

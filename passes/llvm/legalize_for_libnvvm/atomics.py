@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import IntegerType, f16, f32, f64, i16, i32, i64
+from xdsl.dialects.builtin import IntegerType, StringAttr, f16, f32, f64, i16, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects.llvm.atomics import AtomicRMWOp, CmpXchgOp, FenceOp
 from ....dialects.llvm.builder import Builder
-from ....dialects.llvm.memory import LoadOp, MemoryAccess, StoreOp, Synchronizing
-from ....dialects.llvm.rewriting import replace, split_at
+from ....dialects.llvm.memory import LoadOp, MemoryAccess, StoreOp
+from ....dialects.llvm.rewriting import ptx_scope, replace, split_at
 from ....dialects.llvm.syntax import UNIT
 from ....dialects.llvm.types import GENERIC, address_space_of, bit_width, is_integer, is_pointer, ptr
 from ....dialects.llvm.updates import updated
 from ....dialects.locations import error_at
-from ....dialects.ptx_names import PTX_SCOPES, PTX_SEMANTICS
+from ....dialects.ptx_names import PTX_SEMANTICS
 
 _REGISTERS: dict[int, tuple[str, Attribute]] = {8: ("h", i16), 16: ("h", i16), 32: ("r", i32), 64: ("l", i64)}
 _INTEGER_OPCODES = {
@@ -49,7 +49,7 @@ class _Order(NamedTuple):
 def rewrite(op: Operation) -> None:
     if isinstance(op, FenceOp):
         kind = "sc" if op.ordering == "seq_cst" else "acq_rel"
-        text = "" if _scope_name(op) == "singlethread" else f"fence.{kind}.{_scope(op)};"
+        text = "" if op.syncscope == StringAttr("singlethread") else f"fence.{kind}.{ptx_scope(op)};"
         Builder.ahead_of(op).inline_asm(text, "~{memory}")
         replace(op, ())
     elif isinstance(op, LoadOp | StoreOp) and "ordering" in op.properties:
@@ -60,21 +60,9 @@ def rewrite(op: Operation) -> None:
         _update(op)
 
 
-def _scope_name(op: Synchronizing) -> str:
-    return "" if op.syncscope is None else op.syncscope.data
-
-
-def _scope(op: Synchronizing) -> str:
-    if (name := _scope_name(op)) not in PTX_SCOPES:
-        raise error_at(
-            op, f"expected a syncscope among singlethread, block, cluster, device, got {op.syncscope}"
-        )
-    return PTX_SCOPES[name]
-
-
 def _begin(build: Builder, op: MemoryAccess, ordering: str) -> tuple[SSAValue, _Order]:
     """The generic address and the qualifiers, after the fence that `seq_cst` needs."""
-    scope = _scope(op)
+    scope = ptx_scope(op)
     if ordering == "seq_cst":
         build.inline_asm(f"fence.sc.{scope};", "~{memory}")
     return build.cast("addrspacecast", op.pointer, ptr), _Order(PTX_SEMANTICS[ordering], scope)
@@ -162,7 +150,7 @@ def _update(op: AtomicRMWOp) -> None:
     bits = _width(op, type_)
     opcode = _OTHER_OPCODES.get((operation, type_))
     if operation in _INTEGER_OPCODES and bits >= 32:
-        if is_integer(type_) and (op.ordering, _scope(op)) == ("monotonic", "gpu"):
+        if is_integer(type_) and (op.ordering, ptx_scope(op)) == ("monotonic", "gpu"):
             return
         opcode = f"{_INTEGER_OPCODES[operation]}{bits}"
     if opcode is None:

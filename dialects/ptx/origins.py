@@ -1,0 +1,48 @@
+"""Where a line of PTX came from. This works on tokens, since it must also place what the parser refuses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...errors import Position
+from .lexer import integer_of, is_name, tokenize
+
+
+class Origin(NamedTuple):
+    function: str | None
+    """The last one that began at or before the line."""
+    source: Position | None
+    """From that function's last `.loc` before the line, if it has a line table."""
+
+
+def origin_of(text: str, line: int) -> Origin:
+    pairs = tokenize(text)
+    tokens = [token for _, token in pairs]
+    files: dict[int | None, str] = {}
+    function, place = None, None
+    current = 1
+    for index, (space, token) in enumerate(pairs):
+        current += space.count("\n")
+        if token == ".file" and index + 2 < len(tokens):
+            files[integer_of(tokens[index + 1])] = tokens[index + 2].strip('"')
+        elif token in (".entry", ".func") and current <= line:
+            function, place = _first_name_outside_brackets(tokens, index), None
+        elif token == ".loc" and current <= line:
+            match [integer_of(number) for number in tokens[index + 1 : index + 4]]:
+                case [int(file), int(row), int(column)] if row:
+                    place = (file, row, column)
+                case _:
+                    pass
+    if place is None or place[0] not in files:
+        return Origin(function, None)
+    return Origin(function, Position(files[place[0]], *place[1:]))
+
+
+def _first_name_outside_brackets(tokens: Sequence[str], start: int) -> str | None:
+    depth = 0
+    for index in range(start, len(tokens)):
+        depth += {"(": 1, ")": -1}.get(tokens[index], 0)
+        if not depth and is_name(tokens[index]):
+            return tokens[index]
+    return None
