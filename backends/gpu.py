@@ -66,6 +66,7 @@ def generate_ptx(module: ModuleOp, options: Options, *, link: bool) -> tuple[Pro
         except Rejected as rejection:
             raise blame.for_ptx(rejection, ptx, output) from None
         program, others = _read(linked, output), []
+    targets.name_target(program, options)
     return program, Generated(output, others)
 
 
@@ -105,7 +106,7 @@ def flavor_for(options: Options) -> Flavor:
 
 
 def _print(module: ModuleOp, options: Options) -> Output:
-    targets.ptx_version(options)
+    targets.require_known(options)
     return print_with_origins(module, flavor_for(options))
 
 

@@ -12,12 +12,14 @@ from ..signature import Dim3, KernelSignature, LaunchContract
 MAX_GRID = (2**31 - 1, 65535, 65535)
 MAX_BLOCK = (1024, 1024, 64)
 MAX_THREADS = 1024
-_SHARED_KIB = {70: 96, 72: 96, 75: 64, 80: 163, 87: 163, 90: 227, 100: 227, 103: 227, 110: 227}
+_SHARED_KIB = {70: 96, 75: 64, 80: 163, 86: 99, 87: 163, 88: 99, 90: 227, 100: 227, 120: 99}
+"""Each holds from that compute capability up to the next one here, so a new GPU has its family's."""
 
 
 def max_shared_bytes(compute_capability: int) -> int:
     """The most that one block may use, static and dynamic together."""
-    return 1024 * _SHARED_KIB.get(compute_capability, 99)
+    older = [capability for capability in _SHARED_KIB if capability <= compute_capability]
+    return 1024 * _SHARED_KIB[max(older, default=min(_SHARED_KIB))]
 
 
 def dim3(value: Any, what: str, fill: int = 1) -> Dim3:

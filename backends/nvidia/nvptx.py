@@ -11,7 +11,7 @@ from typing import Any
 from ...options import Options
 from ..rejection import Rejected
 from . import optimizer, orderings
-from .targets import LLVM_DATA_LAYOUT, TRIPLE, ptx_version
+from .targets import LLVM_DATA_LAYOUT, TRIPLE, llvm_arch, ptx_version
 
 _SETTINGS = (
     "-nvptx-short-ptr",
@@ -62,7 +62,9 @@ def _link_libdevice(module: Any, path: Path, context: Any) -> None:
 def compile_to_ptx(text: str, options: Options, libdevice: Path | None) -> str:
     llvm = _llvm()
     target = llvm.Target.from_triple(TRIPLE)
-    machine = target.create_target_machine(options.arch, f"+ptx{ptx_version(options)}", opt=options.opt_level)
+    machine = target.create_target_machine(
+        llvm_arch(options), f"+ptx{ptx_version(options)}", opt=options.opt_level
+    )
     context = llvm.create_context()
     module = _parse(text, context)
     if libdevice is not None:

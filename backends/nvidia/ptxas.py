@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import re
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import CompileError
 from ...options import Options
+from ...plumbing.processes import describe_status, run_tool
 from ..rejection import Rejected
 from ..tools import PTXAS
 
@@ -38,15 +39,30 @@ def assemble(ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
     try:
         with tempfile.TemporaryDirectory(prefix="xmir-") as folder:
             Path(folder, "module.ptx").write_bytes(ptx.encode())
-            done = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
+            done = run_tool(command, folder=folder)
             log = (done.stderr + done.stdout).decode(errors="replace")
-            if done.returncode == 0:
+            if done.status == 0:
                 return Path(folder, "module.cubin").read_bytes(), resources_in(log)
     except OSError as error:
         raise CompileError(f"cannot run {ptxas}: {error.strerror}") from None
     if found := _COMPLAINT.search(log):
         raise Rejected("ptxas", found[2], int(found[1] or 0))
-    raise Rejected("ptxas", log.strip()[-400:] or f"exit status {done.returncode}")
+    raise Rejected("ptxas", log.strip()[-400:] or describe_status(done.status))
+
+
+def version_for(arch: str) -> str | None:
+    """The newest version of PTX that ptxas reads, such as `9.5`, if it knows `arch`."""
+    return _version_for(arch, PTXAS.path())
+
+
+@functools.cache
+def _version_for(arch: str, ptxas: Path) -> str | None:
+    try:
+        version = run_tool([ptxas, "--list-version"]).stdout.decode().split()[-1]
+        assemble(f".version {version}\n.target {arch}\n", Options(arch=arch))
+    except (OSError, IndexError, Rejected):
+        return None
+    return version
 
 
 def resources_in(log: str) -> dict[str, Resources]:
