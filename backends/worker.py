@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
-from ..errors import CompileError
+from ..errors import CompileError, Error
 from ..plumbing.worker import Worker, WorkerDied
 from .rejection import Rejected
 
@@ -18,6 +18,10 @@ _MAX_REASON_CHARACTERS = 400
 # Each caller takes a worker for itself, so threads compile side by side. One that is pushed out ends.
 _idle: deque[Worker] = deque(maxlen=4)
 atexit.register(_idle.clear)
+
+
+class NeedsFreshWorker(Error):
+    """A function raises this if what its worker has loaded is in its way. It is then called in a new one."""
 
 
 def _take() -> Worker:
@@ -36,6 +40,9 @@ def run(function: Callable[..., _Result], *arguments: object) -> _Result:
     worker = _take()
     try:
         return worker.call(function, *arguments)
+    except NeedsFreshWorker:
+        worker.close()
+        return run(function, *arguments)
     except WorkerDied as death:
         said = " ".join(death.last_words.split())[:_MAX_REASON_CHARACTERS]
         raise Rejected("the code generator stopped", said or death.how) from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +9,17 @@ from typing import NamedTuple
 from ...errors import CompileError, Diagnostic, Position
 from ...options import Options
 from ..rejection import Rejected
-from .libnvvm import c_strings, fetch, load_library
+from .bindings import fetch, load, text_of
 from .ptxas import Resources, resources_in
 
-_INPUT_KINDS = {".cubin": 1, ".ptx": 2, ".ltoir": 3, ".fatbin": 4, ".o": 5, ".a": 6}
+_INPUT_KINDS = {
+    ".cubin": "CUBIN",
+    ".ptx": "PTX",
+    ".ltoir": "LTOIR",
+    ".fatbin": "FATBIN",
+    ".o": "OBJECT",
+    ".a": "LIBRARY",
+}
 
 
 class Input(NamedTuple):
@@ -40,18 +46,17 @@ class Input(NamedTuple):
 
 def link_to_ptx(inputs: Sequence[Input], options: Options, library: Path) -> str:
     """Every input must be LTO-IR."""
-    return _link(inputs, options, library, "Ptx")[0].rstrip(b"\0").decode(errors="replace")
+    return _link(inputs, options, library, "ptx")[0].rstrip(b"\0").decode(errors="replace")
 
 
 def link_to_cubin(
     inputs: Sequence[Input], options: Options, library: Path
 ) -> tuple[bytes, dict[str, Resources]]:
-    cubin, log = _link(inputs, options, library, "Cubin")
+    cubin, log = _link(inputs, options, library, "cubin")
     return cubin, resources_in(log)
 
 
 def _link(inputs: Sequence[Input], options: Options, library: Path, output: str) -> tuple[bytes, str]:
-    linker, handle = load_library(library), ctypes.c_void_p()
     fuse = options.fp_contract == "fast"
     flags = [
         f"-arch={options.arch}",
@@ -61,27 +66,30 @@ def _link(inputs: Sequence[Input], options: Options, library: Path, output: str)
     if any(one.is_lto for one in inputs):
         flags += ["-lto", f"-fma={int(fuse)}", "-ftz=0", "-prec-div=1", "-prec-sqrt=1"]
     # A result from the driver's cache comes without the report of what each kernel uses.
-    flags += ["-ptx"] if output == "Ptx" else ["-verbose", "-Xptxas=--verbose", "-no-cache"]
+    flags += ["-ptx"] if output == "ptx" else ["-verbose", "-Xptxas=--verbose", "-no-cache"]
     if options.line_info:
         flags.append("-lineinfo")
 
-    def check(status: int, what: str) -> None:
-        if status:
-            log = fetch(linker, "nvJitLinkGetErrorLog", handle) if handle else b""
-            raise Rejected("nvJitLink", log.decode(errors="replace").strip("\0\n ") or f"cannot {what}")
-
+    linker = load("nvJitLink", library)
     try:
-        check(
-            linker.nvJitLinkCreate(ctypes.byref(handle), len(flags), c_strings(flags)),
-            f"link for {options.arch}",
-        )
+        handle = linker.create(len(flags), flags)
+    except linker.nvJitLinkError:
+        raise Rejected("nvJitLink", f"cannot link for {options.arch}") from None
+    doing = "link"
+    try:
         for name, contents in inputs:
-            kind, size = _INPUT_KINDS[Path(name).suffix], ctypes.c_size_t(len(contents))
-            label = Path(name).name.encode(errors="replace")
-            check(linker.nvJitLinkAddData(handle, kind, contents, size, label), f"read {name}")
-        check(linker.nvJitLinkComplete(handle), "link")
-        log = fetch(linker, "nvJitLinkGetInfoLog", handle).decode(errors="replace")
-        return fetch(linker, f"nvJitLinkGetLinked{output}", handle), log
+            doing = f"read {name}"
+            kind = getattr(linker.InputType, _INPUT_KINDS[Path(name).suffix])
+            label = Path(name).name.encode(errors="replace").decode()
+            linker.add_data(handle, kind, contents, len(contents), label)
+        doing = "link"
+        linker.complete(handle)
+        log = text_of(fetch(handle, linker.get_info_log_size, linker.get_info_log))
+        if output == "ptx":
+            return fetch(handle, linker.get_linked_ptx_size, linker.get_linked_ptx), log
+        return fetch(handle, linker.get_linked_cubin_size, linker.get_linked_cubin), log
+    except linker.nvJitLinkError:
+        log = text_of(fetch(handle, linker.get_error_log_size, linker.get_error_log))
+        raise Rejected("nvJitLink", log or f"cannot {doing}") from None
     finally:
-        if handle:
-            linker.nvJitLinkDestroy(ctypes.byref(handle))
+        linker.destroy(handle)

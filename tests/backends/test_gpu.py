@@ -13,10 +13,14 @@ import pytest
 import xmir
 from support.host import parse
 from support.llvm_kernels import build, each_dialect, entry, generate, kernel
+from xmir.backends import worker
+from xmir.backends.nvidia import targets
+from xmir.backends.tools import LIBNVVM, NVJITLINK
 from xmir.dialects.llvm import LLVM
 from xmir.dialects.nvvm import NVVM
 from xmir.errors import CompileError
 from xmir.lowering.text import print_llvm_ir
+from xmir.options import Options
 
 ROOT = Path(__file__).parents[2]
 EVERY_OP = ROOT / "lit" / "dialects" / "llvm" / "roundtrip.mlir"
@@ -124,6 +128,33 @@ def test_the_ptx_version_follows_the_architecture(arch, version):
 def test_an_unknown_architecture_is_refused():
     with pytest.raises(CompileError, match=r"expected an architecture among sm_70, .* got 'sm_99'"):
         generate(MULTIPLY_ADD, "ptx", arch="sm_99")
+
+
+@pytest.mark.parametrize("backend", ["llvm", "libnvvm"])
+@pytest.mark.parametrize("arch", ["sm_107", "sm_107a", "sm_107f"])
+def test_an_architecture_that_only_nvidias_tools_know_is_compiled_for(arch, backend):
+    code = build(MULTIPLY_ADD, arch=arch, backend=backend)
+    assert f"\n.target {arch}\n" in code.ptx and f"-arch {arch} ".encode() in code.cubin
+
+
+@pytest.mark.parametrize(
+    ("arch", "stand_in"),
+    [("sm_107", "sm_103"), ("sm_107a", "sm_103f"), ("sm_130a", "sm_121"), ("sm_90a", "sm_90a")],
+)
+def test_llvm_compiles_for_the_nearest_architecture_whose_ptx_is_valid(arch, stand_in):
+    assert targets.llvm_arch(Options(arch=arch)) == stand_in
+
+
+def test_the_chosen_libnvvm_is_used_even_after_another(tmp_path, monkeypatch):
+    usual = generate(MULTIPLY_ADD, "ptx", backend="libnvvm")
+    library = LIBNVVM.path()
+    monkeypatch.setenv("XMIR_LIBNVVM", shutil.copy(library, str(tmp_path / "my nvvm.so")))
+    assert generate(MULTIPLY_ADD, "ptx", backend="libnvvm") == usual
+    mapped = worker.run(Path.read_text, Path("/proc/self/maps"))
+    assert "my nvvm.so" in mapped and str(library) not in mapped
+    monkeypatch.setenv("XMIR_LIBNVVM", str(NVJITLINK.path()))
+    with pytest.raises(CompileError, match=r"cannot load \S+libnvJitLink"):
+        generate(MULTIPLY_ADD, "ptx", backend="libnvvm")
 
 
 def test_the_chosen_ptxas_is_used(tmp_path, monkeypatch):
