@@ -13,6 +13,7 @@ from .. import loading
 from ..dialects.limits import headroom
 from ..dialects.sources import read_source, read_stream
 from ..errors import CompileError
+from ..plumbing.files import refuse_overwriting
 from .command import INVALID_INPUT, run_command, spare_the_collector
 from .expectations import mismatches
 from .opt_arguments import Request, parse_request
@@ -67,6 +68,9 @@ def _run(request: Request) -> int:
             sys.stderr.write("".join(render(one, {name: text} if text else None) for one in shown))
             failed = failed or bool(errors)
     session.report_timing()
+    if not failed and flags.output != "-":
+        given = "/dev/stdin" if flags.file == "-" else flags.file
+        refuse_overwriting(flags.output, [given, *session.files_read, *request.options.link])
     if not failed or (flags.output == "-" and any(outputs)):
         write_output(flags.output, f"{flags.split_input_file}\n".encode().join(outputs))
     return INVALID_INPUT if failed else 0

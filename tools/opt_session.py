@@ -42,6 +42,7 @@ class Session(pipeline.Observer):
         self.running = ""
         self.remarks: list[Diagnostic] = []
         """Of the latest compile."""
+        self.files_read: list[Path] = []
         self._started = 0.0
         self._text_before: str | None = None
 
@@ -78,7 +79,9 @@ class Session(pipeline.Observer):
             from ..dialects.ptx import parse_ptx
 
             return parse_ptx("\n" * (source.first_line - 1) + source.text, source.name)
-        return loading.load(source, self.request.options, context=self.context).module
+        loaded = loading.load(source, self.request.options, context=self.context)
+        self.files_read += loaded.inputs.files
+        return loaded.module
 
     def _check_as_written(
         self, checks: list[Stage], source: loading.Source, compilation: Compilation

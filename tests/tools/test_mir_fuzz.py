@@ -151,6 +151,12 @@ def test_findings_that_cannot_be_reduced(mir_fuzz, tmp_path, change, message):
     assert os.listdir(tmp_path) == ["f.rs"]
 
 
+def test_reducing_never_replaces_the_finding(mir_fuzz, tmp_path):
+    (tmp_path / "f.rs").write_text(FINDING.read_text())
+    status, output = mir_fuzz("reduce", "f.rs", "-o", "f.rs")
+    assert (status, output) == (1, "f.rs: error: cannot write the file: it is an input\n")
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [(b"junk", "damaged"), (gzip.compress(json.dumps({"format": 2}).encode()), "from a newer xmir")],

@@ -182,6 +182,16 @@ def test_a_failed_run_leaves_the_output_as_it_was(run, tmp_path):
     assert output.read_text() == "precious"
 
 
+@pytest.mark.parametrize("output", ["in.rs", "part.rs", "link"])
+def test_an_input_is_never_the_output(run, tmp_path, output):
+    source, part = "mod part;", "#[cuda_device::kernel] pub fn k() {}"
+    (tmp_path / "part.rs").write_text(part)
+    (tmp_path / "link").symlink_to("in.rs")
+    status, _, err = run(source, "-o", tmp_path / output, name="in.rs")
+    assert (status, err) == (1, f"{tmp_path / output}: error: cannot write the file: it is an input\n")
+    assert [(tmp_path / name).read_text() for name in ("in.rs", "part.rs")] == [source, part]
+
+
 def test_output_goes_through_a_link_and_keeps_its_mode(run, tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.touch(0o640)

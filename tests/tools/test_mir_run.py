@@ -55,6 +55,13 @@ def test_npy_files_are_read_and_never_changed(run, tmp_path):
     assert (np.load(path).tolist(), np.load(tmp_path / "results" / "y.npy").tolist()) == ([1, 2], [2, 4])
 
 
+def test_a_result_never_replaces_an_input(run, tmp_path):
+    np.save(path := tmp_path / "y.npy", np.float32([1, 2]))
+    status, _, err = run(ARGUMENTS, "add", path, "[0, 0]", "--block", 2, "--output-dir", tmp_path)
+    assert (status, err) == (1, f"{path}: error: cannot write the file: it is an input\n")
+    assert np.load(path).tolist() == [1, 2]
+
+
 @pytest.mark.parametrize(
     ("body", "device", "status", "message"),
     [
