@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import gc
 import sys
-import threading
 from collections.abc import Generator
 from contextlib import contextmanager
+
+from ..plumbing.forks import no_fork
 
 MAX_INPUT_BYTES = 256 << 20
 MAX_NESTING = 256
@@ -24,13 +25,12 @@ class _Headroom:
     """The settings belong to the process, so the first thread in raises them and the last restores."""
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
         self.users = 0
         self.thresholds = gc.get_threshold()
         self.recursion_limit = sys.getrecursionlimit()
 
     def enter(self) -> None:
-        with self.lock:
+        with no_fork:
             self.users += 1
             if self.users == 1:
                 self.thresholds = gc.get_threshold()
@@ -41,7 +41,7 @@ class _Headroom:
                 sys.setrecursionlimit(max(self.recursion_limit, _RECURSION_LIMIT))
 
     def leave(self) -> None:
-        with self.lock:
+        with no_fork:
             self.users -= 1
             if self.users == 0:
                 gc.set_threshold(*self.thresholds)

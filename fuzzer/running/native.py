@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import functools
 import json
-import os
-import signal
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...errors import DeviceError
 from ...importer.toolchain import find_toolchain
+from ...plumbing.processes import Finished, describe_status, run_tool
 from ..language.harness import BATCH_FILE, batch_source
 from .outcomes import Failure, Outcome
 
@@ -34,32 +32,21 @@ _ENVIRONMENT = {
 }
 
 
-def _run(
-    command: Sequence[str | Path], folder: str | None, timeout: float
-) -> subprocess.CompletedProcess[str]:
+def _run(command: Sequence[str | Path], folder: str | None, timeout: float) -> Finished:
     try:
-        return subprocess.run(
-            command,
-            cwd=folder,
-            env={**os.environ, **_ENVIRONMENT},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=timeout,
-        )
-    except subprocess.TimeoutExpired:
+        return run_tool(command, folder=folder, variables=_ENVIRONMENT, timeout=timeout)
+    except TimeoutError:
         raise Failure("timeout", f"no result in {timeout:g} s") from None
 
 
 def _outcome(command: Sequence[str | Path], folder: str, timeout: float) -> Outcome:
     try:
         done = _run(command, folder, timeout)
-        if "Undefined Behavior" in done.stderr:
-            raise Failure("undefined", done.stderr)
-        if done.returncode:
-            how = signal.strsignal(-done.returncode) if done.returncode < 0 else None
-            raise Failure("crash", f"{how or f'exit status {done.returncode}'}\n{done.stderr}")
+        said = done.stderr.decode(errors="replace")
+        if "Undefined Behavior" in said:
+            raise Failure("undefined", said)
+        if done.status:
+            raise Failure("crash", f"{describe_status(done.status)}\n{said}")
     except Failure as failure:
         return failure.outcome
     return Outcome.of_trace(json.loads(done.stdout))
@@ -80,15 +67,15 @@ def run_natively(sources: Mapping[int, str], opt_level: int, timeout: float) -> 
         done = _run(
             [toolchain.rustc, BATCH_FILE, "-obatch", *flags, *toolchain.linker_arguments], folder, timeout
         )
-        if done.returncode:
-            raise Failure("refusal" if done.returncode == 1 else "crash", done.stderr)
+        if done.status:
+            raise Failure("refusal" if done.status == 1 else "crash", done.stderr.decode(errors="replace"))
         return {index: _outcome([Path(folder, "batch"), str(index)], folder, timeout) for index in sources}
 
 
 @functools.cache
 def require_miri() -> None:
     try:
-        present = _run([*_MIRI, "--version"], None, 60).returncode == 0
+        present = _run([*_MIRI, "--version"], None, 60).status == 0
     except (OSError, Failure):
         present = False
     if not present:

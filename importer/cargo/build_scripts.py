@@ -54,7 +54,7 @@ def _target_variables(toolchain: Toolchain, for_device: bool) -> dict[str, str]:
     }
 
 
-def _all_under(paths: Iterable[Path], *, is_wanted: Callable[[Path], bool] = lambda _: True) -> Inputs:
+def _all_under(paths: Iterable[Path], is_wanted: Callable[[Path], bool]) -> Inputs:
     files: list[Path] = []
     folders: dict[Path, Path] = {}
     """By where they really are, since links may form a cycle."""
@@ -73,15 +73,15 @@ def _all_under(paths: Iterable[Path], *, is_wanted: Callable[[Path], bool] = lam
 def _triggers(package: Path, said: Sequence[tuple[str, str]]) -> Inputs:
     paths = [package / value for key, value in said if key == "rerun-if-changed"]
     names = [value for key, value in said if key == "rerun-if-env-changed"]
+    outputs = (package / "target", cache_directory())
     if paths or names:
-        return _all_under(paths) | observe(variables=names)
+        return _all_under(paths, lambda folder: folder not in outputs) | observe(variables=names)
 
     def is_source(folder: Path) -> bool:
-        is_output = folder in (package / "target", cache_directory())
-        return folder == package or not (is_output or folder.name.startswith("."))
+        return folder == package or not (folder in outputs or folder.name.startswith("."))
 
     # A script that does not say what it read may have read any file of its package.
-    return _all_under([package], is_wanted=is_source)
+    return _all_under([package], is_source)
 
 
 def _result_in(folder: Path) -> str:

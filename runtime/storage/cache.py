@@ -31,7 +31,7 @@ def key_of(*parts: object) -> str:
 
 def read(key: str, environment: Mapping[bytes, bytes]) -> tuple[Container, Inputs] | None:
     """The entry and what it was made from, if it is whole and all of that is as it was."""
-    if (data := KERNELS.read(key)) is None:
+    if not _max_bytes() or (data := KERNELS.read(key)) is None:
         return None
     entry = container.decode(data)
     inputs = Inputs.from_json(entry.contents["inputs"])

@@ -69,6 +69,23 @@ def test_a_hit_for_the_gpu_compiles_nothing(main, loads):
     assert ".target sm_80" in xmir.compile(main, device="cuda", arch="sm_80").get.ptx
 
 
+def test_a_hit_keeps_the_architecture_that_the_code_turned_out_to_need(loads):
+    source = "use cuda_device::*; #[kernel] pub fn k() { if threadIdx_x() > 500 { wgmma::wgmma_fence() } }"
+    for _ in range(2):
+        kernel = xmir.compile(source, device="check").k
+        kernel[1, 128]()
+        assert ".target sm_90a" in kernel.ptx
+    assert len(loads) == 2
+    with pytest.raises(xmir.CompileError, match="needs --arch sm_90a"):
+        xmir.compile(source, device="check", arch="sm_90")
+
+
+def test_a_hit_imports_no_xdsl(main):
+    script = "import sys, xmir; xmir.compile(sys.argv[1], 'cuda', arch='sm_90'); print('xdsl' in sys.modules)"
+    runs = [subprocess.check_output([sys.executable, "-Pc", script, main]) for _ in range(2)]
+    assert runs[-1] == b"False\n"
+
+
 def test_every_input_is_in_the_key(main, loads, monkeypatch):
     part = main.with_name("part.rs")
     assert (value_of(main), value_of(main, cfg=["more"])) == (10, 11)
@@ -217,6 +234,12 @@ def test_saving_never_mixes_two_versions_of_the_source(main, tmp_path):
     ):
         xmir.save(kernels, path)
     assert path.read_bytes() == b"kept"
+
+
+def test_saving_never_replaces_a_source(main):
+    with pytest.raises(xmir.CompileError, match="it is an input"):
+        xmir.save(xmir.compile(main, device="cpu"), main.with_name("part.rs"))
+    assert value_of(main) == 10
 
 
 def test_rust_text_may_have_variables_with_the_names_of_mlir():
