@@ -18,6 +18,7 @@ from . import (
     memory,
     symbols,
     types,
+    unread,
 )
 from .intrinsics import INTRINSIC_OPS
 from .syntax import defined_in
@@ -26,7 +27,7 @@ LLVM = Dialect(
     "llvm",
     [
         *defined_in(Operation, aggregates, arithmetic, atomics, calls, casts, comparisons),
-        *defined_in(Operation, constants, control_flow, memory, symbols),
+        *defined_in(Operation, constants, control_flow, memory, symbols, unread),
         *INTRINSIC_OPS,
     ],
     defined_in(Attribute, attributes, types),

@@ -134,11 +134,21 @@ class FastMathAttr(Data[tuple[str, ...]]):
         printer.print_string(f"<{', '.join(self.data) or 'none'}>")
 
 
+MEMORY_KINDS = {
+    "argMem": "argmem",
+    "inaccessibleMem": "inaccessiblemem",
+    "errnoMem": "errnomem",
+    "targetMem0": "target_mem0",
+    "targetMem1": "target_mem1",
+}
+"""As upstream and LLVM spell them. `other` stands for all that are not named."""
+
+
 @irdl_attr_definition
 class MemoryEffectsAttr(Data[tuple[tuple[str, str], ...]]):
     """What a function promises to leave alone: `#llvm.memory_effects<other = none, argMem = read>`.
 
-    It is not passed on, since LLVM infers the same for every function that it can see.
+    It is passed on only where LLVM itself said it, since LLVM infers the same for every function that it can see.
     """
 
     name = "llvm.memory_effects"
@@ -146,7 +156,7 @@ class MemoryEffectsAttr(Data[tuple[tuple[str, str], ...]]):
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> tuple[tuple[str, str], ...]:
         def entry() -> tuple[str, str]:
-            memory = parser.parse_identifier()
+            memory = parse_word(parser, ("other", *MEMORY_KINDS))
             parser.parse_punctuation("=")
             return memory, parse_word(parser, ("none", "read", "write", "readwrite"))
 
@@ -226,7 +236,9 @@ class ConstantRangeAttr(Data[tuple[int, int, int]]):
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> tuple[int, int, int]:
         with parser.in_angle_brackets():
-            bits = int(parse_word(parser, ("i1", "i8", "i16", "i32", "i64", "i128"))[1:])
+            if not isinstance(type_ := parser.parse_type(), IntegerType):
+                parser.raise_error(f"expected an integer type, got {type_}")
+            bits = type_.width.data
             parser.parse_punctuation(",")
             low = parser.parse_integer(allow_boolean=False)
             parser.parse_punctuation(",")

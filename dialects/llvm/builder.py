@@ -49,12 +49,12 @@ from .types import (
 _Op = TypeVar("_Op", bound=Operation)
 _Values = Sequence[SSAValue]
 
-_BINARY = {kind.name.removeprefix("llvm."): kind for kind in defined_in(Operation, arithmetic)}
-_CASTS = {kind.name.removeprefix("llvm."): kind for kind in defined_in(Operation, casts)}
-_UNIT_FLAGS = {"exact": "isExact", "disjoint": "isDisjoint", "nneg": "nonNeg"}
+BINARY_OPS = {kind.name.removeprefix("llvm."): kind for kind in defined_in(Operation, arithmetic)}
+CAST_OPS = {kind.name.removeprefix("llvm."): kind for kind in defined_in(Operation, casts)}
+_UNIT_FLAGS = {"exact": "isExact", "disjoint": "isDisjoint", "nneg": "nonNeg", "samesign": "samesign"}
 
 
-def _flags(flags: Sequence[str]) -> dict[str, Attribute]:
+def flag_properties(flags: Sequence[str]) -> dict[str, Attribute]:
     """The properties for flags as LLVM spells them: `nsw`, `nuw`, `exact`, `contract` and so on."""
     if not flags:
         return {}
@@ -171,17 +171,17 @@ class Builder:
 
     def binary(self, opcode: str, lhs: SSAValue, rhs: SSAValue, *flags: str) -> SSAValue:
         """Such as `binary("add", a, b, "nuw")` or `binary("fmul", a, b, "contract")`."""
-        return self.value(_BINARY[opcode], (lhs, rhs), lhs.type, _flags(flags))
+        return self.value(BINARY_OPS[opcode], (lhs, rhs), lhs.type, flag_properties(flags))
 
     def fneg(self, value: SSAValue, *flags: str) -> SSAValue:
-        return self.value(arithmetic.FNegOp, (value,), value.type, _flags(flags))
+        return self.value(arithmetic.FNegOp, (value,), value.type, flag_properties(flags))
 
     def icmp(self, predicate: str, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
         properties = {"predicate": INTEGER_PREDICATES.encode(predicate)}
         return self.value(comparisons.ICmpOp, (lhs, rhs), same_shape(lhs.type, i1), properties)
 
     def fcmp(self, predicate: str, lhs: SSAValue, rhs: SSAValue, *flags: str) -> SSAValue:
-        properties = {"predicate": FLOAT_PREDICATES.encode(predicate), **_flags(flags)}
+        properties = {"predicate": FLOAT_PREDICATES.encode(predicate), **flag_properties(flags)}
         return self.value(comparisons.FCmpOp, (lhs, rhs), same_shape(lhs.type, i1), properties)
 
     def select(self, condition: SSAValue, if_true: SSAValue, if_false: SSAValue) -> SSAValue:
@@ -189,7 +189,11 @@ class Builder:
 
     def cast(self, opcode: str, value: SSAValue, type_: Attribute, *flags: str) -> SSAValue:
         """Such as `cast("zext", x, i64)`. A value that already has the type is returned as it is."""
-        return value if value.type == type_ else self.value(_CASTS[opcode], (value,), type_, _flags(flags))
+        return (
+            value
+            if value.type == type_
+            else self.value(CAST_OPS[opcode], (value,), type_, flag_properties(flags))
+        )
 
     def resize(self, value: SSAValue, type_: Attribute, *, signed: bool = False) -> SSAValue:
         """Truncates or extends an integer."""
@@ -349,7 +353,11 @@ class Builder:
 
     def intrinsic(self, name: str, arguments: _Values, result: Attribute, *flags: str) -> SSAValue:
         """Such as `intrinsic("llvm.ctpop", [x], x.type)`."""
-        properties = {"intrin": StringAttr(name), **calls.no_bundles(len(arguments)), **_flags(flags)}
+        properties = {
+            "intrin": StringAttr(name),
+            **calls.no_bundles(len(arguments)),
+            **flag_properties(flags),
+        }
         return self.value(calls.CallIntrinsicOp, arguments, result, properties)
 
     def void_intrinsic(self, name: str) -> None:

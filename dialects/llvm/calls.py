@@ -21,7 +21,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from ..effects import WORST, Declares, Effects
+from ..effects import WORST, Declares, Effects, Group
 from ..gpu_effects import assembly
 from ..scope import Scope, VerifiedInScope
 from .attributes import (
@@ -41,6 +41,7 @@ from .types import FunctionType, StructType
 
 ASM_DIALECTS = Keywords("an assembly dialect", "att intel")
 _ASM_OPERAND = re.compile(r"\$\$|\$\{?(\d+)", re.ASCII)
+_PURE_BY_THREAD = Effects(speculatable=True, uniform=Group.THREAD)
 _IN_SIGNATURE = ("arg_attrs", "res_attrs", "op_bundle_sizes", "operandSegmentSizes")
 
 
@@ -100,6 +101,7 @@ class CallOp(_Call, VerifiedInScope):
     no_unwind = opt_prop_def(UnitAttr)
     memory_effects = opt_prop_def(MemoryEffectsAttr)
     will_return = opt_prop_def(UnitAttr)
+    passthrough = opt_prop_def(ArrayAttr[Attribute])
     traits = traits_def(Declares(WORST))
 
     @property
@@ -171,18 +173,23 @@ class CallOp(_Call, VerifiedInScope):
 
 
 def _of_intrinsic(op: CallIntrinsicOp) -> Effects:
-    return effects_of_intrinsic(op.intrin.data, op)
+    declared = effects_of_intrinsic(op.intrin.data, op)
+    # LLVM does not say whether the result depends on the thread.
+    return _PURE_BY_THREAD if declared is WORST and "speculatable" in op.properties else declared
 
 
 @irdl_op_definition
 class CallIntrinsicOp(_Call):
     """Calls one of LLVM's intrinsics. The name of an overloaded one may leave out its type suffixes.
 
+    `speculatable` repeats LLVM's own word that the intrinsic touches no memory and is never UB.
+
     %bits = llvm.call_intrinsic "llvm.ctpop"(%x) : (i32) -> i32
     """
 
     name = "llvm.call_intrinsic"
     intrin = prop_def(StringAttr)
+    speculatable = opt_prop_def(UnitAttr)
     traits = traits_def(Declares(_of_intrinsic))
 
     def check(self) -> None:
@@ -216,6 +223,8 @@ def _of_assembly(op: InlineAsmOp) -> Effects:
 class InlineAsmOp(LLVMOperation):
     """Assembly text with LLVM's constraints. Several outputs come back as a struct.
 
+    One that was read back from LLVM has `memory_effects`, and its other attributes with it.
+
     %lane = llvm.inline_asm "mov.u32 $0, %laneid;", "=r" : () -> i32
     """
 
@@ -228,6 +237,11 @@ class InlineAsmOp(LLVMOperation):
     is_align_stack = opt_prop_def(UnitAttr)
     asm_dialect = opt_prop_def(IntegerAttr)
     tail_call_kind = opt_prop_def(TailCallKindAttr)
+    memory_effects = opt_prop_def(MemoryEffectsAttr)
+    convergent = opt_prop_def(UnitAttr)
+    no_unwind = opt_prop_def(UnitAttr)
+    will_return = opt_prop_def(UnitAttr)
+    passthrough = opt_prop_def(ArrayAttr[Attribute])
     traits = traits_def(Declares(_of_assembly))
 
     def check(self) -> None:

@@ -14,6 +14,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PURE, Declares
 from .arithmetic import overflow_text, parse_overflow
+from .attributes import FastMathAttr
 from .syntax import LLVMOperation, Reader, write
 from .types import bit_width, is_float, is_integer, is_pointer, same_shape, scalar_of
 
@@ -107,6 +108,7 @@ class FPTruncOp(CastOperation):
     """
 
     name = "llvm.fptrunc"
+    fastmath = opt_prop_def(FastMathAttr, prop_name="fastmathFlags")
     RULE: ClassVar = ("a float", "a float", " that is narrower")
 
 
@@ -118,6 +120,7 @@ class FPExtOp(CastOperation):
     """
 
     name = "llvm.fpext"
+    fastmath = opt_prop_def(FastMathAttr, prop_name="fastmathFlags")
     RULE: ClassVar = ("a float", "a float", " that is wider")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar, Self
 
-from xdsl.dialects.builtin import IntegerAttr, i1
+from xdsl.dialects.builtin import IntegerAttr, UnitAttr, i1
 from xdsl.irdl import irdl_op_definition, operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
@@ -50,12 +50,13 @@ class Comparison(LLVMOperation):
 
 @irdl_op_definition
 class ICmpOp(Comparison):
-    """Compares integers, or the addresses of pointers.
+    """Compares integers, or the addresses of pointers. With `samesign`, poison if their sign bits differ.
 
     %less = llvm.icmp "ult" %a, %b : i32
     """
 
     name = "llvm.icmp"
+    samesign = opt_prop_def(UnitAttr)
     PREDICATES: ClassVar = INTEGER_PREDICATES
 
     def check(self) -> None:

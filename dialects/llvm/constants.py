@@ -18,6 +18,8 @@ from .floats import bits_of, float_attr
 from .syntax import LLVMOperation, Reader, write
 from .types import ArrayType, bit_width, is_float, is_integer, vector_parts
 
+FOLDED = "llvm.folded"
+"""Marks an op on constants that LLVM is to get as a constant expression, and not as an instruction."""
 _HEX_LITERAL = re.compile(r"0x[0-9a-fA-F]+")
 
 

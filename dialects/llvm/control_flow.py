@@ -202,6 +202,7 @@ class SwitchOp(Branch):
     case_operand_segments = prop_def(DenseArrayBase)
     segments = prop_def(DenseArrayBase, prop_name="operandSegmentSizes")
     branch_weights = opt_prop_def(DenseArrayBase)
+    loop_annotation = opt_prop_def(LoopAnnotationAttr)
 
     @property
     def values(self) -> Sequence[int]:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import ClassVar, Self
 
-from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, DictionaryAttr, IntegerAttr, i1, i8
-from xdsl.ir import Attribute
+from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, DictionaryAttr, IntegerAttr, StringAttr, i1, i8
+from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import irdl_op_definition, opt_prop_def, prop_def, result_def, traits_def, var_operand_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import Declares, Effects
-from .attributes import FastMathAttr, array_attr, integer_of
+from .attributes import FastMathAttr, array_attr, integer_of, integers_of
 from .declarations import effects_of_intrinsic
 from .parameters import check_facts
 from .syntax import (
@@ -37,6 +38,8 @@ class IntrinsicOperation(LLVMOperation):
     """An op that stands for a call to the intrinsic of the same name."""
 
     inputs = var_operand_def()
+    arg_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
+    res_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
     ARITY: ClassVar[int]
     FLAG: ClassVar[str | None] = None
     """A property that becomes the call's last argument, an `i1`."""
@@ -53,6 +56,8 @@ class IntrinsicOperation(LLVMOperation):
     def check(self) -> None:
         if len(self.operands) != self.ARITY:
             raise VerifyException(f"expected {self.ARITY} operands, got {len(self.operands)}")
+        check_facts(self, "arg_attrs", self.operand_types)
+        check_facts(self, "res_attrs", self.result_types)
 
 
 class _Lanewise(IntrinsicOperation):
@@ -114,7 +119,6 @@ def _family(base: type[IntrinsicOperation], arity: int, names: str) -> list[type
 
 
 class _BulkMemory(IntrinsicOperation):
-    arg_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
     volatile = prop_def(IntegerAttr, prop_name="isVolatile")
     ARITY: ClassVar = 3
     FLAG: ClassVar = "isVolatile"
@@ -129,7 +133,6 @@ class _BulkMemory(IntrinsicOperation):
             expect_pointer(source)
         if not is_integer(length.type):
             raise VerifyException(f"expected an integer length, got {length.type}")
-        check_facts(self, "arg_attrs", self.operand_types)
 
 
 @irdl_op_definition
@@ -167,13 +170,11 @@ class _Statement(IntrinsicOperation):
     def parse(cls, parser: Parser) -> Self:
         read = Reader(parser)
         read.operand(cls.ARITY)
-        if issubclass(cls, AssumeOp):
-            read.properties["op_bundle_sizes"] = array_attr(())
         types: Sequence[Attribute] = read.types(cls.ARITY)
         return read.finish(cls, types)
 
     def print(self, printer: Printer) -> None:
-        write(printer, " " * self.ARITY, self.operands, self.others("op_bundle_sizes"))
+        write(printer, " " * self.ARITY, self.operands, self.others())
         write(printer, " : " * self.ARITY, self.operand_types)
 
 
@@ -208,19 +209,63 @@ class LifetimeEndOp(LifetimeMarker):
 
 
 @irdl_op_definition
-class AssumeOp(_Statement):
-    """UB if the condition is false.
+class AssumeOp(IntrinsicOperation):
+    """UB if the condition is false, or if a bundle of operands lacks the attribute that its tag names.
 
-    llvm.intr.assume %ok : i1
+    llvm.intr.assume %ok ["align"(%p, %sixteen : !llvm.ptr, i64)] : i1
     """
 
     name = "llvm.intr.assume"
     op_bundle_sizes = opt_prop_def(DenseArrayBase)
+    op_bundle_tags = opt_prop_def(ArrayAttr[StringAttr])
     ARITY: ClassVar = 1
 
+    def bundles(self) -> list[tuple[StringAttr, list[SSAValue]]]:
+        rest = iter(self.operands[1:])
+        sizes = integers_of(self.op_bundle_sizes)
+        return [
+            (tag, list(islice(rest, size)))
+            for tag, size in zip(self.op_bundle_tags or (), sizes, strict=True)
+        ]
+
     def check(self) -> None:
-        super().check()
+        sizes, tags = integers_of(self.op_bundle_sizes), len(self.op_bundle_tags or ())
+        if len(sizes) != tags or min(sizes, default=0) < 0:
+            raise VerifyException(f"expected the sizes of {tags} bundles, got {list(sizes)}")
+        if len(self.operands) != 1 + sum(sizes):
+            raise VerifyException(f"expected {1 + sum(sizes)} operands, got {len(self.operands)}")
         expect_type("a condition", self.operands[0].type, i1)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        read = Reader(parser)
+        read.operand()
+        types: list[Attribute] = []
+
+        def bundle() -> tuple[StringAttr, int]:
+            tag = StringAttr(parser.parse_str_literal())
+            with parser.in_parens():
+                count = read.operand_list()
+                types.extend(read.type_after("," if index else ":") for index in range(count))
+            return tag, count
+
+        bundles = parser.parse_optional_comma_separated_list(parser.Delimiter.SQUARE, bundle) or []
+        read.properties["op_bundle_sizes"] = array_attr(tuple(count for _, count in bundles))
+        if bundles:
+            read.properties["op_bundle_tags"] = ArrayAttr(tag for tag, _ in bundles)
+        return read.finish(cls, [*read.types(1), *types])
+
+    def print(self, printer: Printer) -> None:
+        write(printer, " ", self.operands[0])
+        for index, (tag, values) in enumerate(self.bundles()):
+            typed = (values, " : ", [value.type for value in values]) if values else ()
+            write(printer, ", " if index else " [", tag, "(", *typed, ")")
+        write(
+            printer,
+            "]" if self.op_bundle_tags else "",
+            self.others("op_bundle_sizes", "op_bundle_tags"),
+            " : i1",
+        )
 
 
 @irdl_op_definition

@@ -5,23 +5,31 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias, cast
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, UnitAttr
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Operation
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from .attributes import ConstantRangeAttr, integer_of
+from .attributes import ConstantRangeAttr, integer_of, integers_of
 from .syntax import Reader, expect_alignment, write
-from .types import bit_width, is_integer, is_pointer, is_value_type
+from .types import bit_width, is_integer, is_pointer, is_value_type, scalar_of
 
 Facts: TypeAlias = Mapping[str, Attribute]
 FactLists: TypeAlias = ArrayAttr[DictionaryAttr]
 
 _POINTER_FLAGS = ("noalias", "nonnull", "readonly", "writeonly", "readnone", "nocapture", "nofree")
+_POINTER_FLAGS += ("writable", "dead_on_unwind", "dead_on_return")
 _INTEGER_FLAGS = ("zeroext", "signext")
-_SIZES = ("dereferenceable", "dereferenceable_or_null")
-_TYPED = ("byval", "sret")
-_RESULT_FACTS = {"noalias", "nonnull", "noundef", "align", "range", *_INTEGER_FLAGS, *_SIZES}
+FLAG_FACTS = (*_POINTER_FLAGS, *_INTEGER_FLAGS, "noundef", "returned")
+SIZE_FACTS = ("dereferenceable", "dereferenceable_or_null")
+TYPE_FACTS = ("byval", "sret")
+WORD_FACTS = {
+    "captures": {"none", "address", "address_is_null", "provenance", "read_provenance", "ret:"},
+    "nofpclass": {"all", "snan", "qnan", "nan"}
+    | {sign + kind for sign in ("", "n", "p") for kind in ("inf", "norm", "sub", "zero")},
+}
+"""Each is a string of these words, as LLVM writes it between the parentheses."""
+_RESULT_FACTS = {"noalias", "nonnull", "noundef", "align", "range", "nofpclass", *_INTEGER_FLAGS, *SIZE_FACTS}
 
 
 def facts_at(op: Operation, key: str, index: int) -> Facts:
@@ -58,15 +66,18 @@ def _check_fact(name: str, value: Attribute, type_: Attribute, on_result: bool) 
     if name == "align":
         expect_alignment(value)
         fits = is_pointer(type_)
-    elif name in _SIZES:
+    elif name in SIZE_FACTS:
         fits = is_pointer(type_) and 0 < integer_of(value) < 1 << 63
-    elif name in _TYPED:
+    elif name in TYPE_FACTS:
         fits = is_pointer(type_) and is_value_type(value)
     elif name == "range":
-        fits = (
-            is_integer(type_) and isinstance(value, ConstantRangeAttr) and value.data[0] == bit_width(type_)
-        )
-    elif name in (*_POINTER_FLAGS, *_INTEGER_FLAGS, "noundef", "returned"):
+        lane = scalar_of(type_)
+        fits = is_integer(lane) and isinstance(value, ConstantRangeAttr) and value.data[0] == bit_width(lane)
+    elif name in WORD_FACTS:
+        fits = isinstance(value, StringAttr) and set(value.data.replace(",", " ").split()) <= WORD_FACTS[name]
+    elif name == "initializes":
+        fits = is_pointer(type_) and len(integers_of(value)) % 2 == 0
+    elif name in FLAG_FACTS:
         accepts = is_pointer if name in _POINTER_FLAGS else is_integer if name in _INTEGER_FLAGS else None
         fits = isinstance(value, UnitAttr) and (accepts is None or accepts(type_))
     else:

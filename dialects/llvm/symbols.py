@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Self, cast
 
 from xdsl.dialects.builtin import (
@@ -13,7 +14,7 @@ from xdsl.dialects.builtin import (
     UnitAttr,
     i8,
 )
-from xdsl.ir import Attribute, Region
+from xdsl.ir import Attribute, Operation, Region
 from xdsl.irdl import irdl_op_definition, opt_prop_def, prop_def, region_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
@@ -41,6 +42,18 @@ KERNEL = "nvvm.kernel"
 LAUNCH_SHAPES = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim")
 LAUNCH_LIMITS = ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks")
 _IN_HEADER = ("sym_name", "linkage", "visibility_", "unnamed_addr")
+
+
+def passed_through(op: Operation) -> list[tuple[str, str | None]]:
+    """Function attributes for LLVM that the dialect has no name for: each a key, and maybe a value."""
+    entries: list[tuple[str, str | None]] = []
+    for entry in cast(Iterable[Attribute], op.properties.get("passthrough", ())):
+        parts = cast(ArrayAttr[Attribute], entry).data if isinstance(entry, ArrayAttr) else (entry,)
+        words = [part.data for part in parts if isinstance(part, StringAttr)]
+        if len(words) != len(parts) or len(words) not in (1, 2):
+            raise VerifyException(f"expected a string or a pair of strings in passthrough, got {entry}")
+        entries.append((words[0], words[1] if len(words) == 2 else None))
+    return entries
 
 
 class GlobalValue(LLVMOperation):
@@ -125,17 +138,6 @@ class FuncOp(GlobalValue):
     def is_kernel(self) -> bool:
         return KERNEL in self.attributes or self.convention == CallingConventionAttr("ptx_kernelcc")
 
-    def passed_through(self) -> list[tuple[str, str | None]]:
-        """Function attributes for LLVM that the dialect has no name for: each a key, and maybe a value."""
-        entries: list[tuple[str, str | None]] = []
-        for entry in self.passthrough or ():
-            parts = cast(ArrayAttr[Attribute], entry).data if isinstance(entry, ArrayAttr) else (entry,)
-            words = [part.data for part in parts if isinstance(part, StringAttr)]
-            if len(words) != len(parts) or len(words) not in (1, 2):
-                raise VerifyException(f"expected a string or a pair of strings in passthrough, got {entry}")
-            entries.append((words[0], words[1] if len(words) == 2 else None))
-        return entries
-
     def check(self) -> None:
         super().check()
         signature = self.function_type
@@ -145,7 +147,7 @@ class FuncOp(GlobalValue):
                 raise VerifyException(f"expected an LLVM type, got {type_}")
         check_facts(self, "arg_attrs", signature.inputs)
         check_facts(self, "res_attrs", results)
-        self.passed_through()
+        passed_through(self)
         if (entry := self.body.first_block) is not None:
             expect_types("entry block arguments", entry.arg_types, signature.inputs)
         elif self.linkage != "external":

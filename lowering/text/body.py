@@ -6,19 +6,21 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from ...dialects.dominance import reverse_postorder
 from ...dialects.llvm import aggregates, arithmetic, atomics, casts, comparisons, intrinsics, memory
 from ...dialects.llvm import control_flow as flow
-from ...dialects.llvm.attributes import LoopAnnotationAttr, integers_of
+from ...dialects.llvm.attributes import LoopAnnotationAttr, Unroll, integers_of
 from ...dialects.llvm.calls import CallIntrinsicOp, CallOp, InlineAsmOp
+from ...dialects.llvm.constants import FOLDED
+from ...dialects.llvm.metadata import LOOP_OPTIONS, METADATA, metadata_of
 from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.symbols import FuncOp
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
 from . import calls, instructions
-from .literals import CONSTANT_OPS, scalar
+from .literals import is_constant, scalar
 from .output import Output, refuse_unknown_attributes
 from .spelling import Unprintable
 from .writer import Writer
@@ -47,6 +49,7 @@ _RULES: dict[type[Operation], _Rule] = {
     CallIntrinsicOp: calls.named_intrinsic,
     InlineAsmOp: calls.inline_asm,
     intrinsics.IntrinsicOperation: calls.intrinsic_op,
+    intrinsics.AssumeOp: calls.assume,
     intrinsics.LifetimeMarker: calls.lifetime,
     NVVMOperation: calls.nvvm,
     Barrier0Op: calls.barrier,
@@ -76,10 +79,11 @@ class BodyPrinter:
         self._incoming: dict[Block, list[tuple[str, Sequence[SSAValue]]]] = {}
         self._targets: dict[Block, list[str]] = {}
         self._detours: list[tuple[str, str]] = []
-        self._loops: dict[tuple[Block, LoopAnnotationAttr], str] = {}
+        self._loops: dict[tuple[Block, Unroll | None, Attribute | None], str] = {}
 
     def print(self) -> None:
         out, write, lines = self._out, self._write, self._out.flavor.lines
+        line_of = out.line_table.exactly_at if out.flavor.read_back else out.line_table.at
         for block in self._labels:
             self._route(block)
         for block, label in self._labels.items():
@@ -90,14 +94,14 @@ class BodyPrinter:
             else:
                 self._phis(block)
             for op in block.ops:
-                if op.attributes:
-                    out.op = op
-                    refuse_unknown_attributes(op, (memory.NOALIAS_ADDRSPACE,))
-                if type(op) in CONSTANT_OPS:
-                    continue
                 out.op = op
-                if lines:
-                    write.suffix = out.line_table.at(op)
+                if op.attributes:
+                    refuse_unknown_attributes(op, (memory.NOALIAS_ADDRSPACE, METADATA, FOLDED))
+                if is_constant(op):
+                    continue
+                write.suffix = line_of(op) if lines else ""
+                if op.attributes:
+                    write.suffix += out.metadata.attached_to(op)
                 if op.next_op is None and isinstance(op, flow.Branch):
                     self._branch(op, self._targets[block])
                 else:
@@ -107,18 +111,17 @@ class BodyPrinter:
             write.emit(f"br label %{target}")
 
     def _route(self, block: Block) -> None:
-        """A phi has one value for each predecessor, so a second edge to a block gets a block of its own."""
+        """A phi has one value for each predecessor, so an edge that passes other values gets a block of its own."""
         if not isinstance(branch := block.last_op, flow.Branch):
             return
-        seen: set[Block] = set()
+        passed: dict[Block, Sequence[SSAValue]] = {}
         self._targets[block] = []
         for index, (target, values) in enumerate(branch.edges()):
             source, label = self._labels[block], self._labels[target]
-            if values and target in seen:
+            if passed.setdefault(target, values) != values:
                 source = f"{source}.{index}"
                 self._detours.append((source, label))
                 label = source
-            seen.add(target)
             self._targets[block].append(f"label %{label}")
             self._incoming.setdefault(target, []).append((source, values))
 
@@ -157,13 +160,15 @@ class BodyPrinter:
                 '!{!"branch_weights"' + "".join(f", i32 {weight}" for weight in weights) + "}"
             )
             text += f", !prof {node}"
-        if isinstance(loop := op.properties.get("loop_annotation"), LoopAnnotationAttr):
-            text += f", !llvm.loop {self._loop(op, loop)}"
+        if "loop_annotation" in op.properties or LOOP_OPTIONS in metadata_of(op):
+            text += f", !llvm.loop {self._loop(op)}"
         write.emit(text)
 
-    def _loop(self, op: flow.Branch, annotation: LoopAnnotationAttr) -> str:
+    def _loop(self, op: flow.Branch) -> str:
         """All back edges of a loop must carry the same node, or LLVM ignores it."""
         header = min(op.successors, key=self._order.__getitem__)
-        if (header, annotation) not in self._loops:
-            self._loops[header, annotation] = self._out.metadata.loop(annotation.data)
-        return self._loops[header, annotation]
+        annotation, options = op.properties.get("loop_annotation"), metadata_of(op).get(LOOP_OPTIONS)
+        unroll = annotation.data if isinstance(annotation, LoopAnnotationAttr) else None
+        if (header, unroll, options) not in self._loops:
+            self._loops[header, unroll, options] = self._out.metadata.loop(unroll, options)
+        return self._loops[header, unroll, options]

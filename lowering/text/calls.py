@@ -9,12 +9,15 @@ from xdsl.dialects.builtin import i1, i32, i64
 from xdsl.ir import Attribute, Operation
 
 from ...dialects.llvm import calls, intrinsics
+from ...dialects.llvm.attributes import TailCallKindAttr
 from ...dialects.llvm.memory import AllocaOp
+from ...dialects.llvm.metadata import ARGUMENT, metadata_of
 from ...dialects.llvm.parameters import Facts, facts_at
 from ...dialects.llvm.types import GENERIC, address_space_of, is_float, scalar_of
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.registers import SpecialRegisterOp
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
+from .keywords import function_attributes
 from .overloads import full_name
 from .spelling import Unprintable, global_name, quote, range_attribute
 from .writer import Writer
@@ -66,11 +69,19 @@ def call(write: Writer, op: calls.CallOp) -> None:
         callee = write.converted(pointer, spell.pointer_to(signature, address_space_of(pointer.type)))
     else:
         callee = write.out.name(op.symbol)
-    convergent = (
-        " convergent" if write.flavor.gpu and (op.symbol is None or "convergent" in op.properties) else ""
-    )
+    if write.flavor.read_back:
+        attributes = function_attributes(op, write.flavor)
+    else:
+        convergent = write.flavor.gpu and (op.symbol is None or "convergent" in op.properties)
+        attributes = ["convergent"] if convergent else []
     stated = signature if "..." in types else result
-    write.define(op, f"{_opening(write, op)} {stated} {callee}({', '.join(arguments)}){convergent}")
+    text = f"{_tail(write, op.tail)}{_opening(write, op)} {stated} {callee}({', '.join(arguments)})"
+    write.define(op, " ".join((text, *attributes)))
+
+
+def _tail(write: Writer, kind: TailCallKindAttr | None) -> str:
+    """`tail` promises that the callee touches no stack slot, which only LLVM is trusted to have seen."""
+    return f"{kind.data} " if write.flavor.read_back and kind is not None and kind.data != "none" else ""
 
 
 def _arguments(write: Writer, op: Operation) -> list[_Argument]:
@@ -93,7 +104,20 @@ def _intrinsic(
 
 
 def named_intrinsic(write: Writer, op: calls.CallIntrinsicOp) -> None:
-    _intrinsic(write, op, op.intrin.data, _arguments(write, op))
+    if (node := metadata_of(op).get(ARGUMENT)) is None:
+        _intrinsic(write, op, op.intrin.data, _arguments(write, op))
+    else:
+        write.emit(
+            f"call void {global_name(op.intrin.data)}(metadata {write.out.metadata.of_attribute(node)})"
+        )
+
+
+def assume(write: Writer, op: intrinsics.AssumeOp) -> None:
+    bundles = [f"{quote(tag.data)}({', '.join(map(write.typed, values))})" for tag, values in op.bundles()]
+    if bundles and not write.flavor.libnvvm:
+        write.emit(f"call void @llvm.assume({write.typed(op.operands[0])}) [ {', '.join(bundles)} ]")
+    else:
+        _intrinsic(write, op, op.intrinsic, _arguments(write, op)[:1])
 
 
 def intrinsic_op(write: Writer, op: intrinsics.IntrinsicOperation) -> None:
@@ -150,6 +174,11 @@ def inline_asm(write: Writer, op: calls.InlineAsmOp) -> None:
             )
         elif op.results:
             attributes += " readnone" if write.flavor.typed else " willreturn memory(none)"
+    if write.flavor.read_back and "memory_effects" in op.properties:
+        attributes = "".join(f" {word}" for word in function_attributes(op, write.flavor))
     assembly = f"asm{options} {quote(text)}, {quote(constraints)}"
     arguments = ", ".join(map(write.typed, op.operands))
-    write.define(op, f"call {write.type(_result(op))} {assembly}({arguments}){attributes}")
+    write.define(
+        op,
+        f"{_tail(write, op.tail_call_kind)}call {write.type(_result(op))} {assembly}({arguments}){attributes}",
+    )

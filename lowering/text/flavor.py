@@ -18,6 +18,8 @@ class Flavor:
     """Allow every multiplication and addition to be fused."""
     lines: bool = False
     """Add a table of the user's source lines."""
+    read_back: bool = False
+    """The module came from LLVM, so it is printed as it stands: nothing is fused, renamed or marked convergent."""
 
     @property
     def typed(self) -> bool:

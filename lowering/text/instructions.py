@@ -49,7 +49,7 @@ def freeze(write: Writer, op: arithmetic.FreezeOp) -> None:
 
 
 def convert(write: Writer, op: casts.CastOperation) -> None:
-    flags = "" if write.flavor.libnvvm else _overflow(op) + op.flag("nonNeg", " nneg")
+    flags = "" if write.flavor.libnvvm else _overflow(op) + op.flag("nonNeg", " nneg") + write.fast_math(op)
     write.define(
         op, f"{op.name[5:]}{flags} {write.typed(op.operands[0])} to {write.type(op.results[0].type)}"
     )
@@ -57,7 +57,8 @@ def convert(write: Writer, op: casts.CastOperation) -> None:
 
 def compare(write: Writer, op: comparisons.Comparison) -> None:
     lhs, rhs = op.operands
-    opcode = f"{op.name[5:]}{write.fast_math(op)} {op.predicate.lstrip('_')}"
+    flags = write.fast_math(op) + ("" if write.flavor.libnvvm else op.flag("samesign", " samesign"))
+    opcode = f"{op.name[5:]}{flags} {op.predicate.lstrip('_')}"
     write.define(op, f"{opcode} {write.typed(lhs)}, {write.name(rhs)}")
 
 

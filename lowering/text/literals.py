@@ -8,7 +8,7 @@ from typing import cast
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, FloatAttr, IntegerAttr, bf16, f16, i8
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from ...dialects.llvm import aggregates, casts, constants
+from ...dialects.llvm import aggregates, arithmetic, casts, constants
 from ...dialects.llvm.attributes import integers_of
 from ...dialects.llvm.floats import bits_of, double_bits
 from ...dialects.llvm.memory import GEPOp, constant_index
@@ -26,12 +26,18 @@ from ...dialects.llvm.types import (
 )
 from .spelling import Spelling, Unprintable, braces, quote
 
-CONSTANT_OPS = frozenset(
+_CONSTANT_OPS = frozenset(
     (constants.ConstantOp, constants.UndefOp, constants.PoisonOp, constants.ZeroOp, AddressOfOp)
 )
 _FILLERS = (constants.UndefOp, constants.PoisonOp, constants.ZeroOp)
-_CONSTANT_CASTS = (casts.AddrSpaceCastOp, casts.BitcastOp, casts.PtrToIntOp, casts.IntToPtrOp)
+_CONSTANT_CASTS = (casts.AddrSpaceCastOp, casts.BitcastOp, casts.PtrToIntOp, casts.IntToPtrOp, casts.TruncOp)
+_CONSTANT_ARITHMETIC = (arithmetic.AddOp, arithmetic.SubOp, arithmetic.XOrOp)
 _MAX_SPELLED_MEMBERS = 1 << 24
+
+
+def is_constant(op: Operation) -> bool:
+    """Whether it is printed at each use, and not as an instruction."""
+    return type(op) in _CONSTANT_OPS or constants.FOLDED in op.attributes
 
 
 def scalar(bits: int, type_: Attribute) -> str:
@@ -112,6 +118,10 @@ class Literals:
         if isinstance(op, _CONSTANT_CASTS):
             opcode = op.name.removeprefix("llvm.")
             return f"{opcode} ({self._typed(op.value)} to {self._spell.type(value.type)})"
+        if isinstance(op, _CONSTANT_ARITHMETIC):
+            return f"{op.name.removeprefix('llvm.')} ({self._typed(op.lhs)}, {self._typed(op.rhs)})"
+        if isinstance(op, aggregates.InsertElementOp):
+            return self._lanes(op)
         if isinstance(op, GEPOp):
             return self._gep(op)
         if isinstance(op, aggregates.InsertValueOp):
@@ -127,12 +137,25 @@ class Literals:
         element, base = spell.type(op.elem_type), self._typed(op.base)
         indices = gep_indices(op, self._typed)
         if not spell.flavor.typed or element == "i8":
-            return f"getelementptr ({element}, {base}{indices})"
+            flags = "" if spell.flavor.libnvvm else "".join(f" {flag}" for flag in op.flags)
+            return f"getelementptr{flags} ({element}, {base}{indices})"
         before, after = (
             spell.pointer_to(spell.type(t), space) for t in (op.elem_type, op.stepped_types()[-1])
         )
         address = f"getelementptr ({element}, {before} bitcast ({base} to {before}){indices})"
         return f"bitcast ({after} {address} to {spell.type(op.result.type)})"
+
+    def _lanes(self, last: aggregates.InsertElementOp) -> str:
+        lanes: dict[int | None, str] = {}
+        base: SSAValue = last.result
+        while isinstance(op := base.owner, aggregates.InsertElementOp):
+            lanes.setdefault(constant_index(op.index), self.of_value(op.value))
+            base = op.vector
+        if None in lanes or not isinstance(base.owner, _FILLERS):
+            raise Unprintable("a constant can only insert into known lanes of undef, poison or zero")
+        length, element = cast(tuple[int, Attribute], vector_parts(base.type))
+        members = [lanes.get(index) or self.filler(base.owner, element) for index in range(length)]
+        return self._aggregate(base.type, [element] * length, members)
 
     def _inserted(self, last: aggregates.InsertValueOp) -> str:
         insertions: list[tuple[tuple[int, ...], SSAValue]] = []

@@ -3,45 +3,106 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DictionaryAttr,
+    Float32Type,
+    FloatAttr,
+    IntegerAttr,
+    IntegerType,
+    StringAttr,
+)
 from xdsl.ir import Attribute, Operation
+from xdsl.utils.hints import isa
 
 from ...dialects.llvm.attributes import Unroll
+from ...dialects.llvm.calls import CallOp
+from ...dialects.llvm.floats import bits_of
+from ...dialects.llvm.metadata import ARGUMENT, KINDS, LOOP_OPTIONS, METADATA, metadata_of
+from ...dialects.llvm.types import bit_width
 from ...dialects.locations import positions_in
 from ...errors import Position, is_users
-from .spelling import quote
+from .literals import scalar
+from .spelling import Unprintable, quote
 
 
 class Metadata:
     def __init__(self) -> None:
         self._nodes: list[str] = []
+        self._first = 0
+        self._identities: dict[Attribute, str] = {}
         self._numbers: dict[str, str] = {}
         self._named: dict[str, list[str]] = {}
 
+    def reserve(self, name: str) -> None:
+        """Keeps clear of a node, such as `!7`, that other text defines. Call it before making any."""
+        if name.startswith("!") and name[1:].isdecimal():
+            self._first = max(self._first, int(name[1:]) + 1)
+
+    @property
+    def _next(self) -> str:
+        return f"!{self._first + len(self._nodes)}"
+
     def node(self, text: str) -> str:
         if text not in self._numbers:
-            self._numbers[text] = f"!{len(self._nodes)}"
+            self._numbers[text] = self._next
             self._nodes.append(text)
         return self._numbers[text]
 
     def distinct(self, text: str) -> str:
+        name = self._next
         self._nodes.append(f"distinct {text}")
-        return f"!{len(self._nodes) - 1}"
+        return name
+
+    def _with_identity(self, items: Sequence[str]) -> str:
+        return self.distinct(f"!{{{', '.join((self._next, *items))}}}")
+
+    def of_attribute(self, node: Attribute) -> str:
+        """From the form that `dialects/llvm/metadata.py` describes."""
+        if isinstance(node, StringAttr):
+            return f"!{quote(node.data)}"
+        if isa(node, IntegerAttr[IntegerType]):
+            return f"i{bit_width(node.type)} {scalar(node.value.data, node.type)}"
+        if isa(node, FloatAttr[Float32Type]):
+            return f"float {scalar(bits_of(node), node.type)}"
+        if isa(node, ArrayAttr):
+            return self.node(f"!{{{', '.join(map(self.of_attribute, node))}}}")
+        if isinstance(node, DictionaryAttr) and isa(items := node.data.get("items"), ArrayAttr):
+            if node not in self._identities:
+                self._identities[node] = self._with_identity([*map(self.of_attribute, items)])
+            return self._identities[node]
+        raise Unprintable(f"expected a metadata node, got {node}")
+
+    def attached_to(self, op: Operation) -> str:
+        """What follows the op's instruction, but for a loop's options."""
+        if not isinstance(op.attributes.get(METADATA), DictionaryAttr | None):
+            raise Unprintable(f"expected a dictionary in {METADATA}")
+        nodes = {kind: node for kind, node in metadata_of(op).items() if kind not in (LOOP_OPTIONS, ARGUMENT)}
+        for kind in sorted(nodes.keys() - set(KINDS)):
+            raise Unprintable(f"the metadata '{kind}' is not supported")
+        return "".join(f", !{kind} {self.of_attribute(node)}" for kind, node in nodes.items())
 
     def add_named(self, name: str, node: str) -> None:
         self._named.setdefault(name, []).append(node)
 
-    def loop(self, unroll: Unroll) -> str:
+    def loop(self, unroll: Unroll | None, options: Attribute | None) -> str:
+        items = [] if unroll is None else [self._unrolling(unroll)]
+        if isa(options, ArrayAttr):
+            items += map(self.of_attribute, options)
+        return self._with_identity(items)
+
+    def _unrolling(self, unroll: Unroll) -> str:
         if unroll.disable or unroll.times in (0, 1):
             request = 'disable"'
         else:
             request = f'count", i32 {unroll.times}' if unroll.times else 'full"' if unroll.full else 'enable"'
-        option = self.node(f'!{{!"llvm.loop.unroll.{request}}}')
-        return self.distinct(f"!{{!{len(self._nodes)}, {option}}}")
+        return self.node(f'!{{!"llvm.loop.unroll.{request}}}')
 
     def lines(self) -> list[str]:
         named = [f"!{name} = !{{{', '.join(nodes)}}}" for name, nodes in self._named.items()]
-        return named + [f"!{number} = {text}" for number, text in enumerate(self._nodes)]
+        return named + [f"!{number} = {text}" for number, text in enumerate(self._nodes, self._first)]
 
 
 def _printable_path(path: str) -> str:
@@ -99,6 +160,21 @@ class LineTable:
                 entry = self._suffixes[id(location)] = location, self._suffix(position) if position else ""
             self._current = entry[1] or self._current
         return self._current
+
+    def exactly_at(self, op: Operation) -> str:
+        """For an op that LLVM located itself: maybe nowhere, or at line 0 if it comes of several lines."""
+        if self._subprogram is None:
+            return ""
+        location = op.location
+        if (entry := self._suffixes.get(id(location))) is None:
+            position = next(positions_in(location), None)
+            known = position is not None and 0 <= position.line < 1 << 31
+            entry = self._suffixes[id(location)] = (
+                location,
+                self._suffix(position) if position and known else "",
+            )
+        # LLVM wants a line on every call that it could inline.
+        return entry[1] or (self._current if type(op) is CallOp else "")
 
     def _suffix(self, position: Position) -> str:
         scope = self._subprogram

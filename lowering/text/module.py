@@ -3,34 +3,26 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import cast
 
 from xdsl.dialects.builtin import ArrayAttr, ModuleOp
 from xdsl.ir import Operation
 
 from ...dialects.llvm.attributes import UNNAMED_ADDRESS, integer_of, integers_of
-from ...dialects.llvm.definitions import FUNCTION_KEYWORDS
+from ...dialects.llvm.metadata import ROUNDS
 from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.symbols import KERNEL, LAUNCH_LIMITS, LAUNCH_SHAPES, FuncOp, GlobalOp, GlobalValue
 from ...dialects.llvm.types import CONSTANT, GENERIC, GLOBAL, SHARED
+from ...dialects.llvm.unread import UnreadOp, unread_body
 from ...dialects.locations import error_at
 from ...dialects.ptx_names import PTX_IDENTIFIER
 from .body import BodyPrinter
 from .flavor import Flavor
+from .keywords import function_attributes
 from .output import Output, refuse_unknown_attributes
 from .spelling import Unprintable, address_space, quote
 
-_KEYWORDS_EVERYWHERE = {*FUNCTION_KEYWORDS, "cold", "noreturn", "norecurse"} - {"willreturn"}
-_KEYWORDS = {
-    *_KEYWORDS_EVERYWHERE,
-    "willreturn",
-    "hot",
-    "minsize",
-    "optsize",
-    "nosync",
-    "nofree",
-    "mustprogress",
-}
 _FUNCTION_ATTRIBUTES = (KERNEL, *LAUNCH_SHAPES, *LAUNCH_LIMITS, "llvm.emit_c_interface")
 _MODULE_ATTRIBUTES = ("llvm.data_layout", "llvm.target_triple", "llvm.ident")
 """Ignored, since the flavor says what the target is."""
@@ -39,9 +31,15 @@ _PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")
 
 class ModulePrinter:
     def __init__(self, module: ModuleOp, flavor: Flavor) -> None:
+        if ROUNDS in module.attributes:
+            flavor = replace(flavor, read_back=True, fuse=False)
         self._flavor = flavor
         for name, value in module.attributes.items():
-            if name.startswith("llvm.") and name not in _MODULE_ATTRIBUTES and value != ArrayAttr([]):
+            if (
+                name.startswith("llvm.")
+                and name not in (*_MODULE_ATTRIBUTES, ROUNDS)
+                and value != ArrayAttr([])
+            ):
                 raise error_at(module, f"the attribute '{name}' is not supported on a module")
         symbols: dict[str, GlobalValue] = {}
         for op in module.ops:
@@ -56,6 +54,10 @@ class ModulePrinter:
             out.line(f"target datalayout = {quote(flavor.data_layout)}")
         out.line(f"target triple = {quote(flavor.triple)}")
         out.line("")
+        unread = filter(None, (unread_body(op) for op in out.symbols.values() if isinstance(op, FuncOp)))
+        for definition in dict.fromkeys(line.data for op in unread for line in op.definitions):
+            out.metadata.reserve(definition.partition(" ")[0])
+            out.line(definition)
         try:
             for op in sorted(out.symbols.values(), key=lambda op: isinstance(op, FuncOp)):
                 out.op = op
@@ -122,6 +124,9 @@ class ModulePrinter:
 
     def _function(self, op: FuncOp) -> None:
         refuse_unknown_attributes(op, _FUNCTION_ATTRIBUTES)
+        if unread := unread_body(op):
+            self._unread(unread)
+            return
         out, flavor, signature = self.out, self._flavor, op.function_type
         parameters: list[str] = []
         for index, type_ in enumerate(signature.inputs):
@@ -152,17 +157,17 @@ class ModulePrinter:
 
     def _keywords(self, op: FuncOp) -> list[str]:
         flavor = self._flavor
-        entries = [(word, None) for word, name in FUNCTION_KEYWORDS.items() if name in op.properties]
         # Any callee may hold a barrier. LLVM takes the mark off those that it sees do not.
-        if flavor.gpu and not op.symbol.startswith(("__nv_", "llvm.")):
-            entries += [("convergent", None), ("nounwind", None)]
-        words: list[str] = []
-        for key, value in dict.fromkeys([*entries, *op.passed_through()]):
-            if value is None and key in _KEYWORDS:
-                words += [key] if key in _KEYWORDS_EVERYWHERE or not flavor.libnvvm else []
-            else:
-                words.append(quote(key) if value is None else f"{quote(key)}={quote(value)}")
-        return words
+        unknown = flavor.gpu and not flavor.read_back and not op.symbol.startswith(("__nv_", "llvm."))
+        return function_attributes(op, flavor, ("convergent", "nounwind") if unknown else ())
+
+    def _unread(self, op: UnreadOp) -> None:
+        if self._flavor.libnvvm or not self._flavor.gpu:
+            raise Unprintable(
+                f"only LLVM's GPU back end takes a function that is still text: {op.reason.data}"
+            )
+        for line in op.lines:
+            self.out.line(line.data)
 
     def _launch_bounds(self, op: FuncOp) -> list[str]:
         """Function attributes for LLVM. libNVVM reads them, and which functions are kernels, from metadata."""
@@ -194,7 +199,7 @@ class ModulePrinter:
 def _names(symbols: dict[str, GlobalValue], flavor: Flavor) -> dict[str, str]:
     """Each symbol's name in the text. One that PTX cannot spell is changed if nothing outside sees it."""
     names = {symbol: symbol for symbol in symbols}
-    if not flavor.gpu:
+    if not flavor.gpu or (flavor.read_back and not flavor.libnvvm):
         return names
     for number, (symbol, op) in enumerate(symbols.items()):
         if (PTX_IDENTIFIER.fullmatch(symbol) and symbol not in _PTX_RESERVED) or symbol.startswith("llvm."):

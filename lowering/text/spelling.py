@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from xdsl.dialects.builtin import UnitAttr, bf16, f16, f32, f64
+from xdsl.dialects.builtin import StringAttr, UnitAttr, bf16, f16, f32, f64
 from xdsl.ir import Attribute
 
-from ...dialects.llvm.attributes import ConstantRangeAttr, integer_of
+from ...dialects.llvm.attributes import ConstantRangeAttr, integer_of, integers_of
 from ...dialects.llvm.parameters import Facts
 from ...dialects.llvm.types import ArrayType, PointerType, StructType, bit_width, vector_parts
 from .flavor import Flavor
@@ -17,10 +17,11 @@ _FLOATS: dict[Attribute, str] = {f16: "half", bf16: "bfloat", f32: "float", f64:
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 32 <= byte < 127 or chr(byte) in '"\\'}
 _BARE_NAME = re.compile(r"[A-Za-z_$.][\w$.]*", re.ASCII)
 # Each of these only promises something, so leaving it out is safe.
+_RECENT = ("range", "captures", "nofpclass", "initializes", "writable", "dead_on_unwind", "dead_on_return")
 _UNKNOWN_TO = {
     "llvm": (),
-    "nvvm-opaque": ("range",),
-    "nvvm-typed": ("range", "noundef", "nofree", "writeonly", "sret"),
+    "nvvm-opaque": _RECENT,
+    "nvvm-typed": (*_RECENT, "noundef", "nofree", "writeonly", "sret"),
 }
 _NVPTX_SPACES = (0, 1, 3, 4, 5, 6, 7, 101)
 """LLVM aborts on a cast from any other."""
@@ -95,6 +96,11 @@ class Spelling:
                 words.append(name)
             elif isinstance(value, ConstantRangeAttr):
                 words.append(range_attribute(value))
+            elif isinstance(value, StringAttr):
+                words.append(f"{name}({value.data})")
+            elif name == "initializes":
+                bounds = integers_of(value)
+                words.append(f"{name}({', '.join(map(str, zip(bounds[::2], bounds[1::2], strict=True)))})")
             elif name in ("byval", "sret"):
                 words.append(name if self.flavor.typed else f"{name}({self.type(value)})")
             else:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, Operation, OpResult, SSAValue
 
 from ...dialects.llvm.attributes import FastMathAttr
 from ...dialects.llvm.types import address_space_of
-from .literals import CONSTANT_OPS
+from .literals import is_constant
 from .output import Output
 
 
@@ -16,7 +16,7 @@ class Writer:
         self.flavor = out.flavor
         self.type = out.spell.type
         self.suffix = ""
-        """The current op's source line, as metadata."""
+        """The current op's source line and other metadata."""
         self._names: dict[SSAValue, str] = {}
         self._count = 0
 
@@ -29,7 +29,7 @@ class Writer:
 
     def name(self, value: SSAValue) -> str:
         if (name := self._names.get(value)) is None:
-            constant = type(value.owner) in CONSTANT_OPS
+            constant = isinstance(value, OpResult) and is_constant(value.op)
             name = self._names[value] = self.out.literals.of_value(value) if constant else self.fresh()
         return name
 

@@ -1,0 +1,10 @@
+"""Reads the text that LLVM 22 prints back into the `llvm` and `nvvm` dialects.
+
+Nothing that it does not know is guessed at. A function that holds such a thing stays as text, in an `llvm.unread`
+op that says why. Anywhere else, it is `Unreadable`.
+"""
+
+from .module import read_llvm_ir
+from .tokens import Unreadable
+
+__all__ = ["Unreadable", "read_llvm_ir"]

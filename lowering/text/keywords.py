@@ -1,0 +1,33 @@
+"""The attributes of a function or a call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl.ir import Operation
+
+from ...dialects.llvm.attributes import MEMORY_KINDS, MemoryEffectsAttr
+from ...dialects.llvm.definitions import FUNCTION_KEYWORDS, OTHER_FUNCTION_KEYWORDS
+from ...dialects.llvm.symbols import passed_through
+from .flavor import Flavor
+from .spelling import quote
+
+_KEYWORDS = {*FUNCTION_KEYWORDS, *OTHER_FUNCTION_KEYWORDS}
+_KNOWN_TO_LIBNVVM = {*FUNCTION_KEYWORDS, "cold", "noreturn", "norecurse"} - {"willreturn"}
+
+
+def function_attributes(op: Operation, flavor: Flavor, implied: Sequence[str] = ()) -> list[str]:
+    stated = [word for word, name in FUNCTION_KEYWORDS.items() if name in op.properties]
+    words: list[str] = []
+    for key, value in dict.fromkeys([*((word, None) for word in (*stated, *implied)), *passed_through(op)]):
+        if value is not None or key not in _KEYWORDS:
+            words.append(quote(key) if value is None else f"{quote(key)}={quote(value)}")
+        elif key in _KNOWN_TO_LIBNVVM or not flavor.libnvvm:
+            words.append(key)
+    effects = op.properties.get("memory_effects")
+    if isinstance(effects, MemoryEffectsAttr) and flavor.read_back and not flavor.libnvvm:
+        accesses = dict(effects.data)
+        otherwise = accesses.pop("other", "readwrite")
+        named = (f"{MEMORY_KINDS[kind]}: {access}" for kind, access in accesses.items())
+        words.append(f"memory({', '.join((otherwise, *named))})")
+    return words
