@@ -6,13 +6,25 @@ Like the stages, it imports xDSL only when it is needed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
 from .errors import CompileError
 from .options import Options
 from .passes.registry import REPAIRS
-from .stages import CHECK_SUPPORTED, GENERATE_PTX, LOWER, Code, Compilation, Stage, is_lowered, stage
+from .stages import (
+    CHECK_SUPPORTED,
+    GENERATE_PTX,
+    LOWER,
+    OPTIMIZE,
+    SIMPLIFY,
+    Code,
+    Compilation,
+    Stage,
+    is_lowered,
+    stage,
+)
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
@@ -24,7 +36,7 @@ if TYPE_CHECKING:
 UserPasses: TypeAlias = "Sequence[ModulePass] | Mapping[str, Sequence[ModulePass]]"
 """Passes to run first, or passes to run before each named stage or legalizer."""
 
-TARGETS = ("mlir", "llvm", "nvvm", "ptx", "cubin", "ltoir")
+TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir")
 """What can be emitted. A road may also lead to the devices `cpu` and `check`."""
 
 STAGES = (CHECK_SUPPORTED.name, LOWER.name)
@@ -41,10 +53,15 @@ LEGALIZERS = (
     "legalize-for-libnvvm",
 )
 """What follows on the way to a GPU."""
+LOOP_PASSES: tuple[str, ...] = ()
+"""What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
+LATE_PASSES = ("sink-below-checks", "repair-sign-shifts")
+"""What runs between LLVM's optimiser and its code generator."""
 HOST_PASSES: tuple[str, ...] = ()
 """What follows on the way to `cpu`."""
 
 _ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
+_ONLY_FROM_LEVEL_2 = {*LOOP_PASSES, "sink-below-checks"}
 _SETTINGS_WITHOUT_OPTIMISER = {"legalize-unreachable": "{everywhere=true}"}
 _STOPS_BEFORE = {"mlir": (CHECK_SUPPORTED.name, CODEGEN), "check": (LOWER.name, CODEGEN)}
 
@@ -57,10 +74,26 @@ def _road(target: str, options: Options) -> list[str]:
     from .backends.gpu import backend_for
 
     names = [*STAGES, CODEGEN, *LEGALIZERS]
+    backend = backend_for(target, options)
+    if backend == "llvm" and target != "llvm":
+        names += [SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
     if target in ("ptx", "cubin"):
         names += [GENERATE_PTX.name, *REPAIRS]
-    backend = backend_for(target, options)
+    if options.opt_level < 2:
+        names = [name for name in names if name not in _ONLY_FROM_LEVEL_2]
     return [name for name in names if _ONLY_FOR_BACKEND.get(name, backend) == backend]
+
+
+def _behind(module: ModuleOp) -> set[str]:
+    """The stages that a module has had, going by its form."""
+    from .dialects.llvm.metadata import rounds_of
+
+    behind = set(STAGES) if is_lowered(module) else set[str]()
+    if rounds_of(module) >= 1:
+        behind |= {*LEGALIZERS, SIMPLIFY.name}
+    if rounds_of(module) >= 2:
+        behind |= {*LOOP_PASSES, OPTIMIZE.name}
+    return behind
 
 
 def remaining(code: Code, compilation: Compilation, passes: UserPasses = ()) -> list[Stage]:
@@ -70,10 +103,10 @@ def remaining(code: Code, compilation: Compilation, passes: UserPasses = ()) -> 
     names = _road(compilation.target, compilation.options)
     if not isinstance(code, ModuleOp):
         return [stage(name) for name in names if name in REPAIRS]
-    if is_lowered(code):
-        names = names[len(STAGES) :]
+    behind = _behind(code)
+    names = [name for name in names if name not in behind]
     before = passes if isinstance(passes, Mapping) else {names[0]: passes}
-    places = [*STAGES, CODEGEN, *LEGALIZERS]
+    places = [*STAGES, CODEGEN, *LEGALIZERS, OPTIMIZE.name, *LATE_PASSES]
     if unknown := before.keys() - places:
         raise CompileError(f"expected passes to go before one of {', '.join(places)}, got {min(unknown)!r}")
     settings = {} if compilation.options.opt_level else _SETTINGS_WITHOUT_OPTIMISER
@@ -84,7 +117,8 @@ def remaining(code: Code, compilation: Compilation, passes: UserPasses = ()) -> 
             break
         if name != CODEGEN:
             steps.append(stage(name + settings.get(name, "")))
-    return steps
+    # The second round's stage runs the first too, which saves reading and printing in between.
+    return [step for step, after in zip_longest(steps, steps[1:]) if (step, after) != (SIMPLIFY, OPTIMIZE)]
 
 
 class Observer:

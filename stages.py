@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from .dialects.sources import AS_WRITTEN_ATTRIBUTE, VERSION_ATTRIBUTE
@@ -136,6 +136,12 @@ def _lower(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     return lowered.module
 
 
+def _optimize(module: ModuleOp, compilation: Compilation, *, rounds: int) -> ModuleOp:
+    from .backends import gpu
+
+    return gpu.optimize(module, compilation.options, rounds)
+
+
 def _generate_ptx(module: ModuleOp, compilation: Compilation) -> ptx.Program:
     from .backends import gpu
 
@@ -148,10 +154,23 @@ CHECK_SUPPORTED = Stage(
     "mir-check-supported", "Report all that entry points reach and that cannot be compiled.", _check_supported
 )
 LOWER = Stage("lower-to-llvm", "Convert `mir` to the `llvm` and `nvvm` dialects.", _lower)
+SIMPLIFY = Stage(
+    "llvm-simplify",
+    """Run the first round of LLVM's optimiser alone, and read its result back.
+
+    It inlines, and turns iterators into plain loops. Compiling stops there only if a pass needs that form.
+    """,
+    partial(_optimize, rounds=1),
+)
+OPTIMIZE = Stage(
+    "llvm-optimize",
+    "Run the rounds of LLVM's optimiser that the module has not had, and read the result back.",
+    partial(_optimize, rounds=2),
+)
 GENERATE_PTX = Stage(
     "generate-ptx", "Compile the `llvm` dialect to PTX, with the chosen back end.", _generate_ptx
 )
-_CONVERSIONS = {step.name: step for step in (CHECK_SUPPORTED, LOWER, GENERATE_PTX)}
+_CONVERSIONS = {step.name: step for step in (CHECK_SUPPORTED, LOWER, SIMPLIFY, OPTIMIZE, GENERATE_PTX)}
 
 
 def stage_names() -> list[str]:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from xdsl.dialects.builtin import ModuleOp
 
+from ..dialects.llvm.metadata import rounds_of
 from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
 from ..dialects.ptx import Program, UnreadablePtx, parse_ptx
 from ..dialects.ptx_names import FORWARD
 from ..errors import CompileError
+from ..lowering.reader import Unreadable, read_llvm_ir
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
 from . import blame, worker
@@ -21,7 +23,7 @@ from .nvidia.ptxas import Resources
 from .rejection import Rejected
 from .tools import LIBDEVICE, LIBNVVM, NVJITLINK
 
-_BACKEND_OF_TARGET = {"llvm": "llvm", "nvvm": "libnvvm", "ltoir": "libnvvm"}
+_BACKEND_OF_TARGET = {"llvm": "llvm", "llvm-opt": "llvm", "nvvm": "libnvvm", "ltoir": "libnvvm"}
 
 
 class GpuCode(NamedTuple):
@@ -45,10 +47,31 @@ def backend_for(target: str, options: Options) -> str:
 
 
 def write(module: ModuleOp, target: str, options: Options) -> str | bytes:
-    """Text for the targets `llvm` and `nvvm`, and bytes for `ltoir`."""
+    """Text for the targets `llvm`, `llvm-opt` and `nvvm`, and bytes for `ltoir`."""
     options = replace(options, backend=backend_for(target, options))
     output = _print(module, options)
     return _ltoir(output, options) if target == "ltoir" else output.text
+
+
+def optimize(module: ModuleOp, options: Options, rounds: int) -> ModuleOp:
+    """A new module, with that many rounds of LLVM's optimiser behind it and libdevice linked in."""
+    remaining = range(rounds_of(module), rounds)
+    if not remaining:
+        return module
+    worker.warm_up()
+    # Only by their lines can errors and remarks find the ops that come back.
+    output = _print(module, replace(options, backend="llvm", line_info=True))
+    try:
+        text = worker.run(nvptx.optimize, output.text, options, _libdevice(output), remaining)
+        optimized = read_llvm_ir(text, rounds, output.line_table.paths)
+    except Rejected as rejection:
+        raise blame.for_llvm_ir(rejection, output) from None
+    except Unreadable as error:
+        raise blame.for_llvm_ir(Rejected("cannot read LLVM's output", str(error)), output) from None
+    locations = {output.names[symbol]: op.location for symbol, op in output.symbols.items()}
+    for op in optimized.ops:
+        op.location = locations.get(cast(GlobalValue, op).symbol, op.location)
+    return optimized
 
 
 def generate_ptx(module: ModuleOp, options: Options, *, link: bool) -> tuple[Program, Generated]:
@@ -122,7 +145,7 @@ def _run_libnvvm(output: Output, options: Options, *, lto: bool) -> bytes:
 def _ptx(output: Output, options: Options) -> str:
     try:
         if options.backend == "llvm":
-            return worker.run(nvptx.compile_to_ptx, output.text, options, _libdevice(output))
+            return worker.run(nvptx.generate_ptx, output.text, options, _libdevice(output))
         return _run_libnvvm(output, options, lto=False).rstrip(b"\0").decode(errors="replace")
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None

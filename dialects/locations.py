@@ -39,7 +39,8 @@ def positions_in(location: Attribute) -> Iterator[Position]:
 
 def position_of(op: Operation) -> Position | None:
     """Where `op` comes from, in the user's own files if it says; else where its parent does."""
-    positions = list(positions_in(op.location))
+    # Line 0 is how LLVM says that it merged code from several lines.
+    positions = [position for position in positions_in(op.location) if position.line]
     if positions:
         return next(filter(is_users, positions), positions[0])
     parent = op.parent_op()

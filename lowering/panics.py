@@ -9,6 +9,7 @@ from .. import signature as record
 from ..dialects import mir
 from ..dialects.llvm.builder import Builder
 from ..dialects.llvm.definitions import function
+from ..dialects.llvm.symbols import FAILS_LAUNCH
 from ..dialects.llvm.types import GLOBAL, PointerType, ptr
 from ..dialects.locations import position_of
 from ..dialects.nvvm.builder import exit_thread, read_register
@@ -45,7 +46,9 @@ def _reporter(name: str, has_details: bool) -> Operation:
     """The routine in which the first thread to panic fills the record, and each one exits."""
     details = _DETAILS if has_details else ()
     inputs = [ptr, i32, *(type_ for _, type_ in details)]
-    routine = function(name, inputs, linkage="internal", keywords=["noinline", "cold", "noreturn"])
+    routine = function(
+        name, inputs, linkage="internal", keywords=["noinline", "cold", "noreturn", FAILS_LAUNCH]
+    )
     build = Builder(routine.body.blocks[0])
     address, site, *values = build.block.args
     leave, fill, claim = build.new_block(), build.new_block(), build.new_block()

@@ -36,6 +36,8 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "mir-check-escapes": _loader("mir.escapes", "CheckEscapesPass"),
     "mir-inline": _loader("mir.inline", "InlinePass"),
     "mir-mem2reg": _loader("mir.mem2reg", "Mem2RegPass"),
+    "repair-sign-shifts": _loader("llvm.repair_sign_shifts", "RepairSignShiftsPass"),
+    "sink-below-checks": _loader("llvm.sink_below_checks", "SinkBelowChecksPass"),
     "symbol-dce": _loader("mir.symbol_dce", "SymbolDcePass"),
 }
 

@@ -115,7 +115,10 @@ def dialect_reference() -> str:
     parts += intrinsic_reference()
     parts.append("## Attributes")
     parts += [entry(f"#{kind.name}", kind) for kind in MIR.attributes if not issubclass(kind, TypeAttribute)]
-    parts += ["## Below `mir`", "These ops have the syntax and the meaning that upstream MLIR gives them."]
+    parts += [
+        "## Below `mir`",
+        "These ops have the syntax and the meaning that upstream MLIR gives them, but for `llvm.unread`.",
+    ]
     parts += [", ".join(sorted(f"`{op.name}`" for op in dialect.operations)) for dialect in (LLVM, NVVM)]
     return "\n\n".join(parts) + "\n"
 
@@ -127,6 +130,12 @@ def pass_reference() -> str:
             "Legalizers",
             "For GPU code these follow, in this order. Each back end takes one of the last two.",
             pipeline.LEGALIZERS,
+        ),
+        (
+            "LLVM's optimiser",
+            "The `llvm` back end goes on with these, each from the `llvm` dialect to the same. "
+            "Below `-O2`, only `--llvm-optimize` and the repairs run.",
+            [stages.SIMPLIFY.name, *pipeline.LOOP_PASSES, stages.OPTIMIZE.name, *pipeline.LATE_PASSES],
         ),
         (
             "PTX",

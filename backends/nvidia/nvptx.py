@@ -20,7 +20,6 @@ _SETTINGS = (
     "-expand-fp-convert-bits=64",
     "-nvvm-reflect-add=__CUDA_PREC_SQRT=1",
 )
-_SHIFT_INTO_SIGN_BIT = re.compile(r"( = shl (?:nuw )?)nsw (i16 \S+, 15\b|i32 \S+, 31\b)")
 _PARSE_ERROR = re.compile(r":(\d+):\d+: error: (.*)")
 
 
@@ -59,20 +58,28 @@ def _link_libdevice(module: Any, path: Path, context: Any) -> None:
             function.linkage = "internal"
 
 
-def compile_to_ptx(text: str, options: Options, libdevice: Path | None) -> str:
-    llvm = _llvm()
-    target = llvm.Target.from_triple(TRIPLE)
-    machine = target.create_target_machine(
+def _machine(options: Options) -> Any:
+    target = _llvm().Target.from_triple(TRIPLE)
+    return target.create_target_machine(
         llvm_arch(options), f"+ptx{ptx_version(options)}", opt=options.opt_level
     )
-    context = llvm.create_context()
+
+
+def _load(text: str, libdevice: Path | None) -> Any:
+    context = _llvm().create_context()
     module = _parse(text, context)
     if libdevice is not None:
         _link_libdevice(module, libdevice, context)
-    optimised = _shift_into_sign_bit_plainly(optimizer.optimise(llvm, module, machine, options.opt_level))
-    return machine.emit_assembly(_parse(orderings.mark(optimised), llvm.create_context()))
+    return module
 
 
-def _shift_into_sign_bit_plainly(llvm_ir: str) -> str:
-    """NVPTX extends `shl nsw` by multiplying, which gives the wrong sign if the factor is the sign bit."""
-    return _SHIFT_INTO_SIGN_BIT.sub(r"\1\2", llvm_ir)
+def optimize(text: str, options: Options, libdevice: Path | None, rounds: range) -> str:
+    """LLVM IR after these rounds of the optimiser, which count from 0."""
+    module, machine = _load(text, libdevice), _machine(options)
+    for number in rounds:
+        optimizer.ROUNDS[number](_llvm(), module, machine, options.opt_level)
+    return str(module)
+
+
+def generate_ptx(text: str, options: Options, libdevice: Path | None) -> str:
+    return _machine(options).emit_assembly(_load(orderings.mark(text), libdevice))

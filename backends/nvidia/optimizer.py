@@ -1,10 +1,8 @@
-"""LLVM's optimiser, arranged for Rust on a GPU."""
+"""LLVM's optimiser, arranged for Rust on a GPU in two rounds. From `machine` come NVPTX's own passes and costs."""
 
 from __future__ import annotations
 
 from typing import Any
-
-from . import checks
 
 SETTINGS = (
     # As nvcc does: an array stays in registers only if every loop over it is unrolled.
@@ -12,19 +10,27 @@ SETTINGS = (
 )
 
 
-def optimise(llvm: Any, module: Any, machine: Any, level: int) -> str:
-    """Gives LLVM IR. From `machine` come NVPTX's own passes, alias analysis and costs."""
+def _simplify(llvm: Any, module: Any, machine: Any, level: int) -> None:
+    """Inlines, and turns iterators into plain loops. Below `-O2` this is all that LLVM does."""
     if level < 2:
         _run_pipeline(llvm, module, machine, level)
-        return str(module)
-    # Iterators return an `Option` that the caller tests at once, and only jump threading joins the two.
-    # LLVM skips that pass for a GPU, so it runs between two rounds, with the host's costs. It copies no
-    # convergent call, so barriers are safe.
+        return
     _run_pipeline(llvm, module, machine, 1, unroll=False)
-    _run_pass(llvm, module, llvm.Target.from_default_triple().create_target_machine(), "jump_threading")
-    _run_pipeline(llvm, module, machine, level)
-    _run_pass(llvm, module, machine, "instruction_namer")
-    return checks.rearrange(str(module))
+    # Iterators return an `Option` that the caller tests at once, and only jump threading joins the two.
+    # LLVM skips that pass for a GPU, so it runs here with the host's costs. It copies no convergent call,
+    # so barriers are safe.
+    host = llvm.Target.from_default_triple().create_target_machine()
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_jump_threading_pass()
+    passes.run(module, llvm.create_pass_builder(host, llvm.create_pipeline_tuning_options()))
+
+
+def _finish(llvm: Any, module: Any, machine: Any, level: int) -> None:
+    if level >= 2:
+        _run_pipeline(llvm, module, machine, level)
+
+
+ROUNDS = (_simplify, _finish)
 
 
 def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int, *, unroll: bool = True) -> None:
@@ -33,9 +39,3 @@ def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int, *, unroll: b
     tuning.loop_unrolling = unroll
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
-
-
-def _run_pass(llvm: Any, module: Any, machine: Any, name: str) -> None:
-    passes = llvm.create_new_module_pass_manager()
-    getattr(passes, f"add_{name}_pass")()
-    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))

@@ -8,19 +8,26 @@ from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 
 from ..locations import error_at
 from ..ptx_names import PTX_SCOPES
 from .builder import Builder
 from .calls import CallIntrinsicOp
-from .constants import ConstantOp
+from .constants import FOLDED, ConstantOp, PoisonOp, UndefOp, ZeroOp
 from .definitions import function
 from .intrinsics import IntrinsicOperation
 from .memory import AllocaOp, Synchronizing
-from .symbols import FuncOp, GlobalValue
+from .symbols import AddressOfOp, FuncOp, GlobalValue
 from .types import FunctionType
 
 _Op = TypeVar("_Op", bound=Operation)
+_CONSTANT_OPS = frozenset((ConstantOp, UndefOp, PoisonOp, ZeroOp, AddressOfOp))
+
+
+def is_constant(op: Operation) -> bool:
+    """Whether LLVM gets it as an operand of each use, and not as an instruction."""
+    return type(op) in _CONSTANT_OPS or FOLDED in op.attributes
 
 
 def defined_functions(module: ModuleOp) -> list[FuncOp]:
@@ -46,6 +53,12 @@ def ops_in(symbol: GlobalValue, *kinds: type[_Op]) -> list[_Op]:
 @cache
 def _matches(kinds: tuple[type[Operation], ...]) -> dict[type[Operation], bool]:
     return {}
+
+
+def rewrite_each(function: FuncOp, kind: type[Operation], pattern: RewritePattern) -> None:
+    """Tries a pattern once on each op of a kind. xDSL's walker would spend longer on all the other ops."""
+    for op in ops_in(function, kind):
+        pattern.match_and_rewrite(op, PatternRewriter(op))
 
 
 def intrinsic_name(op: Operation) -> str | None:

@@ -39,6 +39,8 @@ from .syntax import LLVMOperation, Reader, expect_alignment, expect_type, expect
 from .types import GENERIC, SHARED, ArrayType, FunctionType, PointerType, is_value_type
 
 KERNEL = "nvvm.kernel"
+FAILS_LAUNCH = "xmir-fails-launch"
+"""In `passthrough`: a call reports a panic and never returns, and it reads none of the kernel's memory."""
 LAUNCH_SHAPES = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim")
 LAUNCH_LIMITS = ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks")
 _IN_HEADER = ("sym_name", "linkage", "visibility_", "unnamed_addr")

@@ -75,6 +75,8 @@ def _call(scope: FunctionScope, line: Line, tail: str | None) -> Operation:
         fixed = [type_ for type_ in inputs if type_ is not None]
         properties["var_callee_type"] = FunctionType.of(fixed, call.result, variadic=None in inputs)
     pointer: list[SSAValue] = []
+    if line.peek().startswith("@llvm."):
+        raise Unreadable("an intrinsic with a variable number of arguments is not known")
     if line.peek().startswith("@"):
         properties["callee"] = SymbolRefAttr(symbol_of(line.take()))
     else:

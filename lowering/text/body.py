@@ -16,11 +16,12 @@ from ...dialects.llvm.calls import CallIntrinsicOp, CallOp, InlineAsmOp
 from ...dialects.llvm.constants import FOLDED
 from ...dialects.llvm.metadata import LOOP_OPTIONS, METADATA, metadata_of
 from ...dialects.llvm.parameters import facts_at
+from ...dialects.llvm.rewriting import is_constant
 from ...dialects.llvm.symbols import FuncOp
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
 from . import calls, instructions
-from .literals import is_constant, scalar
+from .literals import scalar
 from .output import Output, refuse_unknown_attributes
 from .spelling import Unprintable
 from .writer import Writer

@@ -26,18 +26,10 @@ from ...dialects.llvm.types import (
 )
 from .spelling import Spelling, Unprintable, braces, quote
 
-_CONSTANT_OPS = frozenset(
-    (constants.ConstantOp, constants.UndefOp, constants.PoisonOp, constants.ZeroOp, AddressOfOp)
-)
 _FILLERS = (constants.UndefOp, constants.PoisonOp, constants.ZeroOp)
 _CONSTANT_CASTS = (casts.AddrSpaceCastOp, casts.BitcastOp, casts.PtrToIntOp, casts.IntToPtrOp, casts.TruncOp)
 _CONSTANT_ARITHMETIC = (arithmetic.AddOp, arithmetic.SubOp, arithmetic.XOrOp)
 _MAX_SPELLED_MEMBERS = 1 << 24
-
-
-def is_constant(op: Operation) -> bool:
-    """Whether it is printed at each use, and not as an instruction."""
-    return type(op) in _CONSTANT_OPS or constants.FOLDED in op.attributes
 
 
 def scalar(bits: int, type_: Attribute) -> str:

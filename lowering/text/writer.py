@@ -5,8 +5,8 @@ from __future__ import annotations
 from xdsl.ir import Attribute, Operation, OpResult, SSAValue
 
 from ...dialects.llvm.attributes import FastMathAttr
+from ...dialects.llvm.rewriting import is_constant
 from ...dialects.llvm.types import address_space_of
-from .literals import is_constant
 from .output import Output
 
 

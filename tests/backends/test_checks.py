@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import xmir
-from xmir.backends.nvidia.checks import rearrange
 
 SOURCE = """
 use cuda_device::vector::F32x4;
@@ -68,50 +67,3 @@ def test_an_array_iterated_by_value_stays_in_registers():
     kernel = xmir.compile(SOURCE, "cpu").by_value
     assert kernel.local_bytes == 0
     assert re.search(r"ld\.global\.v4.*st\.global\.v4", kernel.ptx, re.DOTALL)
-
-
-def between_checks(statement):
-    """The lines of the blocks before and after the second check."""
-    text = rearrange(f"""
-define void @f(ptr %x, ptr %out, i64 %i, i1 %first, i1 %second) {{
-entry:
-  br i1 %first, label %before, label %failed
-
-before:
-  %shared = getelementptr i32, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i64 %i
-  %value = load i32, ptr %x, align 4
-  {statement}
-  br i1 %second, label %after, label %failed
-
-after:
-  ret void
-
-failed:
-  call void @llvm.trap()
-  unreachable
-}}
-""")
-    return re.search(r"before:\n(.*)after:\n(.*)failed:", text, re.DOTALL).groups()
-
-
-@pytest.mark.parametrize("statement", ["%sum = add i32 %value, 1", "store i32 %value, ptr %shared, align 4"])
-def test_a_load_and_what_it_feeds_move_below_the_check(statement):
-    before, after = between_checks(statement)
-    assert "load" not in before
-    assert after.index("load") < after.index(statement)
-
-
-@pytest.mark.parametrize(
-    "statement",
-    [
-        "store i32 0, ptr %out, align 4",
-        "store volatile i32 0, ptr %shared, align 4",
-        "%old = atomicrmw add ptr %shared, i32 1 monotonic",
-        "call void @llvm.nvvm.barrier0()",
-        "%second = icmp eq i32 %value, 0",
-    ],
-)
-def test_a_load_stays_above_what_could_tell(statement):
-    before, after = between_checks(statement)
-    assert before.index("load") < before.index(statement)
-    assert after.strip() == "ret void"

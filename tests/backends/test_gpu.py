@@ -24,6 +24,7 @@ from xmir.options import Options
 
 ROOT = Path(__file__).parents[2]
 EVERY_OP = ROOT / "lit" / "dialects" / "llvm" / "roundtrip.mlir"
+UNREAD = EVERY_OP.parents[2] / "lowering" / "reader" / "unread.mlir"
 FIRST = ROOT / "examples" / "first.rs"
 
 
@@ -50,7 +51,7 @@ def instructions(cubin):
 
 
 def test_every_op_has_a_docstring_and_a_round_trip():
-    used = {op.name for op in parse(EVERY_OP.read_text()).walk()}
+    used = {op.name for file in (EVERY_OP, UNREAD) for op in parse(file.read_text()).walk()}
     assert [
         op.name for op in (*LLVM.operations, *NVVM.operations) if op.name not in used or not op.__doc__
     ] == []

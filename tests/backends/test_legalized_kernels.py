@@ -35,7 +35,8 @@ def build_unlegalized(text, **choices):
     options = Options(**choices)
     text = print_llvm_ir(parse(text), gpu.flavor_for(options))
     if options.backend == "llvm":
-        ptx = worker.run(nvptx.compile_to_ptx, text, options, None)
+        optimized = worker.run(nvptx.optimize, text, options, None, range(2))
+        ptx = worker.run(nvptx.generate_ptx, optimized, options, None)
     else:
         ptx = (
             worker.run(libnvvm.compile_nvvm_ir, text, options, LIBNVVM.path(), None, False)

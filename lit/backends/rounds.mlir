@@ -1,0 +1,46 @@
+// RUN: mir-opt %s --llvm-simplify | filecheck %s --check-prefix=FIRST
+// RUN: mir-opt %s --llvm-simplify | mir-opt --llvm-optimize | filecheck %s --check-prefix=SECOND
+// RUN: mir-opt %s -t llvm-opt --fp-contract fast --no-line-info --mlir-print-ir-after-all 2> %t | filecheck %s --check-prefix=TEXT
+// RUN: filecheck %s --check-prefix=ROAD < %t
+
+// The first round inlines, and leaves the loop.
+// FIRST: llvm.optimizer_rounds = 1
+// FIRST-NOT: llvm.call
+// FIRST: llvm.cond_br
+
+// The second unrolls it.
+// SECOND: llvm.optimizer_rounds = 2
+// SECOND-NOT: llvm.cond_br
+// SECOND-COUNT-3: llvm.store volatile
+// SECOND-NOT: llvm.cond_br
+
+// TEXT: define ptx_kernel void @k(
+// TEXT-NOT: !dbg
+// TEXT: fmul contract float
+// TEXT-COUNT-3: store volatile
+
+// No pass lies between the rounds, so they take one trip.
+// ROAD-NOT: (llvm-simplify)
+// ROAD: (llvm-optimize)
+// ROAD: (sink-below-checks)
+// ROAD: (repair-sign-shifts)
+
+llvm.func internal @square(%x: f32) -> f32 {
+  %y = llvm.fmul %x, %x : f32
+  llvm.return %y : f32
+}
+
+llvm.func @k(%p: !llvm.ptr, %x: f32) attributes {nvvm.kernel} {
+  %zero = llvm.mlir.constant(0 : i32) : i32
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %three = llvm.mlir.constant(3 : i32) : i32
+  llvm.br ^loop(%zero : i32)
+^loop(%i: i32):
+  %y = llvm.call @square(%x) : (f32) -> f32
+  llvm.store volatile %y, %p : f32, !llvm.ptr
+  %next = llvm.add %i, %one : i32
+  %more = llvm.icmp "ult" %next, %three : i32
+  llvm.cond_br %more, ^loop(%next : i32), ^done
+^done:
+  llvm.return
+}
