@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import (
@@ -14,12 +14,13 @@ from xdsl.dialects.builtin import (
     NoneAttr,
 )
 from xdsl.ir import Attribute, Region, TypeAttribute
-from xdsl.parser import Parser, ParserState
+from xdsl.parser import Parser
 from xdsl.utils.lexer import Input
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from .lexing import Lexer
 from .limits import MAX_ALIAS_CHARACTERS, MAX_NESTING
+from .xdsl_internals import OpenParser
 
 _T = TypeVar("_T")
 _LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$-]+)\s*=\s*(?=loc\b)", re.MULTILINE | re.ASCII)
@@ -30,7 +31,7 @@ _SHORT_TYPE = re.compile(
 )
 
 
-class BoundedParser(Parser):
+class BoundedParser(OpenParser):
     """Refuses nesting and alias expansion past the limits, and reads `#loc` aliases defined later."""
 
     def __init__(self, context: Context, text: str, name: str) -> None:
@@ -48,7 +49,7 @@ class BoundedParser(Parser):
         """Where the definition ends, for each alias that was used before it."""
 
     def start(self) -> None:
-        self._parser_state = ParserState(Lexer(self.source))
+        self.read_with(Lexer(self.source))
 
     def _reach(self, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
@@ -64,15 +65,15 @@ class BoundedParser(Parser):
         return parsed
 
     def _charge_for_alias(self) -> None:
-        token = self._current_token
+        token = self.token
         if token.kind is not MLIRTokenKind.HASH_IDENT and token.kind is not MLIRTokenKind.EXCLAMATION_IDENT:
             return
         name = token.text
         if name not in self.attribute_aliases and name in self.location_aliases:
-            self._resume_from(self.location_aliases.pop(name))
+            self.resume_from(self.location_aliases.pop(name))
             self._define_alias(name)
             self.read_early[name] = self.pos
-            self._resume_from(token.span.start)
+            self.resume_from(token.span.start)
         if cost := self.alias_costs.get(name):
             self._reach(self.depth + 1 + cost[0])
             self.expanded += cost[1]
@@ -89,10 +90,10 @@ class BoundedParser(Parser):
         self.alias_costs[name] = (self.deepest - self.depth - 1, length)
         self.deepest, self.expanded = outer_deepest, outer_expanded
 
-    def _parse_alias_def(self) -> None:
-        token = self._consume_token()
+    def parse_alias_definition(self) -> None:
+        token = self.consume_token()
         if (end := self.read_early.pop(token.text, None)) is not None:
-            self._resume_from(end)
+            self.resume_from(end)
             return
         if token.text in self.attribute_aliases:
             self.raise_error(f"redefinition of alias '{token.text}'", token.span)
@@ -103,7 +104,7 @@ class BoundedParser(Parser):
     def parse_optional_type(self) -> TypeAttribute | None:
         spelled = _SHORT_TYPE.match(self.source.content, self.pos)
         if spelled and (known := self.types.get(spelled[0])):
-            self._resume_from(spelled.end())
+            self.resume_from(spelled.end())
             return known
         expanded = self.expanded
         self._charge_for_alias()
@@ -113,10 +114,7 @@ class BoundedParser(Parser):
         return type_
 
     def parse_optional_attribute(self) -> Attribute | None:
-        if (
-            self._current_token.kind is MLIRTokenKind.EXCLAMATION_IDENT
-            or self._current_token.text in self.types
-        ):
+        if self.token.kind is MLIRTokenKind.EXCLAMATION_IDENT or self.token.text in self.types:
             return self.parse_optional_type()
         self._charge_for_alias()
         return self._nested(super().parse_optional_attribute)
@@ -125,22 +123,22 @@ class BoundedParser(Parser):
         parse = super().parse_optional_region
         return self._nested(lambda: parse(arguments))
 
-    def _parse_tensor_literal(self):  # pyright: ignore[reportIncompatibleMethodOverride]
-        return self._nested(super()._parse_tensor_literal)
+    def parse_tensor_literal(self) -> Any:
+        return self._nested(super().parse_tensor_literal)
 
-    def _parse_location(self) -> LocationAttr:
-        if self._current_token.kind is MLIRTokenKind.HASH_IDENT:
-            return super()._parse_location()
+    def parse_location_body(self) -> LocationAttr:
+        if self.token.kind is MLIRTokenKind.HASH_IDENT:
+            return super().parse_location_body()
         if self.parse_optional_keyword("fused"):
             metadata: Attribute = NoneAttr()
             if self.parse_optional_punctuation("<"):
                 metadata = self.parse_attribute()
                 self.parse_punctuation(">")
             parts = self._nested(
-                lambda: self.parse_comma_separated_list(self.Delimiter.SQUARE, self._parse_location)
+                lambda: self.parse_comma_separated_list(self.Delimiter.SQUARE, self.parse_location_body)
             )
             return FusedLoc(tuple(parts), metadata)
-        location = self._nested(super()._parse_location)
+        location = self._nested(super().parse_location_body)
         if isinstance(location, FileLineColLoc) and self.parse_optional_keyword("to"):
             self.parse_optional_integer()
             self.parse_punctuation(":")

@@ -92,12 +92,12 @@ class _LocatingParser(BoundedParser):
 
     def _parse_top_level(self) -> ModuleOp:
         ops: list[Operation] = []
-        while (kind := self._current_token.kind) is not MLIRTokenKind.EOF:
+        while (kind := self.token.kind) is not MLIRTokenKind.EOF:
             self.op_start = self.pos
             if kind is MLIRTokenKind.HASH_IDENT or kind is MLIRTokenKind.EXCLAMATION_IDENT:
-                self._parse_alias_def()
+                self.parse_alias_definition()
             elif kind is MLIRTokenKind.FILE_METADATA_BEGIN:
-                self._parse_file_metadata_dictionary()
+                self.parse_file_metadata()
             else:
                 ops.append(self.expect(self.parse_optional_operation, "expected an operation"))
         self._refuse_undefined(0)
@@ -110,20 +110,20 @@ class _LocatingParser(BoundedParser):
     def parse_operation(self) -> Operation:
         start = self.op_start = self.pos
         self.expanded = 0
-        results = self._parse_op_result_list()
-        name_token = self._current_token
+        results = self.parse_result_names()
+        name_token = self.token
         generic = self.parse_optional_identifier() is None
         name = (
             self.expect(self.parse_optional_str_literal, "expected an operation name")
             if generic
             else name_token.text
         )
-        stack = self._parser_state.dialect_stack
+        stack = self.dialect_stack
         op_type = self.ctx.get_optional_op(name, dialect_stack=() if generic else stack)
         if op_type is None or (not generic and op_type.name == "builtin.unregistered"):
             self.raise_error(f"unknown op '{name}'", name_token.span)
         stack.append(op_type.dialect_name())
-        op = self._parse_generic_operation(op_type) if generic else op_type.parse(self)
+        op = self.parse_generic_operation(op_type) if generic else op_type.parse(self)
         stack.pop()
         self.op_start = start
         if (written := self.parse_optional_location()) is not None:
@@ -144,11 +144,11 @@ class _LocatingParser(BoundedParser):
             )
         first = 0
         for span, count in names:
-            self._register_ssa_definition(span.text[1:], op.results[first : first + count], span)
+            self.define_values(span.text[1:], op.results[first : first + count], span)
             first += count
 
     def parse_optional_builtin_int_or_float_attr(self) -> IntegerAttr | FloatAttr | None:
-        literal = self._current_token
+        literal = self.token
         number = super().parse_optional_builtin_int_or_float_attr()
         if isinstance(number, FloatAttr) and number.type.bitwidth > 64:
             self.raise_error(f"expected a float of at most 64 bits, got {number.type}", literal.span)
@@ -162,10 +162,10 @@ class _LocatingParser(BoundedParser):
             return float_attr(int(literal.text, 16), number.type)
         return number
 
-    def _parse_attribute_entry(self) -> tuple[str, Attribute]:
+    def parse_attribute_entry(self) -> tuple[str, Attribute]:
         # A module's attributes precede its body, so this is said before any newer syntax can fail.
         start = self.pos
-        name, value = super()._parse_attribute_entry()
+        name, value = super().parse_attribute_entry()
         if name == VERSION_ATTRIBUTE and not (isa(value, IntegerAttr) and value.value.data <= TEXT_VERSION):
             self.raise_error(
                 f"expected {name} {TEXT_VERSION}, got {value}; a newer xmir may read this", start
@@ -177,9 +177,9 @@ class _LocatingParser(BoundedParser):
             self.undefined.setdefault(name, operand.span)
         return super().resolve_operand(operand, type)
 
-    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+    def define_values(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
         self.undefined.pop(name, None)
-        super()._register_ssa_definition(name, values, span)
+        super().define_values(name, values, span)
 
     def _refuse_undefined(self, since: int) -> None:
         for span in self.undefined.values():
@@ -187,22 +187,22 @@ class _LocatingParser(BoundedParser):
                 self.raise_error(f"use of undeclared SSA value name '{span.text}'", span)
 
     def parse_optional_successor(self) -> Block | None:
-        token = self._parse_optional_token(MLIRTokenKind.CARET_IDENT)
-        return token and self._get_block_from_name(token.span)
+        token = self.parse_optional_token(MLIRTokenKind.CARET_IDENT)
+        return token and self.block_named(token.span)
 
-    def _parse_block(self) -> Block:
-        label = self._parse_token(MLIRTokenKind.CARET_IDENT, "expected an operation, a block or '}'").span
+    def parse_block(self) -> Block:
+        label = self.parse_token(MLIRTokenKind.CARET_IDENT, "expected an operation, a block or '}'").span
         name = label.text[1:]
-        block = self._get_block_from_name(label)
+        block = self.block_named(label)
         if (earlier := self.blocks[name][1]) is not None:
             note = Diagnostic.note("previously defined here", self.position(earlier.start))
             message = f"redefinition of block '{label.text}'"
             raise CompileError(Diagnostic(message, self.position(label.start), (note,)))
         self.blocks[name] = (block, label)
         del self.forward_block_references[name]
-        self._parse_optional_block_arg_list(block)
+        self.parse_optional_block_arguments(block)
         self.parse_punctuation(":")
-        self._parse_block_body(block)
+        self.parse_block_body(block)
         return block
 
 

@@ -19,12 +19,12 @@ from xdsl.dialects.builtin import (
     UnknownLoc,
 )
 from xdsl.ir import Attribute, Block, Operation, SSAValue
-from xdsl.printer import Printer
 
 from ..errors import LIBRARY_PREFIX, Position, is_users
 from .limits import headroom
 from .locations import location_at, positions_in
 from .sources import TEXT_VERSION, VERSION_ATTRIBUTE
+from .xdsl_internals import OpenPrinter
 
 SOURCE_ATTRIBUTE = "source.file"
 """Marks a module made from another language's file, whose text must say where each op came from."""
@@ -63,7 +63,7 @@ def _quote(text: str) -> str:
     return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
 
 
-class _Printer(Printer):
+class _Printer(OpenPrinter):
     inherits_locations = False
     """Whether an op with no location shows its parent's. Else reading the text would locate it there, and change it."""
 
@@ -124,15 +124,14 @@ class _Printer(Printer):
             super().print_float(value, type)
 
     def print_ssa_value(self, value: SSAValue) -> str:
-        if value not in self._ssa_values and value.name_hint:
-            self._ssa_values[value] = _fresh(value.name_hint, self.ssa_names)
+        if value not in self.names_of_values and value.name_hint:
+            self.names_of_values[value] = _fresh(value.name_hint, self.ssa_names)
         return super().print_ssa_value(value)
 
-    def _populate_block_name(self, block: Block, block_index: int | None = None) -> None:
-        default = f"bb{self._get_new_valid_block_id() if block_index is None else block_index}"
-        hint = block.name_hint
-        named = hint and not Block.is_default_block_name(hint)
-        self._blocks[block] = _fresh(hint, self.block_names) if hint and named else default
+    def name_block(self, block: Block, number: int) -> str:
+        if block.name_hint and not Block.is_default_block_name(block.name_hint):
+            return _fresh(block.name_hint, self.block_names)
+        return super().name_block(block, number)
 
 
 def _fresh(hint: str, taken: dict[str, int]) -> str:

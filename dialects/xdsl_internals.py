@@ -1,0 +1,90 @@
+"""All that we use of xDSL's private members, under public names. A new release of xDSL may break only this file.
+
+Some are plain aliases. The others are hooks: xDSL's private method calls the public one, which a subclass may
+override, and which by default does what xDSL does.
+"""
+
+# pyright: reportPrivateUsage=false
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from xdsl.dialects.builtin import LocationAttr
+from xdsl.ir import Attribute, Block, SSAValue
+from xdsl.parser import Parser, ParserState
+from xdsl.printer import Printer
+from xdsl.utils.lexer import Span
+from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken
+
+
+class OpenParser(Parser):
+    consume_token = Parser._consume_token
+    resume_from = Parser._resume_from
+    parse_token = Parser._parse_token
+    parse_optional_token = Parser._parse_optional_token
+    parse_file_metadata = Parser._parse_file_metadata_dictionary
+    parse_result_names = Parser._parse_op_result_list
+    parse_generic_operation = Parser._parse_generic_operation
+    parse_optional_block_arguments = Parser._parse_optional_block_arg_list
+    parse_block_body = Parser._parse_block_body
+    block_named = Parser._get_block_from_name
+
+    def read_with(self, lexer: MLIRLexer) -> None:
+        self._parser_state = ParserState(lexer)
+
+    @property
+    def token(self) -> MLIRToken:
+        """The next one, which is not consumed."""
+        return self._parser_state.current_token
+
+    @property
+    def dialect_stack(self) -> list[str]:
+        """The dialects of the enclosing ops, whose own ops need no prefix."""
+        return self._parser_state.dialect_stack
+
+    def parse_tensor_literal(self) -> Any:
+        return super()._parse_tensor_literal()
+
+    def _parse_tensor_literal(self) -> Any:
+        return self.parse_tensor_literal()
+
+    def parse_location_body(self) -> LocationAttr:
+        """What stands inside `loc(...)`."""
+        return super()._parse_location()
+
+    def _parse_location(self) -> LocationAttr:
+        return self.parse_location_body()
+
+    def parse_attribute_entry(self) -> tuple[str, Attribute]:
+        return super()._parse_attribute_entry()
+
+    def _parse_attribute_entry(self) -> tuple[str, Attribute]:
+        return self.parse_attribute_entry()
+
+    def parse_block(self) -> Block:
+        return super()._parse_block()
+
+    def _parse_block(self) -> Block:
+        return self.parse_block()
+
+    def define_values(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+        super()._register_ssa_definition(name, values, span)
+
+    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+        self.define_values(name, values, span)
+
+
+class OpenPrinter(Printer):
+    @property
+    def names_of_values(self) -> dict[SSAValue, str]:
+        """Of those printed so far. A value that is put here is printed by that name."""
+        return self._ssa_values
+
+    def name_block(self, block: Block, number: int) -> str:
+        return f"bb{number}"
+
+    def _populate_block_name(self, block: Block, block_index: int | None = None) -> None:
+        number = self._get_new_valid_block_id() if block_index is None else block_index
+        self._blocks[block] = self.name_block(block, number)

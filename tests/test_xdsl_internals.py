@@ -1,0 +1,82 @@
+"""All use of xDSL's private members sits in one file."""
+
+import ast
+import functools
+import importlib
+import inspect
+import sys
+import tomllib
+from pathlib import Path
+
+from xdsl.parser import Parser
+
+ROOT = Path(__file__).parent.parent
+ALLOWED = "xmir.dialects.xdsl_internals"
+NAMED_TUPLE = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("_") and name not in NAMED_TUPLE
+
+
+def private_names(tree):
+    """Those of the attributes, methods and class variables in `tree`."""
+    names = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    for node in ast.walk(tree):
+        for member in node.body if isinstance(node, ast.ClassDef) else ():
+            targets = getattr(member, "targets", [getattr(member, "target", member)])
+            names |= {getattr(it, "id", getattr(it, "name", "")) for it in targets}
+    return set(filter(is_private, names))
+
+
+@functools.cache
+def classes_of(module_name):
+    tree = ast.parse(inspect.getsource(sys.modules[module_name]))
+    return {node.name: private_names(node) for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
+
+
+def privates_of_xdsl(classes):
+    theirs = (it for it in classes if it.__module__.startswith("xdsl."))
+    return {name for it in theirs for name in classes_of(it.__module__).get(it.__name__, ())}
+
+
+def uses_in(text, namespace):
+    """A subclass's use of what it inherits, an import, or the use of another object's member."""
+    found, tree = set(), ast.parse(text)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef) and inspect.isclass(ours := namespace.get(node.name)):
+            found |= private_names(node) & privates_of_xdsl(ours.__mro__)
+        elif isinstance(node, ast.ImportFrom) and not node.level and node.module.startswith("xdsl"):
+            found |= {alias.name for alias in node.names if is_private(alias.name)}
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) not in ("self", "cls", "super()"):
+            found |= {node.attr} & core_privates()
+    return found
+
+
+@functools.cache
+def core_privates():
+    modules = map(importlib.import_module, ("xdsl.ir", "xdsl.parser", "xdsl.printer", "xdsl.context"))
+    classes = (it for module in modules for it in vars(module).values() if inspect.isclass(it))
+    return privates_of_xdsl({base for it in classes for base in it.__mro__})
+
+
+def test_only_one_file_uses_xdsls_private_members():
+    users = {}
+    for package in tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]:
+        for file in ROOT.joinpath(*package.split(".")[1:]).glob("*.py"):
+            text = file.read_text()
+            if "xdsl" in text or "dialects" in package:
+                name = f"{package}.{file.stem}".removesuffix(".__init__")
+                users[name] = uses_in(text, vars(importlib.import_module(name)))
+    assert users.pop(ALLOWED) >= {"_parse_block", "_ssa_values"}
+    assert {name: found for name, found in users.items() if found} == {}
+
+
+def test_each_kind_of_use_is_seen():
+    text = """if True:
+        from xdsl.irdl import _hidden
+        class Mine(Parser):
+            def _parse_block(self): return self._current_token, self._own
+        block._first_op
+    """
+    assert uses_in(text, {"Mine": Parser}) == {"_hidden", "_parse_block", "_current_token", "_first_op"}
