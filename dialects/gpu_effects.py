@@ -64,7 +64,6 @@ EXCHANGE = Effects(convergent=Group.WARP, waits_for=Group.WARP, uniform=Group.TH
 AGREEMENT = replace(EXCHANGE, uniform=Group.WARP, pools=(1,))
 """An exchange that takes a mask and a value, with one answer for all the lanes that name the same mask."""
 ACTIVE_MASK = replace(CHANGING, convergent=Group.WARP)
-_REGISTERS_ONLY = Effects(convergent=Group.WARP, uniform=Group.THREAD)
 
 
 def indexed_shuffle(bounds: int | None) -> Effects:
@@ -72,9 +71,8 @@ def indexed_shuffle(bounds: int | None) -> Effects:
     return AGREEMENT if bounds == WARP_SIZE - 1 else EXCHANGE
 
 
-def assembly(*, volatile: bool, clobbers_memory: bool) -> Effects:
-    """Its text is never read. Even with registers alone it may ask for its lane, or for other lanes' values.
-
-    Volatile assembly may be a barrier or an atomic whether or not it names memory as clobbered. LLVM assumes the same.
-    """
-    return WORST if volatile or clobbers_memory else _REGISTERS_ONLY
+def assembly(*, volatile: bool, touches_memory: bool, convergent: bool) -> Effects:
+    """Its text is never read. Even with registers alone it may ask for its lane, or for other lanes' values."""
+    if touches_memory:
+        return WORST
+    return Effects(volatile=volatile, convergent=Group.WARP if convergent else None, uniform=Group.THREAD)

@@ -25,6 +25,7 @@ struct Statement {
     bindings: TokenStream,
     clobbers_memory: bool,
     is_pure: bool,
+    may_diverge: bool,
     needs: String,
 }
 
@@ -81,7 +82,7 @@ impl Statement {
     fn set(&mut self, option: &[TokenTree]) -> Result<()> {
         match option {
             [name] if is(name, "register_only") => self.is_pure = true,
-            [name] if is(name, "may_diverge") => {}
+            [name] if is(name, "may_diverge") => self.may_diverge = true,
             [name, _, arch @ ..]
                 if is(name, "needs")
                     && let Some(arch) = string(arch) =>
@@ -167,7 +168,13 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let tuple = |items: Vec<&(String, TokenStream)>| {
         items.iter().map(|(_, item)| quote("$0,", &[item.clone()])).collect()
     };
-    let parameters = format!("{:?}, {}, {:?}", constraints.join(","), !statement.is_pure, statement.needs);
+    let parameters = format!(
+        "{:?}, {}, {:?}, {}",
+        constraints.join(","),
+        !statement.is_pure,
+        statement.needs,
+        statement.may_diverge
+    );
     Ok(quote(
         "{ $4 ($0) = ::cuda_device::__intrinsics::inline_ptx::<_, _, $1, $2>(($3)); }",
         &[

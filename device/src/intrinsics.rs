@@ -61,7 +61,8 @@ declare! {
     [] instruction[Operands, T, const OPCODE: Name](operands: Operands) -> T;
     [unsafe] atomic_add_pair[const FORMAT: Name](place: *mut u32, pair: u32) -> u32;
     [unsafe] inline_ptx[
-        Inputs, Outputs, const TEXT: Name, const CONSTRAINTS: Name, const VOLATILE: bool, const NEEDS: Name
+        Inputs, Outputs, const TEXT: Name, const CONSTRAINTS: Name, const VOLATILE: bool, const NEEDS: Name,
+        const MAY_DIVERGE: bool
     ](inputs: Inputs) -> Outputs;
     [unsafe] vprintf[](format: *const u8, arguments: *const u64) -> i32;
 

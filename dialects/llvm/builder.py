@@ -372,6 +372,7 @@ class Builder:
         result: Attribute | None = None,
         *,
         side_effects: bool = True,
+        exact: bool = False,
     ) -> _Values:
         properties: dict[str, Attribute] = {
             "asm_string": StringAttr(text),
@@ -379,7 +380,11 @@ class Builder:
         }
         if side_effects:
             properties["has_side_effects"] = UNIT
-        return self.op(calls.InlineAsmOp, arguments, () if result is None else (result,), properties).results
+        op = self.op(calls.InlineAsmOp, arguments, () if result is None else (result,), properties)
+        # What clobbers memory gets the worst case anyway.
+        if exact and "~{memory}" not in constraints:
+            op.attributes[calls.EXACT] = UNIT
+        return op.results
 
     def br(self, target: Block, arguments: _Values = (), *, unroll: Unroll | None = None) -> None:
         properties = {} if unroll is None else {"loop_annotation": LoopAnnotationAttr(unroll)}

@@ -37,8 +37,10 @@ from .declarations import effects_of_intrinsic
 from .parameters import check_facts, facts_at, parse_results, parse_type_and_facts, print_result, store_facts
 from .symbols import FuncOp
 from .syntax import LLVMOperation, Reader, expect_pointer, expect_types, write, write_signature
-from .types import FunctionType, StructType
+from .types import FunctionType, StructType, is_pointer
 
+EXACT = "xmir.exact"
+"""Marks assembly whose flags and clobbers tell all that it does. Upstream's, and hand-written, often leave some out."""
 ASM_DIALECTS = Keywords("an assembly dialect", "att intel")
 _ASM_OPERAND = re.compile(r"\$\$|\$\{?(\d+)", re.ASCII)
 _PURE_BY_THREAD = Effects(speculatable=True, uniform=Group.THREAD)
@@ -214,9 +216,8 @@ class CallIntrinsicOp(_Call):
 
 
 def _of_assembly(op: InlineAsmOp) -> Effects:
-    # A star marks an operand that is the address of an input or an output.
-    touches_memory = any(code == "~{memory}" or "*" in code for code in op.constraints.data.split(","))
-    return assembly(volatile=op.has_side_effects is not None, clobbers_memory=touches_memory)
+    volatile = op.has_side_effects is not None
+    return assembly(volatile=volatile, touches_memory=op.may_touch_memory, convergent=op.may_be_convergent)
 
 
 @irdl_op_definition
@@ -243,6 +244,19 @@ class InlineAsmOp(LLVMOperation):
     will_return = opt_prop_def(UnitAttr)
     passthrough = opt_prop_def(ArrayAttr[Attribute])
     traits = traits_def(Declares(_of_assembly))
+
+    @property
+    def may_touch_memory(self) -> bool:
+        # A star marks an operand that is the address of an input or an output.
+        if any(code == "~{memory}" or "*" in code for code in self.constraints.data.split(",")):
+            return True
+        if EXACT in self.attributes:
+            return False
+        return self.has_side_effects is not None or any(map(is_pointer, self.operand_types))
+
+    @property
+    def may_be_convergent(self) -> bool:
+        return self.has_side_effects is not None or EXACT not in self.attributes
 
     def check(self) -> None:
         ASM_DIALECTS.decode(self.asm_dialect)

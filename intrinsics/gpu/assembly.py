@@ -24,13 +24,15 @@ def constrained(
     constraints: str,
     inputs: Sequence[SSAValue],
     results: Sequence[Attribute],
+    *,
     volatile: bool,
+    exact: bool,
 ) -> Sequence[SSAValue]:
     build = call.build
     if len(results) <= 1:
-        return build.inline_asm(text, constraints, inputs, *results, side_effects=volatile)
+        return build.inline_asm(text, constraints, inputs, *results, side_effects=volatile, exact=exact)
     (together,) = build.inline_asm(
-        text, constraints, inputs, llvm.StructType.of(results), side_effects=volatile
+        text, constraints, inputs, llvm.StructType.of(results), side_effects=volatile, exact=exact
     )
     return [build.extract_value(together, index) for index in range(len(results))]
 
@@ -47,7 +49,7 @@ def ptx(
     """`$0` is the first result, and the inputs follow the results. `memory` orders it with loads and stores."""
     constraints = [f"={_CONSTRAINTS.get(type_, 'l')}" for type_ in results]
     constraints += [_CONSTRAINTS.get(value.type, "l") for value in inputs] + ["~{memory}"] * memory
-    return constrained(call, text, ",".join(constraints), inputs, results, not pure)
+    return constrained(call, text, ",".join(constraints), inputs, results, volatile=not pure, exact=True)
 
 
 def placeholders(start: int, count: int) -> str:

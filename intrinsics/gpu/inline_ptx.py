@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from ...checker.intrinsic_api import Call, NotModelled, Value
 from ...dialects.llvm import types as llvm
-from ...dialects.mir.intrinsics.inline_ptx import first_opcode, register_letters
+from ...dialects.mir.intrinsics.inline_ptx import Statement, first_opcode, register_letters
 from ...lowering.intrinsic_api import Emit
 from ..row import Row
 from .assembly import constrained, result_registers
@@ -32,14 +32,20 @@ def _same_bits(call: Emit, value: SSAValue, type_: Attribute) -> SSAValue:
 
 
 def _lower(call: Emit, *arguments: Any) -> Any:
-    text, constraints, volatile, _ = call.params
-    input_letters, output_letters = register_letters(constraints)
+    statement = Statement(*call.params)
+    input_letters, output_letters = register_letters(statement.constraints)
     inputs = [
         value if letter == "n" else _same_bits(call, value, _REGISTERS[letter])
         for letter, value in zip(input_letters, leaves(call.argument_types, arguments), strict=True)
     ]
     outputs = constrained(
-        call, text, constraints, inputs, [_REGISTERS[letter] for letter in output_letters], volatile
+        call,
+        statement.text,
+        statement.constraints,
+        inputs,
+        [_REGISTERS[letter] for letter in output_letters],
+        volatile=statement.volatile,
+        exact=statement.is_lane_local,
     )
     results = [_same_bits(call, *pair) for pair in zip(outputs, result_registers(call), strict=True)]
     return outcome(call.result_types, results)

@@ -23,8 +23,6 @@ from .spelling import Unprintable, global_name, quote, range_attribute
 from .writer import Writer
 
 _ABI_FACTS = ("llvm.byval", "llvm.sret", "llvm.zeroext", "llvm.signext")
-# Upstream's ops do not always declare that they clobber memory, so the text is asked too.
-_TOUCHES_MEMORY = re.compile(r"\[|bar|fence|wait|call|arrive")
 _PTX_CONSTRAINT = re.compile(r"(=&?)?[bchrlqfdniN]|\d+|~\{\w+\}")
 _Argument = tuple[Attribute, str]
 """A type, and the value's text with its attributes."""
@@ -165,9 +163,9 @@ def inline_asm(write: Writer, op: calls.InlineAsmOp) -> None:
     options = " sideeffect" * effects + op.flag("is_align_stack", " alignstack")
     options += " inteldialect" * (calls.ASM_DIALECTS.decode(op.asm_dialect) == "intel")
     attributes = " nounwind"
-    if write.flavor.gpu and (effects or ".sync" in text or "activemask" in text):
+    if write.flavor.gpu and op.may_be_convergent:
         attributes += " convergent"
-    if write.flavor.gpu and "~{memory}" not in constraints and not _TOUCHES_MEMORY.search(text):
+    if write.flavor.gpu and not op.may_touch_memory:
         if effects:
             attributes += (
                 " inaccessiblememonly" if write.flavor.typed else " memory(inaccessiblemem: readwrite)"

@@ -95,6 +95,12 @@ LOAD = "%r = llvm.load {} {{alignment = 4 : i64}} : !llvm.ptr -> i32"
         ('%r = llvm.inline_asm "a", "=r" : () -> i32', {"is_removable": True, "speculatable": False}),
         ('%r = llvm.inline_asm "a", "=r,~{memory}" : () -> i32', vars(WORST)),
         ('llvm.inline_asm has_side_effects "a", "" : () -> ()', vars(WORST)),
+        ('%r = llvm.inline_asm "a", "=r,l" %p : (!llvm.ptr) -> i32', vars(WORST)),
+        ('%r = llvm.inline_asm {xmir.exact} "a", "=r,l" %p : (!llvm.ptr) -> i32', {"convergent": None}),
+        (
+            'llvm.inline_asm has_side_effects {xmir.exact} "a", "" : () -> ()',
+            {"volatile": True, "writes": ()},
+        ),
     ],
 )
 def test_effects_below_mir(body, expected):

@@ -1,13 +1,9 @@
-"""Inline PTX.
-
-The parameters are the text and the constraints, as LLVM spells them; whether it has effects beyond its results;
-and the architecture that it needs, or "".
-"""
+"""Inline PTX. Its options alone decide its effects."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from xdsl.ir import Attribute
 
@@ -22,7 +18,32 @@ if TYPE_CHECKING:
     from ..functions import IntrinsicOp
 
 _REGISTER_BITS = {"h": 16, "r": 32, "l": 64, "q": 128, "f": 32, "d": 64}
+_ARCHITECTURE = re.compile(r"(sm_\d+[af]?)?")
+_SPELLINGS = ((str, str, bool, str), (str, str, bool, str, bool))
 _MEMORY = "~{memory}"
+
+
+class Statement(NamedTuple):
+    """The constants of a call."""
+
+    text: str
+    constraints: str
+    """Both as LLVM spells them."""
+    volatile: bool
+    """Whether it has effects beyond its results."""
+    needs: str
+    """An architecture, or the empty string."""
+    may_diverge: bool = False
+    """Whether it is indifferent to which other lanes run it."""
+
+    @property
+    def may_touch_memory(self) -> bool:
+        """A barrier neither loads nor stores, so it is often written as volatile with no clobber."""
+        return self.volatile or _MEMORY in self.constraints.split(",")
+
+    @property
+    def is_lane_local(self) -> bool:
+        return self.may_diverge and not self.may_touch_memory
 
 
 def register_letters(constraints: str) -> tuple[list[str], list[str]]:
@@ -48,30 +69,41 @@ def _fits(letter: str, type_: Attribute, layouts: Layouts) -> bool:
     return layouts.of(type_).size * 8 == _REGISTER_BITS.get(letter)
 
 
+def _statement(op: IntrinsicOp) -> Statement:
+    return Statement(*cast("tuple[Any, ...]", op.params))
+
+
 def _signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
-    match op.params:
-        case (str(text), str(constraints), bool(), str(needs)) if re.fullmatch(r"(sm_\d+[af]?)?", needs):
-            inputs, outputs = register_letters(constraints)
-        case _:
-            return 'takes its text, its constraints, whether it is volatile, and an architecture or ""'
+    kinds = tuple(map(type, op.params))
+    if kinds not in _SPELLINGS or not _ARCHITECTURE.fullmatch(_statement(op).needs):
+        return (
+            'takes its text, its constraints, whether it is volatile, an architecture or "", '
+            "and optionally whether it may diverge"
+        )
+    statement = _statement(op)
+    inputs, outputs = register_letters(statement.constraints)
     for letters, types in ((inputs, leaf_types(op.operand_types)), (outputs, leaf_types(op.result_types))):
         if len(letters) != len(types):
             return f"has {len(letters)} constraints for {len(types)} values"
         for letter, type_ in zip(letters, types, strict=True):
             if not _fits(letter, type_, layouts):
                 return f'cannot hold a {type_} in the register "{letter}"'
-    used = [int(number) for number in re.findall(r"\$\$|\$\{?(\d+)", text) if number]
+    used = [int(number) for number in re.findall(r"\$\$|\$\{?(\d+)", statement.text) if number]
     return f"has no operand {max(used)}" if used and max(used) >= len(inputs) + len(outputs) else None
 
 
 def _effects(op: IntrinsicOp) -> Effects:
-    """Any, if it is volatile or clobbers memory. Otherwise convergent in a warp, and differs by thread."""
-    _, constraints, volatile, _ = op.params
-    return assembly(volatile=bool(volatile), clobbers_memory=_MEMORY in str(constraints).split(","))
+    """Any if volatile or it clobbers memory. Otherwise differs by thread, and convergent unless it may diverge."""
+    statement = _statement(op)
+    return assembly(
+        volatile=statement.volatile,
+        touches_memory=statement.may_touch_memory,
+        convergent=not statement.is_lane_local,
+    )
 
 
-def _min_arch(text: str, constraints: str, volatile: bool, needs: str) -> int | str:
-    number = needs.removeprefix("sm_") or "0"
+def _min_arch(*params: Any) -> int | str:
+    number = Statement(*params).needs.removeprefix("sm_") or "0"
     return int(number) if number.isdigit() else number
 
 

@@ -5,7 +5,7 @@
 // CHECK-LABEL: @registers
 // CHECK: nvvm.read.ptx.sreg.tid.y
 // CHECK: nvvm.read.ptx.sreg.clock64
-// CHECK: llvm.inline_asm "mov.u64 $0, %gridid;", "=l"
+// CHECK: llvm.inline_asm {xmir.exact} "mov.u64 $0, %gridid;", "=l"
 mir.func kernel @registers() {
   %y = mir.intrinsic "special_register"["tid.y"]() : () -> ui32
   %now = mir.intrinsic "special_register"["clock64"]() : () -> ui64
@@ -18,7 +18,7 @@ mir.func kernel @registers() {
 // CHECK: "barrier.cluster.arrive.relaxed;", "~{memory}"
 // CHECK: "barrier.cluster.wait;", "~{memory}"
 // CHECK: "fence.proxy.async.shared::cta;", "~{memory}"
-// CHECK: has_side_effects "nanosleep.u32 $0;", "r"
+// CHECK: has_side_effects {xmir.exact} "nanosleep.u32 $0;", "r"
 // CHECK: nvvm.barrier0
 // CHECK: llvm.atomicrmw add {{.*}} syncscope("device") release
 // CHECK: llvm.load {{.*}} atomic syncscope("device") acquire
@@ -34,7 +34,7 @@ mir.func kernel @barriers(%time: ui32) {
 }
 
 // CHECK-LABEL: @warps
-// CHECK: has_side_effects "activemask.b32 $0;"
+// CHECK: has_side_effects {xmir.exact} "activemask.b32 $0;"
 // CHECK: nvvm.bar.warp.sync
 // CHECK: nvvm.shfl.sync bfly
 // CHECK: nvvm.vote.sync ballot
@@ -58,8 +58,8 @@ mir.func kernel @warps(%x: ui32, %wide: ui64, %flag: i1) {
 
 // Arithmetic has no effects, so that the optimiser may merge and drop it.
 // CHECK-LABEL: @arithmetic
-// CHECK: llvm.inline_asm "fma.rz.ftz.f32 $0, $1, $2, $3;", "=f,f,f,f"
-// CHECK: llvm.inline_asm "cvt.rn.satfinite.e4m3x2.f32 $0, $1, $2;", "=h,f,f"
+// CHECK: llvm.inline_asm {xmir.exact} "fma.rz.ftz.f32 $0, $1, $2, $3;", "=f,f,f,f"
+// CHECK: llvm.inline_asm {xmir.exact} "cvt.rn.satfinite.e4m3x2.f32 $0, $1, $2;", "=h,f,f"
 // CHECK: has_side_effects "atom.add.noftz.bf16x2 $0, [$1], $2;", "=r,l,r,~{memory}"
 // CHECK: llvm.inline_asm "add.u32 $0, $0, 1;", "=r,0"
 // CHECK: llvm.call @vprintf

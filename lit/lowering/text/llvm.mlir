@@ -51,9 +51,9 @@ llvm.func @loop(%c: i1) {
 // CHECK-LABEL: define ptx_kernel void @kernel(ptr %a0) convergent nounwind "nvvm.maxntid"="64,2" "nvvm.minctasm"="3" {
 // CHECK: call void @by_value(ptr byval(i64) align 8 @[[ODD]]){{$}}
 // CHECK-NEXT: call void %a0() convergent
-// CHECK-NEXT: asm "mov.u32 $0, 1;", "=r"() nounwind willreturn memory(none)
+// CHECK-NEXT: asm "mov.u32 $0, 1;", "=r"() nounwind convergent willreturn memory(none)
 // CHECK-NEXT: asm sideeffect "bar.sync 0;", ""() nounwind convergent{{$}}
-// CHECK-NEXT: asm "ld.u32 $0, [$1];", "=r,l"(ptr %a0) nounwind{{$}}
+// CHECK-NEXT: asm "ld.u32 $0, [$1];", "=r,l"(ptr %a0) nounwind convergent{{$}}
 // CHECK-NEXT: call range(i32 0, 64) i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 llvm.func @kernel(%p: !llvm.ptr) attributes {nvvm.kernel, nvvm.maxntid = array<i32: 64, 2>, nvvm.minctasm = 3 : i32} {
   %odd = llvm.mlir.addressof @"a.b\22\0A@c" : !llvm.ptr

@@ -39,7 +39,7 @@ llvm.func @no_instruction(%p: !llvm.ptr, %x: f32) -> f32 {
 // CHECK-NOT: {{llvm.intr\.|\.sat}}
 // CHECK: llvm.call @__nv_rintf(%f)
 // CHECK-NEXT: "redux.sync.max.u32 $0, $1, $2;", "=r,r,r" %x, %x
-// CHECK-NEXT: llvm.inline_asm "mov.u32 $0, %cluster_ctaid.y;", "=r"
+// CHECK-NEXT: llvm.inline_asm {xmir.exact} "mov.u32 $0, %cluster_ctaid.y;", "=r"
 // CHECK-NEXT: "barrier.sync.aligned $0, $1;", "r,r,~{memory}" %x, %x
 llvm.func @lacking(%x: i32, %f: f32) {
   %a = llvm.intr.sadd.sat(%x, %x) : (i32, i32) -> i32

@@ -23,6 +23,6 @@ def hide_operand(comparison: FCmpOp) -> None:
     build, width = Builder.ahead_of(comparison), bit_width(right.type)
     bits = build.cast("bitcast", right, IntegerType(width))
     (hidden,) = build.inline_asm(
-        f"mov.b{width} $0, $1;", _CONSTRAINTS[width], [bits], bits.type, side_effects=False
+        f"mov.b{width} $0, $1;", _CONSTRAINTS[width], [bits], bits.type, side_effects=False, exact=True
     )
     comparison.operands[1] = build.cast("bitcast", hidden, right.type)

@@ -58,6 +58,7 @@ def rewrite(op: Operation) -> bool:
                 op.operands,
                 result,
                 side_effects=kind != _PURE,
+                exact=True,
             )
             replace(op, results)
             return True
