@@ -250,12 +250,18 @@ class InlineAsmOp(LLVMOperation):
         # A star marks an operand that is the address of an input or an output.
         if any(code == "~{memory}" or "*" in code for code in self.constraints.data.split(",")):
             return True
+        if self.memory_effects is not None:
+            return any(
+                access != "none" for kind, access in self.memory_effects.data if kind != "inaccessibleMem"
+            )
         if EXACT in self.attributes:
             return False
         return self.has_side_effects is not None or any(map(is_pointer, self.operand_types))
 
     @property
     def may_be_convergent(self) -> bool:
+        if self.memory_effects is not None:
+            return self.convergent is not None
         return self.has_side_effects is not None or EXACT not in self.attributes
 
     def check(self) -> None:

@@ -30,5 +30,5 @@ class MarkAtomicOrderingsPass(ModulePass):
         for function in defined_functions(op):
             for update in ops_in(function, AtomicRMWOp):
                 Builder.ahead_of(update).inline_asm(
-                    f"{ORDER_MARK}.{update.ordering}.{ptx_scope(update)};", ""
+                    f"{ORDER_MARK}.{update.ordering}.{ptx_scope(update)};", "", exact=True
                 )

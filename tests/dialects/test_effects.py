@@ -65,6 +65,10 @@ def effects_in(body):
 
 COPY = 'llvm.call_intrinsic "llvm.memcpy.p0.p0.i32"(%p, %p, %n, {}) : (!llvm.ptr, !llvm.ptr, i32, i1) -> ()'
 SHUFFLE = "%r = nvvm.shfl.sync {} %n, %n, %n, {} : i32 -> i32"
+READ_BACK = (
+    "llvm.inline_asm has_side_effects {{memory_effects = #llvm.memory_effects<other = none, {} = readwrite>}} "
+    '"a", "" : () -> ()'
+)
 LOAD = "%r = llvm.load {} {{alignment = 4 : i64}} : !llvm.ptr -> i32"
 
 
@@ -95,6 +99,8 @@ LOAD = "%r = llvm.load {} {{alignment = 4 : i64}} : !llvm.ptr -> i32"
         ('%r = llvm.inline_asm "a", "=r" : () -> i32', {"is_removable": True, "speculatable": False}),
         ('%r = llvm.inline_asm "a", "=r,~{memory}" : () -> i32', vars(WORST)),
         ('llvm.inline_asm has_side_effects "a", "" : () -> ()', vars(WORST)),
+        (READ_BACK.format("inaccessibleMem"), {"volatile": True, "writes": (), "convergent": None}),
+        (READ_BACK.format("argMem"), vars(WORST)),
         ('%r = llvm.inline_asm "a", "=r,l" %p : (!llvm.ptr) -> i32', vars(WORST)),
         ('%r = llvm.inline_asm {xmir.exact} "a", "=r,l" %p : (!llvm.ptr) -> i32', {"convergent": None}),
         (
