@@ -62,6 +62,10 @@ class CompileError(Error):
         return "\n".join(map(str, self.diagnostics))
 
 
+class ToolCrashed(CompileError):
+    """rustc or a code generator died, so the input may well be valid."""
+
+
 class NeedsArchitecture(CompileError):
     """Among the refusals are instructions that only one of `architectures` has, such as `sm_90a`."""
 
@@ -121,3 +125,7 @@ class CheckIncomplete(DeviceError):
     def __init__(self, diagnostic: Diagnostic) -> None:
         super().__init__(diagnostic)
         self.diagnostic = diagnostic
+
+
+class StepLimitReached(CheckIncomplete):
+    """No thread finished within the step limit."""

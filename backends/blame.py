@@ -13,7 +13,7 @@ from ..dialects.llvm.symbols import AddressOfOp, FuncOp
 from ..dialects.locations import error_at, position_of
 from ..dialects.ptx import Program, UnreadablePtx
 from ..dialects.ptx.origins import origin_of
-from ..errors import CompileError, Diagnostic, Position
+from ..errors import CompileError, Diagnostic, Position, ToolCrashed
 from ..lowering.text import Output
 from ..options import Options
 from .rejection import Rejected
@@ -40,12 +40,13 @@ def _named(text: str, output: Output) -> Operation | None:
 
 def _error(rejection: Rejected, op: Operation | None, output: Output) -> CompileError:
     op = op or _named(rejection.complaint, output)
+    kind = ToolCrashed if isinstance(rejection, ToolCrashed) else CompileError
     if op is not None:
-        return error_at(op, _message(rejection))
+        return kind(*error_at(op, _message(rejection)).diagnostics)
     kernels = (op for op in output.symbols.values() if isinstance(op, FuncOp) and op.is_kernel)
     anywhere = next(filter(None, map(position_of, (*kernels, *output.symbols.values()))), None)
     note = Diagnostic.note("the tool did not say where, so the cause may be anywhere in the module")
-    return CompileError(Diagnostic(_message(rejection), anywhere, (note,)))
+    return kind(Diagnostic(_message(rejection), anywhere, (note,)))
 
 
 def for_llvm_ir(rejection: Rejected, output: Output) -> CompileError:

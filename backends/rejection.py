@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import CompileError
+from ..errors import CompileError, ToolCrashed
 
 
 class Rejected(CompileError):
@@ -13,3 +13,7 @@ class Rejected(CompileError):
         self.args = (tool, complaint, line)
         self.complaint = complaint
         self.line = line
+
+
+class Stopped(Rejected, ToolCrashed):
+    """The tool died, and `complaint` is its last words."""

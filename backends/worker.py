@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ..errors import CompileError, Error
 from ..plumbing.worker import Worker, WorkerDied
-from .rejection import Rejected
+from .rejection import Stopped
 
 _Result = TypeVar("_Result")
 _MAX_REASON_CHARACTERS = 400
@@ -45,7 +45,7 @@ def run(function: Callable[..., _Result], *arguments: object) -> _Result:
         return run(function, *arguments)
     except WorkerDied as death:
         said = " ".join(death.last_words.split())[:_MAX_REASON_CHARACTERS]
-        raise Rejected("the code generator stopped", said or death.how) from None
+        raise Stopped("the code generator stopped", said or death.how) from None
     finally:
         if worker.is_usable:
             _idle.append(worker)

@@ -35,6 +35,10 @@ class NotModelled(Fault):
     """The checker cannot tell what the program does from here on."""
 
 
+class OutOfSteps(NotModelled):
+    """The step limit was reached."""
+
+
 class Panicked(Fault):
     """The thread panicked, which ends the launch."""
 

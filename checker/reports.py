@@ -6,8 +6,16 @@ from xdsl.ir import Operation
 
 from ..dialects import mir
 from ..dialects.locations import position_of
-from ..errors import CheckIncomplete, Diagnostic, Error, KernelPanic, UndefinedBehavior, is_users
-from .faults import Fault, Panicked, Undefined
+from ..errors import (
+    CheckIncomplete,
+    Diagnostic,
+    Error,
+    KernelPanic,
+    StepLimitReached,
+    UndefinedBehavior,
+    is_users,
+)
+from .faults import Fault, OutOfSteps, Panicked, Undefined
 from .threads import Thread
 
 _MAX_FRAMES = 24
@@ -32,7 +40,8 @@ def report(fault: Fault, thread: Thread, op: Operation) -> Error:
     if isinstance(fault, Undefined):
         message = _broken_promise(stack[: own + 1]) or fault.message
         return UndefinedBehavior(Diagnostic(f"undefined behaviour: {message}", position, tuple(notes)))
-    return CheckIncomplete(Diagnostic(f"cannot check: {fault.message}", position, tuple(notes)))
+    incomplete = StepLimitReached if isinstance(fault, OutOfSteps) else CheckIncomplete
+    return incomplete(Diagnostic(f"cannot check: {fault.message}", position, tuple(notes)))
 
 
 def _broken_promise(stack: list[Operation]) -> str | None:

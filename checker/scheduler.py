@@ -12,7 +12,7 @@ from time import monotonic
 
 from ..errors import Error
 from . import synchronisation
-from .faults import Fault, NotModelled, Race, Undefined
+from .faults import Fault, NotModelled, OutOfSteps, Race, Undefined
 from .interpreter import fingerprint, run_turn
 from .reports import current_op, report
 from .threads import Cluster, Launch, Thread
@@ -137,7 +137,7 @@ class Scheduler:
     def _keep_time(self, thread: Thread) -> None:
         limit, progress = self._schedule.step_limit, self._schedule.progress
         if limit is not None and self._steps - self._steps_at_finish > limit:
-            fault = NotModelled(f"the step limit was reached: no thread has finished in {limit} steps")
+            fault = OutOfSteps(f"the step limit was reached: no thread has finished in {limit} steps")
             raise report(fault, thread, current_op(thread))
         if progress and monotonic() >= self._report_at:
             progress(self.coverage)

@@ -6,7 +6,7 @@ import json
 from dataclasses import replace
 from typing import TypedDict
 
-from ..errors import LIBRARY_PREFIX, Diagnostic, Position, is_users
+from ..errors import LIBRARY_PREFIX, Diagnostic, Position, ToolCrashed, is_users
 
 
 class _Expansion(TypedDict):
@@ -69,7 +69,7 @@ def _moved(error: Diagnostic, position: Position) -> Diagnostic:
 
 
 def read_errors(stderr: str, status: int, default: Position) -> list[Diagnostic]:
-    """What went wrong in a run of rustc, in the user's files where possible, and else at `default`."""
+    """What went wrong in a run of rustc, in the user's files where possible, and else at `default`. A crash raises."""
     errors: list[tuple[Diagnostic, str]] = []
     other_lines: list[str] = []
     exporting = ""
@@ -92,7 +92,7 @@ def read_errors(stderr: str, status: int, default: Position) -> list[Diagnostic]
         problem = (
             f"rustc cannot export the MIR of `{name}`" if name else f"rustc crashed with status {status}"
         )
-        return [Diagnostic(problem, place or default, tuple(map(Diagnostic.note, other_lines[:2])))]
+        raise ToolCrashed(Diagnostic(problem, place or default, tuple(map(Diagnostic.note, other_lines[:2]))))
     return list(dict.fromkeys(_in_context(error, function) for error, function in errors))
 
 

@@ -96,7 +96,7 @@ def blame_instances(error: CompileError, instances: Sequence[Instance]) -> Compi
         instance = next((it for it in instances if it.holds(diagnostic.position)), None)
         return instance.error(diagnostic.message, notes) if instance else replace(diagnostic, notes=notes)
 
-    return CompileError(*dict.fromkeys(map(moved, error.diagnostics)))
+    return type(error)(*dict.fromkeys(map(moved, error.diagnostics)))
 
 
 def adopt_instances(program: Program, instances: Sequence[Instance]) -> None:

@@ -9,7 +9,7 @@ import lzma
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...errors import CheckIncomplete, CompileError, Error, UndefinedBehavior
+from ...errors import CheckIncomplete, CompileError, Error, StepLimitReached, ToolCrashed, UndefinedBehavior
 from ...importer import RustSource
 from ...options import Options
 from ...passes.registry import PASSES
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from ...runtime.kernels import Kernels
 
 _STEP_LIMIT = 1_000_000
-_SIGNS_OF_A_CRASH = ("code generator stopped", "rustc crashed", "rustc cannot export")
 _loaded: list[Kernels] = []
 
 
@@ -33,11 +32,12 @@ def _classified() -> Generator[None]:
         yield
     except UndefinedBehavior as error:
         raise Failure("undefined", str(error)) from None
-    except CompileError as error:
-        crashed = any(sign in str(error) for sign in _SIGNS_OF_A_CRASH)
-        raise Failure("crash" if crashed else "refusal", str(error)) from None
-    except CheckIncomplete as error:
-        raise Failure("timeout" if "step limit" in str(error) else "refusal", str(error)) from None
+    except ToolCrashed as error:
+        raise Failure("crash", str(error)) from None
+    except StepLimitReached as error:
+        raise Failure("timeout", str(error)) from None
+    except (CompileError, CheckIncomplete) as error:
+        raise Failure("refusal", str(error)) from None
     except Error as error:
         raise Failure("crash", str(error)) from None
 

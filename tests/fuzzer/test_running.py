@@ -3,15 +3,19 @@
 import os
 import time
 
+import numpy as np
 import pytest
 
+import xmir
+from xmir.errors import Position
 from xmir.fuzzer.language.harness import batch_source, with_own_lines
-from xmir.fuzzer.running import sandbox
+from xmir.fuzzer.running import sandbox, steps
 from xmir.fuzzer.running.batches import Batch, run_batch
 from xmir.fuzzer.running.columns import MIR_PASSES, Column, columns_for
 from xmir.fuzzer.running.outcomes import Failure, Outcome
 from xmir.fuzzer.running.steps import generate_source
 from xmir.fuzzer.verdicts import judge
+from xmir.importer.diagnostics import read_errors
 from xmir.passes.registry import PASSES
 
 RIGHT, WRONG = Outcome.of_trace([7, 2, 1, 2, 0]), Outcome.of_trace([8, 2, 1, 3, 0])
@@ -57,6 +61,32 @@ def test_the_sandbox_survives_its_child():
     assert outcome(time.sleep, 60, timeout=0.1).status == "timeout"
     assert outcome(os.abort)[:2] == ("crash", "the process died: Aborted")
     assert sandbox.call(os.getpid, timeout=60) != first
+
+
+def spin():
+    source = "#[cuda_device::kernel] pub fn k(n: &mut u64) { while *n < u64::MAX { *n += 1 } }"
+    xmir.compile(source, device="check").k[1, 1].configure(step_limit=1000)(np.zeros(1, np.uint64))
+
+
+ABORTS_LLVM = (
+    'llvm.func @f() {\n llvm.call_intrinsic "llvm.nvvm.tcgen05.wait.ld"() : () -> ()\n llvm.return\n}'
+)
+
+
+@pytest.mark.parametrize(
+    ("action", "status"),
+    [
+        (spin, "timeout"),
+        (lambda: xmir.emit(ABORTS_LLVM, "ptx"), "crash"),
+        (lambda: read_errors("", -11, Position("a.rs")), "crash"),
+        (lambda: xmir.emit('compile_error!("rustc crashed");\n', "mlir"), "refusal"),
+    ],
+    ids=["step limit", "LLVM", "rustc", "only words"],
+)
+def test_a_failure_is_told_by_its_class(action, status):
+    with pytest.raises(Failure) as failure, steps._classified():
+        action()
+    assert failure.value.outcome.status == status
 
 
 def test_one_bad_program_in_a_batch_is_blamed_alone_and_at_its_own_line():
