@@ -58,15 +58,24 @@ def _externs(support: Support, options: Options, flags: tuple[str, ...]) -> dict
 def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[str]) -> Crate:
     started = time.time_ns()
     root, text = (source, _read(source)) if isinstance(source, Path) else (Path(source.name), source.text)
-    overlays, launched = {root: text}, ()
+    overlays, launched, scanned = {root: text}, (), ()
     if may_have_host_code(text) and has_host_code(tree := SourceTree(root, overlays)):
         launched = instances_in_host_code(tree, {})
+        scanned = tuple(file.path for file in tree.files.values())
         DeviceCode([tree], wanted | words_in(launched)).blank_the_rest()
         overlays, flags = tree.overlays(), (*flags, "--cap-lints=allow")
     declared = re.search(r'#!\[crate_name\s*=\s*"(\w+)"', text)
     name = declared[1] if declared else re.sub(r"[^A-Za-z0-9_]", "_", root.stem)
     name = name if name[:1].isalpha() else f"crate_{name}"
-    return Crate(name=name, root=root, flags=flags, overlays=overlays, launched=launched, read_since=started)
+    return Crate(
+        name=name,
+        root=root,
+        flags=flags,
+        overlays=overlays,
+        launched=launched,
+        scanned=scanned,
+        read_since=started,
+    )
 
 
 def _manifest_around(source: Path) -> Path | None:

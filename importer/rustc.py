@@ -63,6 +63,8 @@ class Crate:
     """Text that the exporter reads instead of these files."""
     launched: tuple[str, ...] = ()
     """The instances of generic kernels that its host code names."""
+    scanned: tuple[Path, ...] = ()
+    """The files in which we looked for those. rustc may never read some."""
     read_since: int = field(default_factory=time.time_ns, repr=False, compare=False)
     """A moment before any of its files was read."""
 
@@ -142,7 +144,7 @@ def _inputs_of(crate: Crate, folder: Path, logged: Sequence[Path] = ()) -> Input
     names = [
         line.removeprefix("# env-dep:").partition("=")[0] for line in lines if line.startswith("# env-dep:")
     ]
-    read = [*logged, *(Path(file).absolute() for file in files if os.path.exists(file))]
+    read = [*logged, *crate.scanned, *(Path(file).absolute() for file in files if os.path.exists(file))]
     others = observe(
         files=[_rival(file) for file in read if file.suffix == ".rs"],
         variables=[name for name in names if name not in crate.environment],

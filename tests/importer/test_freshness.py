@@ -81,6 +81,16 @@ def test_a_module_that_has_become_ambiguous_is_refused(tmp_path):
         values_of(root, 1)
 
 
+def test_host_code_that_rustc_never_reads_still_chooses_the_instances(tmp_path):
+    root = """#[cfg(not(xmir))] mod host;
+        #[cuda_host::cuda_module] mod kernels { #[cuda_device::kernel] pub fn f<T>() {} }"""
+    for type_ in ("u8", "u16"):
+        source = write_tree(
+            tmp_path, {"k.rs": root, "host.rs": f"fn run() {{ module.f::<{type_}>(&stream) }}"}
+        )
+        assert list(xmir.compile(source, device="check")) == [f"kernels::f::<{type_}>"]
+
+
 def test_what_uses_a_prebuilt_library_is_built_again_with_it(tmp_path):
     user = write_tree(tmp_path, {"user.rs": "pub const N: u32 = base::N;"})
     extern = [f"base={tmp_path}/libbase.rlib", f"user={user}"]
