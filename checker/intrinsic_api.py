@@ -20,10 +20,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from xdsl.ir import Attribute
 
+from ..dialects.number_formats import BF16, F16, F32, F64, FORMATS, FloatFormat
 from . import atomic_access, memory, shared_memory, synchronisation
 from .allocation import Space
 from .faults import NotModelled, Panicked, Undefined
-from .floats import BF16, F16, F32, F64, FORMATS, FloatFormat
 from .indeterminate import UNDEF
 from .representation import Representation
 from .threads import WARP_SIZE, Thread, Waiting

@@ -10,9 +10,9 @@ import struct
 from collections.abc import Sequence
 from functools import reduce
 
+from ..dialects.number_formats import FORMATS
 from .allocation import Allocation, Contents
 from .faults import InvalidBytes, Undefined
-from .floats import FORMATS
 from .indeterminate import UNDEF
 from .pointees import Pointee
 from .values import POINTER_SIZE, Bytes, Pointer, Value, Variant

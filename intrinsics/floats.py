@@ -10,11 +10,11 @@ from functools import cache, partial
 from xdsl.dialects.builtin import f16, f32, f64, i32
 from xdsl.ir import SSAValue
 
-from ..checker.floats import divide
 from ..checker.intrinsic_api import FORMATS, Call, Undefined
 from ..dialects import mir
 from ..dialects.llvm.types import bit_width
 from ..dialects.mir.intrinsics.language import LIBM_FUNCTIONS
+from ..dialects.number_formats import divide
 from ..lowering.intrinsic_api import Emit
 from .row import Row
 

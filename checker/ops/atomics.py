@@ -10,7 +10,8 @@ from typing import Any
 from xdsl.ir import Attribute
 
 from ...dialects import mir
-from .. import atomic_access, floats
+from ...dialects.number_formats import FORMATS
+from .. import atomic_access
 from ..code import Preparation, Registers, Segment, Step, Transfer, step, transfer
 from ..ordering import SCOPE_LEVELS
 from ..values import Value
@@ -36,7 +37,7 @@ def _updater(update: str, type_: Attribute) -> Callable[[Value, Value], Value]:
         return lambda old, value: old.at(mir.wrap(function(old.address, value), mir.USIZE))
     if not mir.is_float(type_):
         return lambda old, value: mir.wrap(function(old, value), type_)
-    narrow, skips_nan = floats.NARROW[type_.bitwidth], update in ("min", "max")
+    narrow, skips_nan = FORMATS[type_.bitwidth].narrow, update in ("min", "max")
     return lambda old, value: value if skips_nan and math.isnan(old) else narrow(function(old, value))
 
 

@@ -10,10 +10,10 @@ from typing import cast
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import mir
+from ...dialects.number_formats import FORMATS
 from ..allocation import Contents
 from ..code import Function, Preparation, Registers, Segment, Transfer, refuse, transfer
 from ..faults import Undefined
-from ..floats import NARROW
 from ..indeterminate import UNDEF, Arbitrary, Indeterminate
 from ..intrinsic_api import Call, CallSite
 from ..threads import Frame, Waiting
@@ -109,7 +109,7 @@ def call_indirect(code: Preparation, op: mir.CallIndirectOp) -> Transfer:
 def _fitter(types: Types, type_: Attribute) -> Callable[[Value], Value]:
     """Wraps the integers and rounds the floats in what a row returns."""
     if mir.is_float(type_):
-        narrow = NARROW[type_.bitwidth]
+        narrow = FORMATS[type_.bitwidth].narrow
         return lambda value: (
             value if isinstance(value, Indeterminate) or value != value else narrow(float(value))
         )

@@ -2,44 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 from xdsl.ir import Attribute
 
 from ...dialects import mir
-from .. import floats, memory
+from .. import memory
 from ..code import Preparation, Registers, Step, step
 from ..indeterminate import UNDEF
 from ..types import Types
 from ..values import Pointer, Value
-from .arithmetic import unary, wrapping
-
-
-@step(mir.IntCastOp)
-def int_cast(code: Preparation, op: mir.IntCastOp) -> Step:
-    low, mask = wrapping(op.result.type)
-    return unary(code, op, lambda x: (x - low & mask) + low)
-
-
-@step(mir.FloatCastOp)
-def float_cast(code: Preparation, op: mir.FloatCastOp) -> Step:
-    narrow = floats.NARROW[mir.bit_width(op.result.type)]
-    return unary(code, op, lambda x: narrow(x * 1.0))
-
-
-@step(mir.IntToFloatOp)
-def int_to_float(code: Preparation, op: mir.IntToFloatOp) -> Step:
-    width = mir.bit_width(op.result.type)
-    narrow, exactly = floats.NARROW[width], floats.FORMATS[width].round
-    # A double holds a small integer exactly; a larger one must not be rounded twice.
-    return unary(code, op, lambda x: narrow(float(x)) if abs(x) < 1 << 53 else exactly(x))
-
-
-@step(mir.FloatToIntOp)
-def float_to_int(code: Preparation, op: mir.FloatToIntOp) -> Step:
-    low, mask = wrapping(op.result.type)
-    return unary(code, op, lambda x: 0 if math.isnan(x) else int(min(max(x, low), low + mask)))
+from .arithmetic import unary
 
 
 @step(mir.PtrCastOp)

@@ -38,6 +38,7 @@ from .arithmetic import (
     UndefOp,
     XorOp,
     bits_to_float,
+    constant_value,
     float_to_bits,
 )
 from .atomics import AtomicCmpxchgOp, AtomicLoadOp, AtomicOp, AtomicRmwOp, AtomicStoreOp, FenceOp
@@ -137,6 +138,7 @@ from .types import (
     StrType,
     TupleType,
     bit_width,
+    integer_format,
     is_bool,
     is_float,
     is_integer,
@@ -310,8 +312,10 @@ __all__ = [
     "XorOp",
     "bit_width",
     "bits_to_float",
+    "constant_value",
     "element_of",
     "float_to_bits",
+    "integer_format",
     "is_bool",
     "is_float",
     "is_integer",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import struct
 from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import UnitAttr
@@ -14,6 +13,7 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, PURE, Declares, Effects
+from ..number_formats import FORMATS
 from .attributes import NumberAttr, PredicateAttr
 from .base import (
     ANY,
@@ -28,16 +28,21 @@ from .base import (
 )
 from .types import BOOL, CHAR, I8, FnType, PointerType, bit_width, is_bool, is_float, is_scalar, value_range
 
-_PACKING = {16: "<e", 32: "<f", 64: "<d"}
-
 
 def float_to_bits(value: float, width: int) -> int:
     """The nearest float of that width. Raises `OverflowError` if a finite value is too large."""
-    return int.from_bytes(struct.pack(_PACKING[width], value), "little")
+    if math.isfinite(value) and math.isinf(FORMATS[width].narrow(value)):
+        raise OverflowError(f"{value} is too large for a float of {width} bits")
+    return FORMATS[width].to_bits(float(value))
 
 
 def bits_to_float(bits: int, width: int) -> float:
-    return struct.unpack(_PACKING[width], bits.to_bytes(width // 8, "little"))[0]
+    return FORMATS[width].from_bits(bits)
+
+
+def constant_value(literal: int, type_: Attribute) -> int | float:
+    """The number that a `mir.constant` of this type stands for."""
+    return bits_to_float(literal, type_.bitwidth) if is_float(type_) else literal
 
 
 def _float_text(bits: int, width: int) -> str:
@@ -45,12 +50,9 @@ def _float_text(bits: int, width: int) -> str:
     value = bits_to_float(bits, width)
     for digits in range(1, 18) if math.isfinite(value) else ():
         rounded = float(f"{value:.{digits}g}")
-        try:
-            if float_to_bits(rounded, width) == bits:
-                text = repr(rounded)
-                return text if "." in text else text.replace("e", ".0e")
-        except OverflowError:
-            continue
+        if FORMATS[width].narrow(rounded) == value:
+            text = repr(rounded)
+            return text if "." in text else text.replace("e", ".0e")
     return f"0x{bits:0{width // 4}X}"
 
 

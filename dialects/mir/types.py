@@ -23,6 +23,7 @@ from xdsl.ir import Attribute, TypeAttribute
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
+from ..number_formats import IntegerFormat
 from .syntax import (
     Value,
     parse_choice,
@@ -384,17 +385,20 @@ def bit_width(type_: Attribute) -> int:
     return type_.bitwidth if isinstance(type_, IntegerType | FloatType) else 32
 
 
+def integer_format(type_: Attribute) -> IntegerFormat:
+    """That of an integer type, `bool` or `char`."""
+    return IntegerFormat(bit_width(type_), is_signed(type_))
+
+
 def wrap(value: int, type_: Attribute) -> int:
     """The value of integer type `type_` that has the low bits of `value`."""
-    width = bit_width(type_)
-    value &= (1 << width) - 1
-    return value - (1 << width) if is_signed(type_) and value >> (width - 1) else value
+    return integer_format(type_).wrap(value)
 
 
 def value_range(type_: Attribute) -> range:
     """The values of an integer type."""
-    width = bit_width(type_)
-    return range(-(1 << width - 1), 1 << width - 1) if is_signed(type_) else range(1 << width)
+    values = integer_format(type_)
+    return range(values.low, values.high + 1)
 
 
 TYPES = [

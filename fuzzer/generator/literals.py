@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from random import Random
 
-from ...checker import floats
+from ...dialects.number_formats import FORMATS
 from ..language.syntax import Constant, Tagged, Value
 from ..language.types import BOOL, CHAR, Enum, Float, Integer, Type
 
@@ -31,10 +31,10 @@ def _random_float(chance: Random, type_: Float) -> float:
     elif roll < 0.3:
         value = sign * math.ldexp(1, chance.choice([7, 8, 15, 16, 31, 32, 63, 64, 127])) - chance.randrange(2)
     elif roll < 0.4:
-        value = floats.FORMATS[type_.bits].from_bits(chance.getrandbits(type_.bits))
+        value = FORMATS[type_.bits].from_bits(chance.getrandbits(type_.bits))
     else:
         value = sign * math.ldexp(chance.random(), chance.randint(-3, 12 if roll < 0.8 else 100))
-    return floats.NARROW[type_.bits](value)
+    return FORMATS[type_.bits].narrow(value)
 
 
 def random_value(chance: Random, type_: Type) -> Value:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from ...checker.floats import NARROW
+from ...dialects.number_formats import FORMATS
 from ...errors import CompileError, Diagnostic, Position
 from . import syntax
 from .flow import tidy
@@ -310,5 +310,5 @@ def _scalar(token: str) -> Constant:
     if not (found := re.fullmatch(r"([-+.e\d]+)([iuf]\w+)", token)):
         raise _Unexpected(f"expected a value, got `{token}`")
     type_ = SCALARS[found[2]]
-    value = NARROW[type_.bits](float(found[1])) if isinstance(type_, Float) else int(found[1])
+    value = FORMATS[type_.bits].narrow(float(found[1])) if isinstance(type_, Float) else int(found[1])
     return Constant(type_, value)

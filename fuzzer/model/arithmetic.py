@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Callable
 
-from ...checker import floats
+from ...dialects.number_formats import FORMATS, divide, remainder
 from ..language.syntax import Value
 from ..language.types import BOOL, CHAR, Array, Enum, Float, Integer, Scalar, Type
 from .rejection import Rejected, require
@@ -33,8 +33,8 @@ def binary(name: str, type_: Type, left: Value, right: Value) -> Value:
     if name in _COMPARISONS:
         return _COMPARISONS[name](left, right)
     if isinstance(type_, Float):
-        compute = _PLAIN.get(name) or (floats.divide if name == "/" else floats.remainder)
-        return floats.NARROW[type_.bits](compute(left, right))
+        compute = _PLAIN.get(name) or (divide if name == "/" else remainder)
+        return FORMATS[type_.bits].narrow(compute(left, right))
     if not isinstance(type_, Integer):
         return _PLAIN[name](left, right)
     if name in _PLAIN:
@@ -60,7 +60,7 @@ def unary(name: str, type_: Type, value: Value) -> Value:
 
 def cast(value: Value, type_: Type) -> Value:
     if isinstance(type_, Float):
-        return floats.FORMATS[type_.bits].round(value)
+        return FORMATS[type_.bits].round(value)
     if not isinstance(type_, Integer):
         return value
     if isinstance(value, float):
@@ -83,7 +83,7 @@ def to_bits(type_: Type, value: Value) -> int:
         return sum(to_bits(type_.element, part) << width * index for index, part in enumerate(value))
     if isinstance(type_, Float):
         require(not math.isnan(value), "the bits of a NaN")
-        return floats.FORMATS[type_.bits].to_bits(value)
+        return FORMATS[type_.bits].to_bits(value)
     number: int = type_.variant_of(value.variant).discriminant if isinstance(type_, Enum) else value
     return number % (1 << (width_of(type_) or 0))
 
@@ -95,7 +95,7 @@ def from_bits(type_: Type, bits: int) -> Value:
             from_bits(part, (bits >> width * n) % (1 << width)) for n, part in enumerate(type_.parts)
         )
     if isinstance(type_, Float):
-        return floats.FORMATS[type_.bits].from_bits(bits)
+        return FORMATS[type_.bits].from_bits(bits)
     if isinstance(type_, Integer):
         return type_.wrap(bits)
     if type_ == BOOL and bits < 2:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from support.device_library import CRATE
-from xmir.checker.floats import BF16, F16, F32, F64, FloatFormat
+from xmir.dialects.number_formats import BF16, F16, F32, F64, FloatFormat
 
 TF32, E5M2, E4M3 = FloatFormat(8, 10), FloatFormat(5, 2), FloatFormat(4, 3)
 FORMATS = {"f16": F16, "bf16": BF16, "f32": F32, "f64": F64, "tf32": TF32, "e5m2": E5M2, "e4m3": E4M3}

@@ -14,9 +14,9 @@ from typing import Any, Protocol, TypeAlias
 from xdsl.dialects.builtin import IntegerType, f64, i1, i64
 from xdsl.ir import Attribute, SSAValue
 
-from ....checker.floats import F64
 from ....dialects.llvm.builder import Builder
 from ....dialects.llvm.types import bit_width
+from ....dialects.number_formats import F64
 
 Number: TypeAlias = Any
 Fetch: TypeAlias = Callable[[Number, Number], Number]

@@ -1,4 +1,4 @@
-"""The checker's float formats, against NumPy."""
+"""Float formats, against NumPy."""
 
 import math
 import random
@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from xmir.checker.floats import BF16, F16, F32, F64, NARROW
+from xmir.dialects.number_formats import BF16, F16, F32, F64
 
 FORMATS = [(F16, np.float16, np.uint16), (F32, np.float32, np.uint32), (F64, np.float64, np.uint64)]
 
@@ -38,13 +38,13 @@ def test_rounding_to_nearest_and_in_each_direction(format, real, word):
     ]:
         down, up = format.round(value, "down"), format.round(value, "up")
         with np.errstate(over="ignore"):
-            assert format.round(value) == NARROW[format.width](value) == float(real(value))
+            assert format.round(value) == format.narrow(value) == float(real(value))
             assert down == value == up or (down < value < up and np.nextafter(real(down), real(np.inf)) == up)
         assert format.round(value, "zero") == (down if value > 0 else up)
 
 
 def test_integers_and_fused_sums_are_rounded_once():
     just_over_a_tie = (1 << 60) + (1 << 36) + 1
-    assert F32.round(just_over_a_tie) == (1 << 60) + (1 << 37) != NARROW[32](float(just_over_a_tie))
+    assert F32.round(just_over_a_tie) == (1 << 60) + (1 << 37) != F32.narrow(float(just_over_a_tie))
     assert F64.fma(0.1, 10.0, -1.0) == float(Fraction(0.1) * 10 - 1) != 0
     assert BF16.to_bits(1.0) == 0x3F80
