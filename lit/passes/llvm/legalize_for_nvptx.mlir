@@ -16,3 +16,22 @@ llvm.func @k(%flag: !llvm.ptr {llvm.noalias, llvm.nonnull}, %data: !llvm.ptr {ll
   llvm.store %sum, %data : i32, !llvm.ptr
   llvm.return
 }
+
+// Only at 128 bits does `seq_cst` become a fence and a weaker ordering.
+// CHECK-LABEL: @wide
+// CHECK-NEXT: llvm.fence syncscope("device") seq_cst
+// CHECK-NEXT: llvm.load %p atomic syncscope("device") acquire
+// CHECK-NEXT: llvm.fence seq_cst
+// CHECK-NEXT: llvm.atomicrmw xchg %p, %x acq_rel
+// CHECK-NEXT: llvm.fence seq_cst
+// CHECK-NEXT: llvm.store %y, %p atomic release
+// CHECK-NEXT: llvm.store %y, %p atomic monotonic
+// CHECK-NEXT: llvm.store %narrow, %p atomic seq_cst
+llvm.func @wide(%p: !llvm.ptr<1>, %narrow: i64) {
+  %x = llvm.load %p atomic syncscope("device") seq_cst {alignment = 16 : i64} : !llvm.ptr<1> -> i128
+  %y = llvm.atomicrmw xchg %p, %x seq_cst : !llvm.ptr<1>, i128
+  llvm.store %y, %p atomic seq_cst {alignment = 16 : i64} : i128, !llvm.ptr<1>
+  llvm.store %y, %p atomic monotonic {alignment = 16 : i64} : i128, !llvm.ptr<1>
+  llvm.store %narrow, %p atomic seq_cst {alignment = 8 : i64} : i64, !llvm.ptr<1>
+  llvm.return
+}
