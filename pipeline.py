@@ -55,7 +55,7 @@ LEGALIZERS = (
 """What follows on the way to a GPU."""
 LOOP_PASSES: tuple[str, ...] = ()
 """What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
-LATE_PASSES = ("sink-below-checks", "repair-sign-shifts")
+LATE_PASSES = ("sink-below-checks", "repair-sign-shifts", "mark-atomic-orderings")
 """What runs between LLVM's optimiser and its code generator."""
 HOST_PASSES: tuple[str, ...] = ()
 """What follows on the way to `cpu`."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...options import Options
 from ..rejection import Rejected
-from . import optimizer, orderings
+from . import optimizer
 from .targets import LLVM_DATA_LAYOUT, TRIPLE, llvm_arch, ptx_version
 
 _SETTINGS = (
@@ -82,4 +82,4 @@ def optimize(text: str, options: Options, libdevice: Path | None, rounds: range)
 
 
 def generate_ptx(text: str, options: Options, libdevice: Path | None) -> str:
-    return _machine(options).emit_assembly(_load(orderings.mark(text), libdevice))
+    return _machine(options).emit_assembly(_load(text, libdevice))

@@ -10,8 +10,9 @@ from xdsl.passes import ModulePass
 
 from ...dialects.llvm.atomics import AtomicRMWOp
 from ...dialects.llvm.builder import Builder
-from ...dialects.llvm.rewriting import defined_functions, ops_in, ptx_scope
+from ...dialects.llvm.rewriting import ops_in, ptx_scope
 from ...dialects.ptx_names import ORDER_MARK
+from .read_back import functions_to_repair
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,7 @@ class MarkAtomicOrderingsPass(ModulePass):
     name = "mark-atomic-orderings"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        for function in defined_functions(op):
+        for function in functions_to_repair(op, self.name, "atomicrmw"):
             for update in ops_in(function, AtomicRMWOp):
-                Builder.ahead_of(update).inline_asm(
-                    f"{ORDER_MARK}.{update.ordering}.{ptx_scope(update)};", "", exact=True
-                )
+                mark = f"{ORDER_MARK}.{update.ordering}.{ptx_scope(update)};"
+                Builder.ahead_of(update).inline_asm(mark, "~{memory}")

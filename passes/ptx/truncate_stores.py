@@ -90,6 +90,6 @@ def _truncated(store: ptx.Instruction, wider: dict[ptx.Operand, Register]) -> li
         steps.append(f"cvt.u{held}.u{bits} {narrowed[value]}, {source};")
     values = tuple(narrowed.get(value, value) for value in _stored_values(store))
     address, _, *rest = store.operands
-    stored = ptx.Vector(values) if len(values) > 1 else values[0]
+    stored = values[0] if len(values) == 1 else ptx.Vector(values)
     steps.append(store.respelled(store.mnemonic, address, stored, *rest))
     return ptx.parse_statements(f"{{ {' '.join(steps)} }}")

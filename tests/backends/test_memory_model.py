@@ -139,8 +139,8 @@ def faults(case, function, *, infers_spaces=True):
     fences = [each for each in strong if each.opcode == "fence"]
     if case.operation == "fence":
         return faults_of_fence(case, fences)
-    opcode = {"load": "ld", "store": "st"}.get(case.operation, "atom")
-    accesses = [each for each in strong if each.opcode == opcode]
+    opcode = {"load": "ld", "store": "st"}.get(case.operation)
+    accesses = [each for each in strong if each.opcode in (opcode, "atom")]
     if not accesses:
         return ["no strong access"]
     flow = Flow(function)
@@ -154,7 +154,7 @@ def faults_of_access(case, access, fences, flow, infers_spaces):
     orderings, semantics, modifiers = set(case.orderings), semantics_of(access), set(access.modifiers)
     releases = semantics in RELEASING or flow.always_before(access, fences_that("release", "acq_rel", "sc"))
     acquires = semantics in ACQUIRING or flow.always_after(access, fences_that("acquire", "acq_rel", "sc"))
-    operation = {**INTEGER_UPDATES, **FLOAT_UPDATES}.get(case.operation)
+    operation = {**INTEGER_UPDATES, **FLOAT_UPDATES, "store": "exch"}.get(case.operation)
     spaces = modifiers & {"global", "shared"}
     rules = {
         "scope": scope_of(access) == SCOPES[case.scope],

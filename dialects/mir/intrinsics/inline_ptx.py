@@ -9,6 +9,7 @@ from xdsl.ir import Attribute
 
 from ...effects import Effects
 from ...gpu_effects import assembly
+from ...ptx.templates import first_mnemonic
 from ..layouts import Layouts
 from ..types import PointerType, is_float, is_integer
 from .declaration import Declaration
@@ -56,8 +57,7 @@ def register_letters(constraints: str) -> tuple[list[str], list[str]]:
 
 def first_opcode(text: str, *_: object) -> str:
     """What messages call it."""
-    found = re.search(r"(?<![\w.%$])[a-z][\w.:]*", re.sub(r"\.reg[^;]*;", "", text))
-    return found[0] if found else "inline_ptx"
+    return first_mnemonic(text) or "inline_ptx"
 
 
 def _fits(letter: str, type_: Attribute, layouts: Layouts) -> bool:
