@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from functools import cache
 
-from xdsl.dialects.builtin import ModuleOp, UnregisteredOp
-from xdsl.ir import Block, ErasedSSAValue, Operation, Region, SSAValue
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, UnitAttr, UnregisteredOp
+from xdsl.ir import Attribute, Block, ErasedSSAValue, Operation, Region, SSAValue
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator, SymbolTable
 from xdsl.utils.exceptions import DiagnosticException, VerifyException
 
@@ -15,7 +15,9 @@ from ..errors import CompileError, Diagnostic
 from .dominance import DominatorTree
 from .locations import error_at, position_of
 from .scope import Scope, VerifiedInScope, symbol_name
+from .sources import AS_WRITTEN_ATTRIBUTE, VERSION_ATTRIBUTE
 
+_MODULE_KEYS: dict[str, type[Attribute]] = {VERSION_ATTRIBUTE: IntegerAttr, AS_WRITTEN_ATTRIBUTE: UnitAttr}
 _running = ContextVar("verifying", default=False)
 
 
@@ -23,6 +25,8 @@ def verify_module(module: Operation) -> None:
     """Raise `CompileError` at the first op that breaks a rule."""
     token = _running.set(True)
     try:
+        if isinstance(module, ModuleOp):
+            _verify_module_attributes(module)
         _Verifier().run(module)
     finally:
         _running.reset(token)
@@ -44,6 +48,14 @@ def _has(kind: type[Operation], trait: type) -> bool:
 
 def _failure(op: Operation, message: object, *notes: Diagnostic) -> CompileError:
     return error_at(op, f"'{op.name}' op {' '.join(str(message).split())}", *notes)
+
+
+def _verify_module_attributes(module: ModuleOp) -> None:
+    for key, value in module.attributes.items():
+        if key.startswith("mir.") and key not in _MODULE_KEYS:
+            raise _failure(module, f"has no attribute `{key}`: expected {' or '.join(_MODULE_KEYS)}")
+        if not isinstance(value, kind := _MODULE_KEYS.get(key, Attribute)):
+            raise _failure(module, f"expected {key} to be a {kind.name} attribute, got {value}")
 
 
 class _Verifier:

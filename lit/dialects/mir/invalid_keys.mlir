@@ -120,6 +120,16 @@ mir.func @f() {
 
 // -----
 
+// expected-error @+1 {{has no attribute `mir.as_writen`: expected mir.version or mir.as_written}}
+module attributes {mir.as_writen} {}
+
+// -----
+
+// expected-error @+1 {{expected mir.as_written to be a unit attribute, got false}}
+module attributes {mir.as_written = false} {}
+
+// -----
+
 // Near misses: notes, and the attributes of other dialects.
 mir.struct @S (ui32) attributes {note = "kept", pointer = !mir.ptr<f32>}
 mir.func @f(%x: f32) attributes {source_line = 3, code = 1, my.cold, my.intent = #mir.inline_intent<never>} {
