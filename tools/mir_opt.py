@@ -69,11 +69,18 @@ def _run(request: Request) -> int:
             failed = failed or bool(errors)
     session.report_timing()
     if not failed and flags.output != "-":
-        given = "/dev/stdin" if flags.file == "-" else flags.file
-        refuse_overwriting(flags.output, [given, *session.files_read, *request.options.link])
+        refuse_overwriting(flags.output, _precious_files(request, session.files_read))
     if not failed or (flags.output == "-" and any(outputs)):
         write_output(flags.output, f"{flags.split_input_file}\n".encode().join(outputs))
     return INVALID_INPUT if failed else 0
+
+
+def _precious_files(request: Request, files_read: Sequence[Path]) -> list[str | Path]:
+    """IR may be edited in place, since what replaces it is the same program in the same form."""
+    flags = request.flags
+    if flags.target == "mlir" and not loading.is_rust(flags.file):
+        return [*request.options.link]
+    return ["/dev/stdin" if flags.file == "-" else flags.file, *files_read, *request.options.link]
 
 
 def _split(text: str, marker: str | None) -> Iterator[_Piece]:

@@ -192,6 +192,13 @@ def test_an_input_is_never_the_output(run, tmp_path, output):
     assert [(tmp_path / name).read_text() for name in ("in.rs", "part.rs")] == [source, part]
 
 
+def test_passes_may_edit_a_module_in_place(run, tmp_path):
+    source, file = "mir.func private @unused() { mir.return }", tmp_path / "in.mlir"
+    assert run(source, "-t", "ptx", "-o", file, name=file.name)[0] == 1
+    assert run(source, "--symbol-dce", "-o", file, name=file.name)[0] == 0
+    assert file.read_text().split() == ["builtin.module", "{", "}"]
+
+
 def test_output_goes_through_a_link_and_keeps_its_mode(run, tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.touch(0o640)
