@@ -11,7 +11,7 @@ from . import libm, wrappers
 from .checkpoints import add_checkpoints
 from .machine import Machine, llvm
 from .models import Model, model_of
-from .scheduler import collectives, fibers, floats, queries, threads
+from .scheduler import bulk, collectives, fibers, floats, queries, threads
 from .scheduler.primitives import CONSTANT_RANGES
 from .scheduler.translator import translate
 
@@ -24,6 +24,12 @@ _FLOAT_ROUTINES = {
     "__truncsfbf2": ("float", "bfloat"),
     "__truncdfbf2": ("double", "bfloat"),
 }
+_BULK_ROUTINES = {
+    "memcpy": (bulk.copy_in_pieces, "ptr"),
+    "memmove": (bulk.copy_in_pieces, "ptr"),
+    "memset": (bulk.fill_in_pieces, "i32"),
+}
+"""Each with the type of its second parameter."""
 _FORMATS = {"half": floats.HALF, "bfloat": floats.BFLOAT, "float": floats.SINGLE, "double": floats.DOUBLE}
 
 
@@ -36,7 +42,7 @@ def static_symbol(number: int) -> str:
 
 
 def scheduler_text(machine: Machine) -> str:
-    modules = (collectives, fibers, floats, queries, threads)
+    modules = (bulk, collectives, fibers, floats, queries, threads)
     roots = [f for m in modules for f in vars(m).values() if getattr(f, "__module__", None) == m.__name__]
     parts = [translate(roots, machine.architecture, inline_only=False)]
     for name, (source, result) in _FLOAT_ROUTINES.items():
@@ -44,6 +50,10 @@ def scheduler_text(machine: Machine) -> str:
         parts.append(
             wrappers.define(name, result, [source], wrappers.call_model(model, result, [source]), "")
         )
+    for name, (function, source) in _BULK_ROUTINES.items():
+        parameters = ["ptr", source, "i64"]
+        body = wrappers.call_model(Model(function), "ptr", parameters)
+        parts.append(wrappers.define(name, "ptr", parameters, body, ""))
     return "\n".join(parts)
 
 

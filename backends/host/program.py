@@ -15,7 +15,7 @@ from .image import Image, Kernel
 from .launching import RunningLaunch, Work
 from .machine import llvm, this_machine
 from .scheduler import threads
-from .scheduler.primitives import SLOT_SHIFT
+from .scheduler.primitives import LIBC_ROUTINES, SLOT_SHIFT
 from .scheduler.records import MAX_WARPS, SHARED_END, SHARED_START, SLOT_OVERHEAD, WARP, Launch
 from .scheduler.translator import symbol_of
 
@@ -126,6 +126,8 @@ def _load_system_libraries() -> None:
 def _link(image: Image, slot_shift: int) -> tuple[Any, Any]:
     builder = llvm.JITLibraryBuilder().add_object_img(image.scheduler).add_object_img(image.code)
     builder.add_current_process().import_symbol(SLOT_SHIFT, slot_shift)
+    for name, symbol in LIBC_ROUTINES.items():
+        builder.import_symbol(symbol, ctypes.cast(ctypes.CDLL(None)[name], ctypes.c_void_p).value)
     entries = [kernel.entry for kernel in image.kernels.values()]
     for symbol in (symbol_of(threads.work), *entries, *image.statics.values()):
         builder.export_symbol(symbol)

@@ -8,11 +8,15 @@ from .records import Context, Frame
 MACHINES = ("x86_64", "aarch64")
 SLOT_SHIFT = "xmir.slot_bits"
 CONSTANT_RANGES = "xmir.constant_table"
+LIBC_ROUTINES = {name: f"xmir.libc.{name}" for name in ("memmove", "memset")}
+"""Under their own names, kernels get the versions in `bulk`."""
 
 DECLARATIONS = f"""
 @{SLOT_SHIFT} = external constant i64
 @{CONSTANT_RANGES} = external constant i64
 declare i32 @clock_gettime(i32, ptr)
+declare i64 @{LIBC_ROUTINES["memmove"]}(i64, i64, i64)
+declare i64 @{LIBC_ROUTINES["memset"]}(i64, i32, i64)
 """
 
 
@@ -124,18 +128,14 @@ def lowest_bit(bits: int) -> int: ...
 def highest_bit(bits: int) -> int: ...
 
 
-@primitive("""
-%to = inttoptr i64 %target to ptr
-%from = inttoptr i64 %source to ptr
-call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 %size, i1 false)
-ret i64 0""")
-def copy(target: int, source: int, size: int) -> None: ...
+@primitive(f"call i64 @{LIBC_ROUTINES['memmove']}(i64 %target, i64 %source, i64 %size)\nret i64 0")
+def copy(target: int, source: int, size: int) -> None:
+    """The two may overlap."""
 
 
-@primitive("""
-%to = inttoptr i64 %target to ptr
-%pattern = trunc i64 %byte to i8
-call void @llvm.memset.p0.i64(ptr %to, i8 %pattern, i64 %size, i1 false)
+@primitive(f"""
+%pattern = trunc i64 %byte to i32
+call i64 @{LIBC_ROUTINES["memset"]}(i64 %target, i32 %pattern, i64 %size)
 ret i64 0""")
 def fill(target: int, byte: int, size: int) -> None: ...
 
