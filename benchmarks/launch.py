@@ -1,4 +1,7 @@
-"""Host time of a checked launch with PyTorch tensors, over Triton's for the same kernel. The target is 1."""
+"""Host time of a checked launch with PyTorch tensors, over Triton's for the same kernel. The target is 1.
+
+A blocking launch is held against Triton's launch followed by `torch.cuda.synchronize`.
+"""
 
 import argparse
 import statistics
@@ -56,6 +59,11 @@ def main(argv=None):
             kernels.axpy[blocks, BLOCK].configure(stream=side).enqueue(2.0, x, y, out)
         ),
         "start": lambda: kernels.axpy[blocks, BLOCK].start(2.0, x, y, out),
+        "Triton, synchronize": lambda: (
+            theirs[(blocks,)](2.0, x, y, out, SIZE, BLOCK),
+            torch.cuda.synchronize(),
+        ),
+        "blocking": lambda: kernels.axpy[blocks, BLOCK](2.0, x, y, out),
     }
     samples = {name: [] for name in ways}
     torch.cuda.synchronize()
@@ -73,7 +81,8 @@ def main(argv=None):
     medians = {name: statistics.median(times[1:]) for name, times in samples.items()}
     print(f"{torch.cuda.get_device_name()}, median of {rounds} batches of {BATCH}")
     for name, seconds in medians.items():
-        print(f"{name:19} {seconds * 1e6:5.1f} us  {seconds / medians['Triton']:.2f} of Triton's")
+        peer = "Triton, synchronize" if name in ("blocking", "Triton, synchronize") else "Triton"
+        print(f"{name:19} {seconds * 1e6:5.1f} us  {seconds / medians[peer]:.2f} of Triton's")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ class Arguments:
         first = group[0]
         size = max(buffer.address + buffer.size for buffer in group) - first.address
         allocation = Allocation(
-            f"the argument `{first.name}`" if first.name else "an argument",
+            f"the argument `{first.name}`" if first.name else "a buffer",
             "global",
             first.address,
             size,

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -23,11 +22,10 @@ _SHUFFLED_TOGETHER = 8
 
 
 class Machine:
-    """Interprets the kernels of a verified `mir` module."""
+    """Interprets the kernels of a verified `mir` module, one launch at a time."""
 
     def __init__(self, module: ModuleOp, intrinsics: Mapping[str, Row]) -> None:
         self._program = Program(module, intrinsics)
-        self._lock = threading.Lock()
 
     def launch(
         self,
@@ -40,13 +38,14 @@ class Machine:
         *,
         cluster: Dim3 = (1, 1, 1),
         schedule: Schedule | None = None,
+        may_be_valid: Callable[[int], bool] = lambda _: False,
     ) -> Coverage:
         """Each argument is a source parameter's bytes, and its pointers are addresses in `buffers`."""
         schedule = schedule or Schedule()
         kernel, world = self._program.functions[symbol], self._program.world
-        with self._lock, headroom():
+        with headroom():
             chance = random.Random(schedule.seed) if schedule.seed else None
-            launch = Launch(world, grid, block, cluster, shared_bytes, chance)
+            launch = Launch(world, grid, block, cluster, shared_bytes, chance, may_be_valid)
             origins = _cluster_origins(launch, schedule.blocks)
             world.timeline.begin_launch(math.prod(grid) * math.prod(block))
             site = position_of(kernel.op)
@@ -60,12 +59,11 @@ class Machine:
                 return coverage
 
     def write_static(self, symbol: str, data: bytes) -> None:
-        with self._lock:
-            allocation = self._program.allocation(symbol)
-            if len(data) > allocation.size:
-                raise LaunchError(f"expected at most {allocation.size} bytes for {symbol}, got {len(data)}")
-            allocation.put_data(0, data)
-            allocation.resolve = lambda address: Pointer(address, wildcard=True)
+        allocation = self._program.allocation(symbol)
+        if len(data) > allocation.size:
+            raise LaunchError(f"expected at most {allocation.size} bytes for {symbol}, got {len(data)}")
+        allocation.put_data(0, data)
+        allocation.resolve = lambda address: Pointer(address, wildcard=True)
 
 
 def _cluster_origins(launch: Launch, blocks: Sequence[Dim3] | None) -> Iterator[Dim3]:

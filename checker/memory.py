@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .allocation import Allocation, Space
 from .borrows import BorrowTree, Ranges
-from .faults import Undefined
+from .faults import NotModelled, Undefined
 from .ordering import Domain
 from .races import Access
 from .tags import Event, Tag, protector_of
@@ -84,6 +84,8 @@ def locate(thread: Thread, pointer: Pointer, size: int, what: str) -> Allocation
     if allocation is None:
         if not address:
             raise Undefined(f"{what} through a null pointer")
+        if wildcard and thread.launch.may_be_valid(address):
+            raise NotModelled(f"{what} at {address:#x}, in host memory that is no argument and no Buffer")
         why = "is in no live allocation that was exposed" if wildcard else "has no provenance"
         raise Undefined(f"{what} through a dangling pointer: {address:#x} {why}")
     if not allocation.live:

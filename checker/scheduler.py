@@ -55,6 +55,8 @@ class Schedule:
     """How many ops may run without any thread finishing."""
     progress: Callable[[Coverage], None] | None = None
     """Called about once a second."""
+    check_for_stop: Callable[[], None] = lambda: None
+    """Called after each turn of a thread. What it raises ends the launch."""
 
 
 class Scheduler:
@@ -135,6 +137,7 @@ class Scheduler:
             thread.block.cluster.dismantle()
 
     def _keep_time(self, thread: Thread) -> None:
+        self._schedule.check_for_stop()
         limit, progress = self._schedule.step_limit, self._schedule.progress
         if limit is not None and self._steps - self._steps_at_finish > limit:
             fault = OutOfSteps(f"the step limit was reached: no thread has finished in {limit} steps")

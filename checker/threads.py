@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Generator, Hashable
+from collections.abc import Callable, Generator, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -59,6 +59,8 @@ class Launch:
     dynamic_shared_bytes: int
     random: random.Random | None
     """None runs everything in order."""
+    may_be_valid: Callable[[int], bool] = lambda _: False
+    """Whether the host may have a live object at an address that is in no allocation of ours."""
     exposed: ExposedAllocations = field(default_factory=ExposedAllocations)
     ready: list[Thread] = field(default_factory=lambda: [])
     """The threads that run in the next round."""

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ..errors import LaunchError
-from . import jobs
+from . import addresses, jobs
 from .arguments.arrays import HOST, Array, ArrayOwner
 from .arguments.packet import address_of, aligned_bytes
-from .arguments.validity import host_bytes
 from .naming import resolve_device
+from .waiting import copy_bytes
 
 if TYPE_CHECKING:
     from .cuda.memory import DeviceMemory
@@ -70,16 +70,20 @@ class Buffer(ArrayOwner):
     @property
     def address(self) -> int:
         """For raw pointers inside other data. It is valid while the buffer lives."""
+        if not self._memory:
+            addresses.expose(self, cast("NDArray[np.uint8]", self._array.owner))
         return self._array.address
 
     def numpy(self) -> NDArray[Any]:
         """A copy on the host, once the launches that were given this buffer have ended."""
+        return self._download(np.empty(self.shape, self.dtype))
+
+    def _download(self, result: NDArray[Any]) -> NDArray[Any]:
         jobs.wait_for_users_of(self)
-        result = np.empty(self.shape, self.dtype)
         if self._memory:
             self._memory.download(address_of(result))
         else:
-            host_bytes(address_of(result), self.nbytes)[:] = host_bytes(self.address, self.nbytes)
+            copy_bytes(address_of(result), self._array.address, self.nbytes)
         return result
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -107,7 +111,7 @@ class Buffer(ArrayOwner):
         if self._memory:
             self._memory.upload(address_of(source))
         else:
-            host_bytes(self.address, self.nbytes)[:] = host_bytes(address_of(source), self.nbytes)
+            copy_bytes(self._array.address, address_of(source), self.nbytes)
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
@@ -117,6 +121,25 @@ class Buffer(ArrayOwner):
         self._memory.exported = True
         layout = {"shape": self.shape, "typestr": self.dtype.str, "descr": self.dtype.descr, "strides": None}
         return {**layout, "data": (self.address, False), "version": 3, "stream": None}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle holds the contents, padding included, and gets memory of its own."""
+        state = {name: value for name, value in vars(self).items() if name not in ("_array", "_memory")}
+        device = f"cuda:{self._array.gpu}" if self._memory else "cpu"
+        contents = self._download(np.empty(self.nbytes, np.uint8))
+        return {
+            **state,
+            "_initialised": self._initialised.copy(),
+            "_contents": (self.shape, self.dtype, device, contents),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_contents" not in state:
+            raise TypeError("this pickle holds a buffer's address, and not its contents")
+        shape, dtype, device, contents = state["_contents"]
+        self._allocate(shape, dtype, device)
+        self._upload(contents)
+        vars(self).update((name, value) for name, value in state.items() if name != "_contents")
 
     def __repr__(self) -> str:
         place = f"cuda:{self._array.gpu}" if self._memory else "the host"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..signature import Dim3, KernelSignature, ModuleInterface
@@ -36,7 +37,8 @@ class Entry:
         self.defaults = Settings(self.geometry.default_shared_bytes)
 
 
-class Packet(NamedTuple):
+@dataclass(slots=True)
+class Packet:
     """A launch that has passed every check which does not depend on the device."""
 
     entry: Entry
@@ -45,6 +47,8 @@ class Packet(NamedTuple):
     settings: Settings
     data: bytes
     regions: list[Region]
+    written: Sequence[object] = ()
+    """The tensors of PyTorch that the kernel may write."""
     has_handle: bool = True
     """False for `enqueue`."""
 
@@ -56,14 +60,41 @@ class Work(abc.ABC):
     """The caller's host memory that it has yet to read or write."""
     queue: object = None
     """Launches with the same queue touch host memory in the order of their starts."""
+    is_for_caller = False
+    """Whether the thread that submitted it must go on to call `run`."""
+    ended_on_host = False
+    """Whether its outcome is wholly in this process's memory, so that a forked child has it too."""
+
+    def run(self) -> None:
+        raise NotImplementedError
+
+    def stop(self) -> bool:
+        """Make it end soon, if the device can, and say whether it can."""
+        return False
 
     @abc.abstractmethod
-    def is_ready(self) -> bool:
-        """Whether `finish` would return without waiting."""
+    def wait(self, seconds: float) -> bool:
+        """Whether it has ended, after waiting at most that long. Many threads may wait at once."""
 
     @abc.abstractmethod
     def finish(self) -> object:
-        """Wait, copy back and raise the launch's error. It is called again only after an interrupt."""
+        """Once it has ended: copy back, and raise its error. It is called again only after an interrupt."""
+
+
+class Ended(Work):
+    """There is nothing to wait for."""
+
+    ended_on_host = True
+
+    def __init__(self, error: BaseException | None = None) -> None:
+        self._error = error
+
+    def wait(self, seconds: float) -> bool:
+        return True
+
+    def finish(self) -> None:
+        if self._error:
+            raise self._error
 
 
 class Program(abc.ABC):
@@ -73,7 +104,7 @@ class Program(abc.ABC):
     interface: ModuleInterface
 
     @abc.abstractmethod
-    def submit(self, packet: Packet, *, blocking: bool) -> Work:
+    def submit(self, packet: Packet, blocking: bool) -> Work:
         """Raise `LaunchError`, or set the launch going. If `blocking`, the caller is about to wait for it."""
 
     def enqueue_untracked(

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import abc
 import ctypes
+import dataclasses
 import functools
-import os
 import sys
-import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 from ..signature import PANIC_RECORD_SIZE, ModuleInterface
-from . import jobs
+from . import addresses, jobs
 from .arguments.arrays import HOST
 from .arguments.packet import ALLOCATION_ALIGNMENT, Region, address_of, aligned_bytes, redirect
-from .arguments.validity import host_bytes
 from .buffer import Buffer
 from .device import Packet, Program, Work, place_of
 from .geometry import max_shared_bytes, require_shared_fits
+from .host_queue import QUEUE, HostWork
 from .panics import decode_panic
+from .waiting import copy_bytes
 
 if TYPE_CHECKING:
     from ..checker import Coverage, HostBuffer, Machine
@@ -28,68 +27,12 @@ if TYPE_CHECKING:
 _NO_CLUSTER = (1, 1, 1)
 
 
-class _HostWork(Work):
-    def __init__(self, run: Callable[[], object]) -> None:
-        self._run: Callable[[], object] | None = run
-        self._result: object = None
-        self._error: Exception | None = None
-        self.ended = threading.Event()
-
-    def execute(self, after: threading.Event | None = None) -> None:
-        run, self._run = self._run, None
-        try:
-            if after:
-                after.wait()
-            self._result = run() if run else None
-        except Exception as error:
-            self._error = error
-        finally:
-            del run
-            self.ended.set()
-
-    def is_ready(self) -> bool:
-        return self.ended.is_set()
-
-    def finish(self) -> object:
-        self.ended.wait()
-        if self._error:
-            raise self._error
-        return self._result
-
-
-class _Queue:
-    """Runs launches one at a time in the order of their starts, as a GPU's stream does."""
-
-    def __init__(self) -> None:
-        self._reset()
-        os.register_at_fork(after_in_child=self._reset)
-
-    def _reset(self) -> None:
-        self._lock = threading.Lock()
-        self._last: threading.Event | None = None
-        self._thread = ThreadPoolExecutor(1, "xmir-host")
-
-    def submit(self, work: _HostWork, *, blocking: bool) -> None:
-        with self._lock:
-            previous = self._last
-            here = blocking and (previous is None or previous.is_set())
-            if not here:
-                self._thread.submit(work.execute, previous)
-            self._last = work.ended
-        # On the caller's thread, Ctrl-C stops the kernel.
-        if here:
-            work.execute()
-
-
-_QUEUE = _Queue()
-
-
 class _HostMemoryProgram(Program):
     def __init__(self, interface: ModuleInterface, compute_capability: int) -> None:
         self.interface = interface
         self._shared_limit = max_shared_bytes(compute_capability)
 
-    def submit(self, packet: Packet, *, blocking: bool) -> Work:
+    def submit(self, packet: Packet, blocking: bool) -> Work:
         signature = packet.entry.signature
         for region in packet.regions:
             if region.gpu != HOST:
@@ -98,22 +41,24 @@ class _HostMemoryProgram(Program):
         static = self._static_shared_bytes(signature.symbol)
         require_shared_fits(signature.name, packet.settings.shared_bytes, static, self._shared_limit)
 
-        in_use = jobs.order_after_pending(packet.regions, _QUEUE)
+        in_use = jobs.order_after_pending(packet.regions, QUEUE)
         data = bytearray(packet.data)
         regions = [
             _snapshot(region, data) if not blocking and _is_input(region, packet, in_use) else region
             for region in packet.regions
         ]
-        work = _HostWork(functools.partial(self._run, packet._replace(data=bytes(data), regions=regions)))
-        work.queue, work.host_regions = _QUEUE, regions
-        _QUEUE.submit(work, blocking=blocking)
+        work = HostWork(
+            functools.partial(self._run, dataclasses.replace(packet, data=bytes(data), regions=regions))
+        )
+        work.host_regions = regions
+        work.submit(blocking=blocking)
         return work
 
     def _static_shared_bytes(self, symbol: str) -> int:
         return 0
 
     @abc.abstractmethod
-    def _run(self, packet: Packet) -> object: ...
+    def _run(self, packet: Packet, check_for_stop: Callable[[], None]) -> object: ...
 
 
 def _is_input(region: Region, packet: Packet, in_use: list[Region]) -> bool:
@@ -129,8 +74,8 @@ def _snapshot(region: Region, data: bytearray) -> Region:
     """The caller may change an input once `start` has returned, as it may on a GPU."""
     size = region.end - region.start
     copy = aligned_bytes(size, max(region.role.align, ALLOCATION_ALIGNMENT))
-    copy[:] = host_bytes(region.start, size)
     start = address_of(copy)
+    copy_bytes(start, region.start, size)
     redirect(data, region, start)
     return Region(region.role, copy, start, start + size, HOST, None)
 
@@ -149,7 +94,7 @@ class CpuProgram(_HostMemoryProgram):
     def _static_shared_bytes(self, symbol: str) -> int:
         return self._code.shared_bytes(symbol)
 
-    def _run(self, packet: Packet) -> None:
+    def _run(self, packet: Packet, check_for_stop: Callable[[], None]) -> None:
         signature = packet.entry.signature
         for region in packet.regions:
             if region.role.writable and isinstance(region.owner, Buffer):
@@ -167,6 +112,7 @@ class CpuProgram(_HostMemoryProgram):
             cluster=signature.contract.cluster or _NO_CLUSTER,
             cooperative=signature.contract.cooperative,
             panic_record=ctypes.addressof(record),
+            check_for_stop=check_for_stop,
         )
         if panic := decode_panic(bytes(record), self.interface.panic_sites, ctypes.string_at):
             raise panic
@@ -188,12 +134,17 @@ class CheckProgram(_HostMemoryProgram):
     def _machine(self) -> Machine:
         return self._new_machine()
 
-    def _run(self, packet: Packet) -> Coverage | None:
+    def submit(self, packet: Packet, blocking: bool) -> Work:
+        # Making it imports modules. On the queue's thread, a fork could catch their locks held.
+        _ = self._machine
+        return super().submit(packet, blocking)
+
+    def _run(self, packet: Packet, check_for_stop: Callable[[], None]) -> Coverage | None:
         from ..checker import Schedule
 
         signature = packet.entry.signature
         schedule: dict[str, Any] = {"progress": _PROGRESS.show, **dict(packet.settings.schedule)}
-        buffers = [_host_buffer(region) for region in packet.regions]
+        exposed = addresses.exposed_buffers()
         try:
             coverage = self._machine.launch(
                 signature.symbol,
@@ -201,9 +152,10 @@ class CheckProgram(_HostMemoryProgram):
                 packet.block,
                 packet.settings.shared_bytes,
                 [packet.data[span] for span in packet.entry.marshaller.spans],
-                buffers,
+                _reachable(packet.regions, exposed),
                 cluster=signature.contract.cluster or _NO_CLUSTER,
-                schedule=Schedule(**schedule),
+                schedule=Schedule(check_for_stop=check_for_stop, **schedule),
+                may_be_valid=addresses.may_be_valid,
             )
         finally:
             _PROGRESS.clear()
@@ -211,6 +163,23 @@ class CheckProgram(_HostMemoryProgram):
 
     def write_static(self, symbol: str, data: bytes) -> None:
         self._machine.write_static(symbol, data)
+
+
+def _reachable(regions: list[Region], exposed: list[Buffer]) -> list[HostBuffer]:
+    """The arguments, and every buffer whose address the kernel may have been given as a number."""
+    from ..checker import HostBuffer
+
+    reachable: list[HostBuffer] = []
+    for region in regions:
+        given = _host_buffer(region)
+        is_exposed = any(region.owner is buffer for buffer in exposed)
+        reachable.append(given._replace(writable=True) if is_exposed else given)
+    for buffer in exposed:
+        if not any(region.owner is buffer for region in regions):
+            reachable.append(
+                HostBuffer(buffer.address, buffer.nbytes, initialised=Buffer.initialised_bytes(buffer))
+            )
+    return reachable
 
 
 def _host_buffer(region: Region) -> HostBuffer:

@@ -7,20 +7,24 @@ concludes it, and its error waits for `synchronize`.
 
 from __future__ import annotations
 
-import atexit
 import collections
+import contextlib
+import dataclasses
+import functools
 import os
 import queue
 import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import Any
 
-from ..errors import LaunchError
+from ..errors import DeviceError, LaunchError
+from ..plumbing.daemons import Daemons, NoThread
+from . import exiting, waiting
 from .arguments.packet import Region
-from .device import Packet, Program, Work
+from .device import Ended, Packet, Program, Work
 
 MAX_PENDING = 256
 MAX_PENDING_BYTES = 256 << 20
@@ -29,88 +33,189 @@ MIN_PENDING = 4
 """However large launches are, this many may overlap."""
 _ERRORS_SHOWN = 8
 _ORPHAN_BATCH_SECONDS = 0.002
+_STOPPING_SECONDS = 0.1
+
+_background_threads = Daemons("xmir-background", min(32, (os.cpu_count() or 1) + 4))
+_reaper = Daemons("xmir-reaper", 1)
 
 
 class Job:
     """Owns all that a launch, its background work and its epilogue touch."""
 
+    __slots__ = (
+        "_background",
+        "_belongings",
+        "_concluding",
+        "_epilogue",
+        "_settling",
+        "concluded",
+        "error",
+        "host_bytes",
+        "regions",
+        "result",
+        "starter",
+        "state",
+        "work",
+    )
+
     def __init__(self, program: Program, packet: Packet, arguments: Sequence[object]) -> None:
+        settings = packet.settings
         self._belongings: object = (program, packet, arguments)
-        self._epilogue = packet.settings.epilogue
+        self._epilogue = settings.epilogue
         self._background: Future[Any] | None = None
         self._settling = threading.Lock()
-        self._concluding = threading.RLock()
+        self._concluding = threading.RLock() if settings.epilogue or settings.background else None
+        self.regions: Sequence[Region] = packet.regions
         self.host_bytes = 0
         for region in packet.regions:
             if region.copied:
                 self.host_bytes += region.end - region.start
-        self.regions: Sequence[Region] = packet.regions
         self.work: Work | None = None
         """None before the start, and once settled."""
         self.state = _state
-        """In a forked child this is still the parent's, which alone can finish the job."""
+        """In a forked child this is still the parent's."""
+        self.starter = _state.this_thread.kind
         self.concluded = False
         self.result: object = None
         self.error: BaseException | None = None
 
-    def start(self, program: Program, packet: Packet, *, blocking: bool) -> None:
-        background = packet.settings.background
+    def start(self, program: Program, packet: Packet, blocking: bool) -> None:
+        state, background = self.state, packet.settings.background
         try:
             if not blocking:
-                _state.make_room(self.host_bytes)
-            self.work = program.submit(packet, blocking=blocking and not background)
-        except BaseException:
-            self.concluded = True
+                state.make_room(self.host_bytes)
+            self.work = work = program.submit(packet, blocking and not background)
+            if packet.written:
+                packet.entry.marshaller.mark_written(packet.written)
+            if background:
+                self._background = _background_threads.submit_or_run(functools.partial(_as_ours, background))
+            state.add(self)
+            if work.is_for_caller:
+                work.run()
+        except BaseException as error:
+            if self.work:
+                state.add(self)
+            else:
+                self.concluded = True
+            if self.work or isinstance(error, KeyboardInterrupt):
+                waiting.interrupt()
             raise
-        if background:
-            self._background = _state.background_threads.submit(background)
-        _state.add(self)
+
+    def has_ended(self, seconds: float) -> bool:
+        work, background = self.work, self._background
+        return work is None or (
+            (not background or waiting.is_done(background, seconds)) and work.wait(seconds)
+        )
 
     def settle(self, *, wait: bool = True) -> bool:
         """Whether the job is settled now."""
-        if not self._settling.acquire(wait):
+        if self.work is None:
+            return True
+        if self.state is not _state:
+            self._inherit()
+        if wait:
+            waiting.wait(self.has_ended)
+        elif not self.has_ended(0):
             return False
-        try:
-            work, background = self.work, self._background
-            if work is None:
-                return True
-            if not wait and not ((background is None or background.done()) and work.is_ready()):
+        if not self._settling.acquire(False):
+            if not wait:
                 return False
-            background_error = background.exception() if background else None
-            try:
-                self.result = work.finish()
-            except Exception as error:
-                self.error = error
-                if background_error:
-                    error.add_note(f"the background work failed too: {background_error!r}")
-            else:
-                self.error = background_error
-            self.work, self.regions = None, ()
-            _state.remove(self)
+            waiting.acquire(self._settling)
+        try:
+            if work := self.work:
+                self._finish(work)
             return True
         finally:
             self._settling.release()
 
+    def _finish(self, work: Work) -> None:
+        background_error = self._background.exception() if self._background else None
+        try:
+            self.result = work.finish()
+        except Exception as error:
+            self.error = error
+            if background_error:
+                error.add_note(f"the background work failed too: {background_error!r}")
+        else:
+            self.error = background_error
+        self.work, self.regions = None, ()
+        self.state.remove(self)
+
     def conclude(self) -> None:
+        if self.concluded:
+            return
+        if self.state is not _state:
+            self._inherit()
         self.settle()
-        with self._concluding:
-            if self.concluded:
-                return
-            epilogue, self._epilogue = self._epilogue, None
+        if lock := self._concluding:
+            if not lock.acquire(False):
+                waiting.acquire(lock)
             try:
-                if self.error is None:
-                    inputs = (self._background.result(),) if self._background else ()
-                    self.result = epilogue(*inputs) if epilogue else inputs[0] if inputs else self.result
-            except BaseException as error:
-                # An epilogue never runs twice, so even an interrupt in it is the launch's outcome.
-                self.error = error
-            self.concluded = True
-            self._belongings = self._background = None
+                if self.error is None and not self.concluded:
+                    self._run_epilogue()
+                self.concluded = True
+            finally:
+                lock.release()
+        self.concluded = True
+        self._belongings = self._background = self._epilogue = None
+
+    def _run_epilogue(self) -> None:
+        epilogue, self._epilogue = self._epilogue, None
+        try:
+            inputs = (self._background.result(),) if self._background else ()
+            self.result = epilogue(*inputs) if epilogue else inputs[0] if inputs else self.result
+        except BaseException as error:
+            # An epilogue never runs twice, so even an interrupt in it is the launch's outcome.
+            self.error = error
+
+    def abandon(self) -> None:
+        """Nothing waits for it any more. Its kernel may go on until the process has ended, and needs its memory."""
+        if self._settling.acquire(False):
+            if work := self.work:
+                work.stop()
+                self.state.abandoned.append(self._belongings)
+                # This ends a thread that waits for the job, silently.
+                self.error, self.work = SystemExit(), None
+                self.state.remove(self)
+            self._settling.release()
+
+    def _inherit(self) -> None:
+        """In a forked child, which has none of the threads that were working on the job or held its locks."""
+        work, background = self.work, self._background
+        was_concluding = self._concluding and not self._concluding.acquire(False)
+        self._settling, self.state = threading.Lock(), _state
+        self._concluding = self._concluding and threading.RLock()
+        if was_concluding or (work and not (work.ended_on_host and (not background or background.done()))):
+            error = DeviceError("the launch belongs to the parent process, and had not ended at the fork")
+            self.work, self._background = Ended(error), None
 
 
 class _Thread(threading.local):
     is_ours = False
     """Whether it runs background work, or an orphan's epilogue."""
+
+    def __init__(self) -> None:
+        thread = threading.current_thread()
+        self.kind = "main" if thread is threading.main_thread() else "daemon" if thread.daemon else "other"
+
+
+def _as_ours(function: Callable[[], Any]) -> Any:
+    thread = _state.this_thread
+    before = thread.is_ours, thread.kind
+    thread.is_ours, thread.kind = True, "other"
+    try:
+        return function()
+    finally:
+        thread.is_ours, thread.kind = before
+
+
+def _is_news(error: BaseException, starter: str) -> bool:
+    """The main thread has learnt of Ctrl-C from the interrupt itself, and a daemon's launch may be abandoned."""
+    if isinstance(error, waiting.Interrupted):
+        return starter != "main"
+    return not isinstance(error, KeyboardInterrupt) and not (
+        type(error) is SystemExit and starter == "daemon"
+    )
 
 
 class _State:
@@ -121,30 +226,38 @@ class _State:
         self._orphans: collections.deque[Job] = collections.deque()
         self._reaping = threading.Lock()
         self._wake: queue.SimpleQueue[None] = queue.SimpleQueue()
-        self._reaper: threading.Thread | None = None
+        self._has_reaper = False
         self._reaper_idle = True
         self._errors: list[BaseException] = []
         self._errors_not_shown = 0
         self.this_thread = _Thread()
-        self.background_threads = ThreadPoolExecutor(None, "xmir-background", self._mark_as_ours)
-
-    def _mark_as_ours(self) -> None:
-        self.this_thread.is_ours = True
+        self.abandoned: list[object] = []
+        self.daemons_have_untracked = False
+        self.is_exiting = False
+        self.was_interrupted = False
+        """Whether Ctrl-C has ended a wait, and nothing has been launched since."""
 
     def add(self, job: Job) -> None:
-        with self._lock:
+        self.was_interrupted = False
+        if not job.host_bytes:
             self._pending[job] = None
-            self._pending_bytes += job.host_bytes
+            return
+        with self._lock:
+            if job not in self._pending:
+                self._pending[job] = None
+                self._pending_bytes += job.host_bytes
 
     def remove(self, job: Job) -> None:
+        if not job.host_bytes:
+            self._pending.pop(job, None)
+            return
         with self._lock:
             if job in self._pending:
                 del self._pending[job]
                 self._pending_bytes -= job.host_bytes
 
     def pending(self) -> list[Job]:
-        with self._lock:
-            return list(self._pending)
+        return list(self._pending)
 
     def _is_full(self, size: int) -> bool:
         count = len(self._pending)
@@ -153,8 +266,10 @@ class _State:
         )
 
     def make_room(self, size: int) -> None:
-        if self._reaper is None:
-            self._start_reaper()
+        if not self._has_reaper:
+            self.start_reaper()
+        if not size and len(self._pending) + len(self._orphans) < MAX_PENDING:
+            return
         # Pending jobs may be waiting for our own threads, so those never wait for room.
         if self.this_thread.is_ours:
             return
@@ -165,11 +280,14 @@ class _State:
         if len(self._orphans) > MAX_PENDING:
             self.reap(len(self._orphans) - MAX_PENDING)
 
-    def _start_reaper(self) -> None:
+    def start_reaper(self) -> None:
         with self._lock:
-            if self._reaper is None:
-                self._reaper = threading.Thread(target=self._reap_forever, name="xmir-reaper", daemon=True)
-                self._reaper.start()
+            if not self._has_reaper:
+                # Without it, `synchronize` and the exit conclude the orphans.
+                with contextlib.suppress(NoThread):
+                    _reaper.submit(self._reap_forever)
+                self._has_reaper = True
+                exiting.at_exit_of_worker(_finish_at_exit)
 
     def adopt(self, job: Job) -> None:
         """This runs in finalizers, which can interrupt any code, so it takes no lock."""
@@ -179,7 +297,6 @@ class _State:
             self._wake.put(None)
 
     def _reap_forever(self) -> None:
-        self._mark_as_ours()
         while True:
             self._wake.get()
             # Waking for each launch would take the interpreter from the thread that launches.
@@ -189,19 +306,22 @@ class _State:
 
     def reap(self, count: int) -> None:
         for _ in range(count):
-            with self._reaping:
+            if not self._reaping.acquire(False):
+                waiting.acquire(self._reaping)
+            try:
                 if not self._orphans:
                     return
-                job, was_ours = self._orphans[0], self.this_thread.is_ours
-                self.this_thread.is_ours = True
-                try:
-                    job.conclude()
-                finally:
-                    self.this_thread.is_ours = was_ours
-                if job.error:
+                job = self._orphans[0]
+                _as_ours(job.conclude)
+                if job.error and _is_news(job.error, job.starter):
                     self.report(job.error)
                 # Only now does it leave the queue, so that `synchronize` cannot overlook it.
                 self._orphans.popleft()
+            finally:
+                self._reaping.release()
+            if isinstance(job.error, KeyboardInterrupt) and self.this_thread.kind == "main":
+                waiting.interrupt()
+                raise job.error
 
     def report(self, error: BaseException) -> None:
         with self._lock:
@@ -210,14 +330,21 @@ class _State:
             else:
                 self._errors_not_shown += 1
 
-    def wait_for_all(self) -> None:
+    def wait_for_jobs(self) -> None:
         if self.this_thread.is_ours:
             raise LaunchError("background work, or an epilogue with no handle, cannot wait for every launch")
         for job in self.pending():
             job.settle()
         self.reap(len(self._orphans))
-        for hook in _hooks:
-            hook()
+
+    def wait_at_exit(self) -> None:
+        """An epilogue may launch again. A daemon thread may do so for ever, and is not waited for."""
+        while True:
+            for job in self.pending():
+                waiting.wait(job.has_ended, exiting=True)
+            self.wait_for_jobs()
+            if all(job.starter == "daemon" for job in [*self.pending(), *self._orphans.copy()]):
+                return
 
     def take_error(self) -> BaseException | None:
         with self._lock:
@@ -231,7 +358,7 @@ class _State:
 
 
 _state = _State()
-_hooks: list[Callable[[], None]] = []
+_hooks: list[Callable[[float | None], None]] = []
 
 
 def adopt(job: Job) -> None:
@@ -239,18 +366,34 @@ def adopt(job: Job) -> None:
     job.state.adopt(job)
 
 
+def adopt_remains(program: Program, packet: Packet, work: Work) -> None:
+    """A launch failed halfway through its start, and the device may yet use its memory."""
+    job = Job(program, dataclasses.replace(packet, settings=packet.entry.defaults), (packet,))
+    job.work = work
+    _state.add(job)
+    _state.start_reaper()
+    _state.adopt(job)
+
+
 def report(error: BaseException) -> None:
     """Keep an error for `synchronize`."""
     _state.report(error)
 
 
-def on_synchronize(hook: Callable[[], None]) -> None:
-    """`hook` waits for launches that have no job, and reports their errors."""
+def on_synchronize(hook: Callable[[float | None], None]) -> None:
+    """`hook` waits for launches that have no job, for at most the seconds given, and reports their errors."""
     _hooks.append(hook)
 
 
+def note_untracked_launches() -> None:
+    """This thread makes launches that have no job."""
+    _state.daemons_have_untracked |= _state.this_thread.kind == "daemon"
+
+
 def wait_for_all() -> None:
-    _state.wait_for_all()
+    _state.wait_for_jobs()
+    for hook in _hooks:
+        hook(None)
 
 
 def wait_for_users_of(owner: object) -> None:
@@ -276,15 +419,39 @@ def synchronize() -> None:
 
     Those are the errors of `enqueue` and of dropped handles. Further ones are notes on the first.
     """
-    _state.wait_for_all()
+    wait_for_all()
     if error := _state.take_error():
         raise error
 
 
-def _print_unseen_errors() -> None:
-    try:
-        synchronize()
-    except Exception as error:
+def _stop_launches() -> None:
+    """The newest go first, so that none starts on what a stopped one has left."""
+    stopping = [work for job in reversed(_state.pending()) if (work := job.work) and work.stop()]
+    _state.was_interrupted = True
+    _state.start_reaper()
+    deadline = time.monotonic() + _STOPPING_SECONDS
+    for work in stopping:
+        work.wait(max(0, deadline - time.monotonic()))
+
+
+def _abandon_daemons_launches() -> None:
+    for job in reversed(_state.pending()):
+        if job.starter == "daemon":
+            job.abandon()
+
+
+def _finish_at_exit() -> None:
+    if exiting.is_ending_by_ctrl_c() and not _state.is_exiting:
+        waiting.interrupt()
+    _state.is_exiting = True
+    # What the user has stopped waiting for once may never end: a GPU cannot be made to stop it.
+    if not _state.was_interrupted:
+        with contextlib.suppress(KeyboardInterrupt):
+            _state.wait_at_exit()
+            may_never_end = _state.abandoned or _state.daemons_have_untracked
+            for hook in _hooks:
+                hook(waiting.GRACE_SECONDS if may_never_end else None)
+    if error := _state.take_error():
         lines = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
         print("xmir: a launch failed, and nothing waited for it:", *lines, sep="\n  ", file=sys.stderr)
 
@@ -294,5 +461,7 @@ def _forget_parent() -> None:
     _state = _State()
 
 
-atexit.register(_print_unseen_errors)
+waiting.on_interrupt.append(_stop_launches)
+waiting.on_overdue.append(_abandon_daemons_launches)
+exiting.at_exit(_finish_at_exit)
 os.register_at_fork(after_in_child=_forget_parent)

@@ -14,19 +14,21 @@ from ..errors import LaunchError
 from ..signature import Dim3, KernelSignature
 from . import jobs
 from .arguments.elements import numpy_dtype
+from .arguments.marshaller import Marshalled
 from .arguments.refusal import Refusal
 from .arguments.type_table import TypeTable
 from .arguments.values import POINTER_KINDS, pack
 from .build import Build
 from .device import Entry, Packet, Program, Settings
 from .geometry import dim3
+from .handle import Handle
 from .pending import Pending
 from .stream import stream_handle
 
 _UNSET: Any = object()
 
 
-class Launch:
+class Launch(Handle):
     """A kernel with its grid and block. It never changes, so it may be kept and used from any thread."""
 
     __slots__ = ("_block", "_entry", "_grid", "_program", "_settings")
@@ -81,28 +83,30 @@ class Launch:
 
     def __call__(self, *arguments: Any) -> Any:
         """Start, then finalize."""
-        return self._start(self._packet(arguments), arguments, blocking=True).finalize()
+        return self._start(arguments, True).finalize()
 
     def start(self, *arguments: Any) -> Pending:
         """Set the launch going, and return. This waits only if too much is pending already."""
-        return self._start(self._packet(arguments), arguments, blocking=False)
+        return self._start(arguments, False)
 
     def enqueue(self, *arguments: Any) -> None:
         """Set the launch going with no handle. `xmir.synchronize` waits for it, and raises its error."""
         entry, settings = self._entry, self._settings
-        data, regions = entry.marshaller.marshal(arguments, settings.stream)
+        marshalled = data, regions, written = entry.marshaller.marshal(arguments, settings.stream)
         if not self._program.enqueue_untracked(entry, self._grid, self._block, settings, data, regions):
-            packet = Packet(entry, self._grid, self._block, settings, data, regions, has_handle=False)
-            self._start(packet, arguments, blocking=False)
+            self._start(arguments, False, marshalled)
+        elif written:
+            entry.marshaller.mark_written(written)
 
-    def _packet(self, arguments: tuple[Any, ...]) -> Packet:
-        data, regions = self._entry.marshaller.marshal(arguments, self._settings.stream)
-        return Packet(self._entry, self._grid, self._block, self._settings, data, regions)
-
-    def _start(self, packet: Packet, arguments: tuple[Any, ...], *, blocking: bool) -> Pending:
-        job = jobs.Job(self._program, packet, arguments)
+    def _start(
+        self, arguments: tuple[Any, ...], blocking: bool, enqueued: Marshalled | None = None
+    ) -> Pending:
+        program, entry, settings = self._program, self._entry, self._settings
+        data, regions, written = enqueued or entry.marshaller.marshal(arguments, settings.stream)
+        packet = Packet(entry, self._grid, self._block, settings, data, regions, written, not enqueued)
+        job = jobs.Job(program, packet, arguments)
         pending = Pending(job)
-        job.start(self._program, packet, blocking=blocking)
+        job.start(program, packet, blocking)
         return pending
 
 
@@ -118,7 +122,7 @@ def _count(name: str, value: Any) -> int:
     return int(value)
 
 
-class Kernel:
+class Kernel(Handle):
     """One compiled kernel. Index it with a grid and a block to launch it."""
 
     def __init__(self, build: Build, program: Program, types: TypeTable, signature: KernelSignature) -> None:
@@ -190,7 +194,7 @@ class Kernel:
         return f"<xmir.Kernel `{self.signature}` on {self.device}>"
 
 
-class Kernels:
+class Kernels(Handle):
     """The kernels of one module, by attribute or by full name. It has no other attributes, so none can clash."""
 
     __slots__ = ("__dict__", "__module_state", "__weakref__")

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Generator
 from typing import Any
 
+from ..plumbing.daemons import Daemons
+from . import waiting
+from .handle import Handle
 from .jobs import Job, adopt
 
+_awaiting = Daemons("xmir-await", 64)
 
-class Pending:
+
+class Pending(Handle):
     """A launch that may still be running. It keeps alive all that the launch and its epilogue touch.
 
     If it is dropped unfinalized the launch still runs to its end, and `xmir.synchronize` raises its error.
@@ -41,7 +47,12 @@ class Pending:
 
         job = self._job
         # The other thread holds only the job, so a cancelled wait leaves the error unseen, and so not lost.
-        yield from asyncio.get_running_loop().run_in_executor(None, job.conclude).__await__()
+        try:
+            yield from asyncio.wrap_future(_awaiting.submit_or_run(job.conclude)).__await__()
+        except asyncio.CancelledError:
+            if _has_asyncio_seen_ctrl_c():
+                waiting.interrupt()
+            raise
         return self.finalize()
 
     def __del__(self) -> None:
@@ -51,3 +62,9 @@ class Pending:
 
     def __repr__(self) -> str:
         return f"<xmir.Pending, {'done' if self.done() else 'running'}>"
+
+
+def _has_asyncio_seen_ctrl_c() -> bool:
+    """`asyncio.run` turns Ctrl-C into a cancellation. Only its handler can tell that from a timeout's."""
+    method = getattr(signal.getsignal(signal.SIGINT), "func", None)
+    return bool(getattr(getattr(method, "__self__", None), "_interrupt_count", 0))

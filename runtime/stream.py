@@ -6,10 +6,11 @@ import weakref
 from typing import Any
 
 from ..errors import LaunchError
+from .handle import Handle
 from .naming import resolve_device
 
 
-class Stream:
+class Stream(Handle):
     """A queue of launches that may overlap with other streams', for `configure(stream=...)`.
 
     `cpu` and `check` run all launches in one order, so there a stream changes nothing.
@@ -29,6 +30,10 @@ class Stream:
 
     def __cuda_stream__(self) -> tuple[int, int]:
         return 0, self._handle
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets a new stream."""
+        return type(self), (self.device,)
 
     def __repr__(self) -> str:
         return f"<xmir.Stream on {self.device}>"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,9 +38,21 @@ class TensorMap(Descriptor):
         except Refusal as refusal:
             raise LaunchError(f"tensor map: {refusal.reason}") from None
         self.target = target
+        self._source, self._box, self._options = array, tuple(box), {"swizzle": swizzle, "nan_fill": nan_fill}
         encoded = np.frombuffer(_encode(target, tuple(box), swizzle, nan_fill), np.uint8)
         self._buffer = Buffer(encoded, f"cuda:{target.gpu}")
         self._array = ArrayOwner.array_of(self._buffer)
+
+    def _current_target(self, stream: int | None) -> Array:
+        """Its library's stream, and whether it may be written, depend on the moment."""
+        now = as_array(self._source, stream)
+        if now is None or now.address != self.target.address or now.size < self.target.size:
+            raise Refusal("the array has moved or shrunk since its tensor map was made")
+        return now
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The encoding holds an address, so a copy is encoded afresh: a deep one for a copy of the array."""
+        return functools.partial(type(self), **self._options), (self._source, self._box)
 
 
 def _check(array: Array, box: tuple[int, ...], swizzle: int, nan_fill: bool) -> None:

@@ -35,6 +35,7 @@ def test_each_contract_changes_the_code(tmp_path):
         ("startup", r"ratio +\d", 1),
         ("scaling", r"time .*\dx", 5),
         ("compile_time", r"\dx\n", 2),
+        ("interrupts", r"\d s\n", 9),
         ("checker", r"\dx", 7),
     ],
 )

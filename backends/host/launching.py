@@ -7,14 +7,16 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import functools
 import itertools
 import os
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 
 from ...errors import DeviceError
+from ...plumbing.daemons import Daemons, NoThread
 from .arenas import ArenaPool
 from .faults import describe_fault
 from .printf import format_printf
@@ -31,20 +33,7 @@ _PANIC_GRACE_SECONDS = 1.0
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
 _arenas = ArenaPool(2 * CORES)
 _launch_numbers = itertools.count(1)
-
-
-class _Helpers:
-    """The threads that all launches share."""
-
-    def __init__(self) -> None:
-        self.reset()
-        os.register_at_fork(after_in_child=self.reset)
-
-    def reset(self) -> None:
-        self.pool = ThreadPoolExecutor(max(CORES - 1, 1), "xmir-cpu")
-
-
-_helpers = _Helpers()
+_helpers = Daemons("xmir-cpu", max(CORES - 1, 1))
 
 
 class RunningLaunch:
@@ -55,12 +44,14 @@ class RunningLaunch:
         work: Callable[[int, int], int],
         slot_shift: int,
         panic_record: int,
+        check_for_stop: Callable[[], None],
     ) -> None:
         self._symbol = symbol
         self._record = record
         self._work = work
         self._slot_shift = slot_shift
         self._panic_record = panic_record
+        self._check_for_stop = check_for_stop
         self._helpers: list[Future[None]] = []
         self._give_up_at: float | None = None
         record.workers = CORES
@@ -69,8 +60,9 @@ class RunningLaunch:
     def run(self) -> None:
         try:
             self._run_worker(0)
-            if self._helpers:
-                wait([helper for helper in self._helpers if not helper.cancel()])
+            working = [helper for helper in self._helpers if not helper.cancel()]
+            while working:
+                working = wait(working, _SLICE_NANOSECONDS / 1e9).not_done
         finally:
             self._record.stop = True
             self._join()
@@ -87,10 +79,9 @@ class RunningLaunch:
     def _recruit(self) -> None:
         record = self._record
         unclaimed = record.clusters // record.resident_clusters - record.claimed[0]
-        # At interpreter exit no thread can start, and the caller does all the work.
-        with contextlib.suppress(RuntimeError):
+        with contextlib.suppress(NoThread):
             for number in range(1, min(CORES, unclaimed + 1)):
-                self._helpers.append(_helpers.pool.submit(self._run_worker, number))
+                self._helpers.append(_helpers.submit(functools.partial(self._run_worker, number)))
 
     def _run_worker(self, number: int) -> None:
         record = self._record
@@ -130,6 +121,7 @@ class RunningLaunch:
         return bool(self._panic_record and ctypes.c_uint32.from_address(self._panic_record).value)
 
     def _check_for_end(self) -> None:
+        self._check_for_stop()
         if self._has_panicked():
             if self._give_up_at is None:
                 self._give_up_at = time.monotonic() + _PANIC_GRACE_SECONDS

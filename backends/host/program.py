@@ -8,6 +8,7 @@ import math
 import os
 import threading
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 from ...errors import CompileError, DeviceError, LaunchError
@@ -69,10 +70,12 @@ class HostProgram:
         cluster: Dimensions = (1, 1, 1),
         cooperative: bool = False,
         panic_record: int = 0,
+        check_for_stop: Callable[[], None] = lambda: None,
     ) -> None:
         """Run a kernel to its end. `parameters` is the address of an array of pointers, one for each.
 
         Once the word at `panic_record` is set, threads that cannot finish are dropped without an error.
+        `check_for_stop` is called many times a second, and what it raises ends the launch.
         However this returns, no thread of the launch is still running.
         """
         kernel = self._kernel(symbol)
@@ -106,7 +109,7 @@ class HostProgram:
             dynamic_bytes=shared_bytes,
             stack_bytes=self._stack_bytes,
         )
-        RunningLaunch(symbol, record, self._work, self._slot_shift.value, panic_record).run()
+        RunningLaunch(symbol, record, self._work, self._slot_shift.value, panic_record, check_for_stop).run()
 
     def _kernel(self, symbol: str) -> Kernel:
         if symbol in self._refused:

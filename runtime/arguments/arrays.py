@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import array
+import contextlib
 import ctypes
 import math
 import sys
@@ -38,6 +39,8 @@ class Array:
     """Why a kernel may not write it, if it may not."""
     copied: bool = False
     """Whether a launch works on a copy wherever that is needed, as it does for NumPy's arrays."""
+    storage: object = None
+    """If the array is one of ours, what holds its memory."""
 
     @property
     def size(self) -> int:
@@ -52,7 +55,9 @@ class ArrayOwner:
     @staticmethod
     def array_of(owner: ArrayOwner) -> Array:
         held = owner._array
-        return Array(owner, held.address, held.shape, held.dtype, held.dtype_name, held.gpu)
+        return Array(
+            owner, held.address, held.shape, held.dtype, held.dtype_name, held.gpu, storage=held.owner
+        )
 
 
 def as_array(value: Any, stream: int | None = None) -> Array | None:
@@ -71,7 +76,10 @@ def as_array(value: Any, stream: int | None = None) -> Array | None:
     except (AttributeError, TypeError, RuntimeError):
         # Some libraries raise the latter two for an array on the host, or of a type that NumPy lacks.
         return _from_dlpack(value, stream) if hasattr(value, "__dlpack__") else None
-    return _from_cuda_interface(value, interface)
+    described = _from_cuda_interface(value, interface)
+    if described.stream is None:
+        _learn_order(described, value, stream, is_promised_ready="stream" in interface)
+    return described
 
 
 def _from_numpy(value: np.ndarray[Any, Any]) -> Array:
@@ -115,8 +123,25 @@ def _from_cuda_interface(value: object, interface: dict[str, Any]) -> Array:
     _require_contiguous(shape, interface.get("strides"), dtype.itemsize)
     # The protocol calls the default stream 1, and the driver also calls it 0.
     stream = 0 if interface.get("stream") == 1 else interface.get("stream")
+    if not (stream is None or (type(stream) is int and 0 <= stream < 1 << 64)):
+        raise Refusal(f"its __cuda_array_interface__ is malformed: the stream is {stream!r}")
     read_only = "the array is read-only" if frozen else ""
     return Array(value, address or 0, shape, dtype, str(dtype), _gpu_holding(address), stream, read_only)
+
+
+def _learn_order(described: Array, value: object, stream: int | None, *, is_promised_ready: bool) -> None:
+    """The interface names no stream. Before version 3 it could not, and JAX gives it while work is still queued."""
+    if hasattr(value, "__dlpack__") and described.size:
+        with contextlib.suppress(Refusal):
+            described.owner = (value, dlpack.export(value, stream or 0).capsule)
+            described.stream = _dlpack_stream(stream, described.read_only)
+    if described.stream is None and not is_promised_ready:
+        described.stream = 0
+
+
+def _dlpack_stream(stream: int | None, read_only: str) -> int:
+    """DLPack hides the producer's stream. The default one stands in for it, if the array can change at all."""
+    return (stream or 0) if read_only else 0
 
 
 def _gpu_holding(address: int | None) -> int:
@@ -128,6 +153,9 @@ def _gpu_holding(address: int | None) -> int:
 def _from_dlpack(value: object, stream: int | None) -> Array:
     tensor = dlpack.export(value, stream or 0)
     _require_contiguous(tensor.shape, tensor.strides, 1)
+    # JAX's arrays never change, but its capsules are of a version that cannot say so.
+    is_jax = isinstance(value, getattr(sys.modules.get("jax"), "Array", ()))
+    read_only = "the array is read-only" if tensor.read_only or is_jax else ""
     return Array(
         (value, tensor.capsule),
         tensor.address,
@@ -135,8 +163,8 @@ def _from_dlpack(value: object, stream: int | None) -> Array:
         _dtype_named(tensor.dtype_name, tensor.item_size),
         tensor.dtype_name,
         HOST if tensor.gpu is None else tensor.gpu,
-        None if tensor.gpu is None else stream or 0,
-        "the array is read-only" if tensor.read_only else "",
+        None if tensor.gpu is None else _dlpack_stream(stream, read_only),
+        read_only,
     )
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import struct
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -25,6 +26,8 @@ from .values import POINTER_KINDS, pack
 
 Converter = Callable[[Any, list[Any], list[Region], int | None], None]
 """Checks a value, and appends its words and its regions."""
+Marshalled = tuple[bytes, list[Region], Sequence[object]]
+"""A packet's data, its regions, and the tensors of PyTorch that the kernel may write."""
 
 
 class Marshaller:
@@ -56,14 +59,31 @@ class Marshaller:
             Requirement(signature.name, text, self._operands) for text in signature.contract.requires
         ]
 
-    def marshal(self, arguments: Sequence[Any], stream: int | None) -> tuple[bytes, list[Region]]:
+    def marshal(self, arguments: Sequence[Any], stream: int | None) -> Marshalled:
         if self.shortcut and (found := self.shortcut(arguments)) and (place := self._places.get(found[1])):
-            data, regions = found[0], place
+            data, regions, written = found[0], place, found[2]
         else:
             data, regions = self._convert(arguments, stream)
+            tensor_class = getattr(sys.modules.get("torch"), "Tensor", ())
+            written = [
+                one.owner for one in regions if one.role.writable and isinstance(one.owner, tensor_class)
+            ]
         for requirement in self._requirements:
             requirement.check(data)
-        return data, regions
+        return data, regions, written
+
+    @functools.cached_property
+    def mark_written(self) -> Callable[[Sequence[object]], None]:
+        """Raises tensors' versions, by which autograd notices that a value which it saved has changed."""
+        torch = sys.modules["torch"]
+        if torch.__version__ >= "2.5":
+            return torch._C._increment_version
+
+        def one_by_one(tensors: Sequence[object]) -> None:
+            for tensor in tensors:
+                torch.autograd.graph.increment_version(tensor)
+
+        return one_by_one
 
     def _convert(self, arguments: Sequence[Any], stream: int | None) -> tuple[bytes, list[Region]]:
         converters = self._converters

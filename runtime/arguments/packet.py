@@ -42,6 +42,8 @@ class Region:
     copied: bool = False
     validate: Callable[[NDArray[np.uint8]], None] | None = None
     """Set where the contents need a check and the host cannot read them."""
+    storage: object = None
+    """If the array is one of ours, what holds its memory."""
 
     def conflicts_with(self, other: Region) -> bool:
         overlap = max(self.start, other.start) < min(self.end, other.end)

@@ -34,6 +34,14 @@ class Descriptor(ArrayOwner):
 
     target: Array
 
+    def _current_target(self, stream: int | None) -> Array:
+        return self.target
+
+    @staticmethod
+    def target_of(descriptor: Descriptor, stream: int | None) -> Array:
+        """As a launch on `stream` finds it."""
+        return descriptor._current_target(stream)
+
 
 class Pointer:
     """One pointer in a kernel's parameters. Its words are an address, then a length and a row width if any."""
@@ -75,9 +83,7 @@ class Pointer:
             regions.append(self._region(array))
             address = array.address if array.size or (role.raw and not self._is_slice) else role.align
             if isinstance(value, Descriptor):
-                target, indirect = value.target, Role(role.argument, False, True, 1, None)
-                end = target.address + target.size
-                regions.append(Region(indirect, target.owner, target.address, end, target.gpu, target.stream))
+                regions.append(self._region_behind(Descriptor.target_of(value, stream)))
             self._remember(value, array)
         words.append(address)
         if self._is_slice:
@@ -129,12 +135,20 @@ class Pointer:
                 f"the array is misaligned: `{self.element.name}` needs a multiple of {role.align} bytes"
             )
         region = Region(role, array.owner, address, address + size, array.gpu, array.stream, array.copied)
+        region.storage = array.storage
         if size and self._is_restricted:
             if array.gpu == HOST:
                 self._validate(host_bytes(address, size))
             elif array.dtype.kind != "b":
                 region.validate = self._validate_later
         return region
+
+    def _region_behind(self, target: Array) -> Region:
+        role = Role(self.role.argument, False, True, 1, None)
+        end = target.address + target.size
+        return Region(
+            role, target.owner, target.address, end, target.gpu, target.stream, storage=target.storage
+        )
 
     def _validate(self, data: NDArray[np.uint8]) -> None:
         require_valid(self._types, self.element, data)

@@ -22,15 +22,15 @@ from .refusal import Refusal
 from .type_table import TypeTable
 from .values import pack
 
-Shortcut = Callable[[Sequence[Any]], tuple[bytes, int] | None]
-"""Gives the packet's data, and the ordinal of the tensors' device."""
+Shortcut = Callable[[Sequence[Any]], tuple[bytes, int, Sequence[object]] | None]
+"""Gives the packet's data, the ordinal of the tensors' device, and the tensors that may be written."""
 
 _TEMPLATE = """
 def shortcut(arguments):
     try:
         {values}, = arguments
         if {conditions}:
-            return pack_words({words}), gpu
+            return pack_words({words}), gpu, ({written})
     except doubts:
         pass
 """
@@ -74,7 +74,11 @@ def make_shortcut(
         if (one.role.writable or other.role.writable) and not (one.role.raw or other.role.raw):
             conditions.append(f"(start{i} + size{i} <= start{j} or start{j} + size{j} <= start{i})")
     values = ", ".join(f"v{i}" for i in range(len(parameters)))
-    exec(_TEMPLATE.format(values=values, conditions=" and ".join(conditions), words=", ".join(words)), names)
+    written = "".join(f"v{i}, " for i, pointer in pointers.items() if pointer.role.writable)
+    text = _TEMPLATE.format(
+        values=values, conditions=" and ".join(conditions), words=", ".join(words), written=written
+    )
+    exec(text, names)
     return names["shortcut"]
 
 

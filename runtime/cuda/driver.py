@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..arguments.refusal import Refusal
 cu: Any = importlib.import_module("cuda.bindings.driver")
 
 # After one of these faults, the driver fails every call in the context until the process ends.
-_FATAL = {214, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721}
+_FATAL = {214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911}
 _HINTS = {
     3: "a process that forks after using CUDA cannot use it in the child",
     200: "the driver may be older than the ptxas that built this code",
@@ -67,3 +68,14 @@ def is_capturing(stream: int) -> bool:
     if status:
         raise failure(status, "cuStreamIsCapturing")
     return bool(capturing)
+
+
+def current_streams(ordinal: int) -> list[int]:
+    """Those on which this thread's calls of PyTorch and CuPy would run. Neither library is made to start."""
+    streams: list[int] = []
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    if torch and torch.cuda.is_initialized():
+        streams.append(torch._C._cuda_getCurrentRawStream(ordinal))
+    if cupy:
+        streams.append(cupy.cuda.get_current_stream(ordinal).ptr)
+    return streams

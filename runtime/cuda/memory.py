@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Protocol
 
 from .driver import call, cu
 from .gpu import Gpu
@@ -13,24 +13,48 @@ def whole_words(size: int) -> int:
     return size + -size % 4
 
 
+class Use(Protocol):
+    """A launch that was given some memory."""
+
+    def precede(self, stream: int) -> None:
+        """Make later work on `stream` wait for it."""
+
+
 class DeviceMemory:
     """Whoever launches on it keeps it alive, so it is idle when it is dropped, unless it was exported."""
 
     address = 0
     exported = False
-    """Whether another library may have queued work on it."""
+    """Whether another library, or a graph, may have queued work on it."""
 
     def __init__(self, gpu: Gpu, size: int) -> None:
         self.gpu = gpu
         self._size = size
+        self._last_write: dict[int, Use] = {}
+        self._reads: dict[int, Use] = {}
+        """On each stream, the latest since that write."""
         if size:
             with gpu.current():
-                self.address = int(
-                    call(cu.cuMemAllocFromPoolAsync, whole_words(size), gpu.pool, gpu.transfer_stream)
-                )
+                self.address = gpu.allocate(whole_words(size))
+
+    def order_before(self, stream: int, writes: bool) -> None:
+        """Make a launch on `stream` wait for those on other streams that it would race with."""
+        for uses in (self._last_write, self._reads) if writes else (self._last_write,):
+            for other, use in list(uses.items()):
+                if other != stream:
+                    use.precede(stream)
+
+    def note_use(self, stream: int, writes: bool, use: Use) -> None:
+        if writes:
+            self._last_write, self._reads = {stream: use}, {}
+        else:
+            self._reads[stream] = use
 
     def clear(self) -> None:
-        self._transfer(cu.cuMemsetD8Async, self.address, 0)
+        if self._size:
+            with self.gpu.current():
+                call(cu.cuMemsetD8Async, self.address, 0, self._size, self.gpu.transfer_stream)
+                call(cu.cuStreamSynchronize, self.gpu.transfer_stream)
 
     def upload(self, source: int) -> None:
         self._transfer(cu.cuMemcpyHtoDAsync, self.address, source)
@@ -42,10 +66,11 @@ class DeviceMemory:
         if self._size:
             with self.gpu.current():
                 if self.exported:
-                    call(cu.cuCtxSynchronize)
-                call(function, destination, source, self._size, self.gpu.transfer_stream)
-                call(cu.cuStreamSynchronize, self.gpu.transfer_stream)
+                    self.gpu.wait_for_all()
+                self.gpu.transfer(function, destination, source, self._size)
 
     def __del__(self) -> None:
-        if self.address:
-            self.gpu.free(self.address, wait=self.exported)
+        if self.address and self.exported:
+            self.gpu.retire(self.address, self._size)
+        elif self.address:
+            self.gpu.free(self.address)

@@ -6,6 +6,7 @@ import ctypes
 import math
 import os
 import threading
+import weakref
 from typing import Any
 
 from ...errors import DeviceError, KernelPanic, LaunchError
@@ -15,13 +16,18 @@ from ..arguments.packet import Frame
 from ..device import Entry
 from ..geometry import require_shared_fits
 from ..panics import decode_panic
+from . import graphs
 from .driver import call, cu, failure
-from .gpu import Gpu
+from .gpu import Gpu, opened_gpus
 
 _PORTABLE_CLUSTER_SIZE = 8
 _MOST_RETIRED = 32
 _SHAPE_REFUSED = {1, 701, 720, 912}
 """An invalid value, too many resources, too large a cooperative launch, an invalid cluster."""
+
+
+def is_filled(record: int) -> bool:
+    return ctypes.c_uint32.from_address(record).value != 0
 
 
 class Function:
@@ -108,8 +114,8 @@ class Module:
         self._interface = interface
         self.functions: list[Function] = []
         self.has_untracked_launches = False
-        self.captured: dict[int, object] | None = None
-        """Once a graph holds a launch, its arguments. A graph can be replayed at any time, so nothing is freed."""
+        self.graphs: weakref.WeakSet[graphs.Graph] = weakref.WeakSet()
+        """Those that can replay one of its launches, at any time."""
         self.retired = False
         with _lock:
             _modules.append(self)
@@ -128,7 +134,7 @@ class Module:
             call(cu.cuStreamSynchronize, self.gpu.transfer_stream)
 
     def panic_in(self, record: int) -> KernelPanic | None:
-        if not ctypes.c_uint32.from_address(record).value:
+        if not is_filled(record):
             return None
         return decode_panic(
             ctypes.string_at(record, PANIC_RECORD_SIZE), self._interface.panic_sites, self.gpu.read
@@ -143,7 +149,7 @@ class Module:
     def unload(self) -> None:
         for function in self.functions:
             if function.shared_record:
-                self.gpu.release_record(function.shared_record)
+                self.gpu.release_record(function.shared_record, is_clean=False)
         self.functions.clear()
         cu.cuModuleUnload(self.handle)
 
@@ -152,36 +158,58 @@ _modules: list[Module] = []
 _lock = threading.RLock()
 
 
-def _collect() -> None:
-    """Wait for launches that have no job, report their panics, and unload modules that nothing can launch."""
-    with _lock:
-        for gpu in {module.gpu for module in _modules}:
-            modules = [module for module in _modules if module.gpu is gpu]
-            retired = [module for module in modules if module.retired and module.captured is None]
-            untracked = [module for module in modules if module.has_untracked_launches]
-            for module in untracked:
-                module.has_untracked_launches = module.captured is not None
-            _modules[:] = [module for module in _modules if module not in retired]
-            if untracked or retired:
-                _collect_on(gpu, untracked, retired)
+def _is_unused(module: Module) -> bool:
+    return module.retired and not module.graphs
 
 
-def _collect_on(gpu: Gpu, untracked: list[Module], retired: list[Module]) -> None:
+def _collect(patience: float | None = None) -> None:
+    """Wait for launches that have no job, report their panics, and free what nothing can use any more."""
+    for gpu in opened_gpus():
+        untracked = [module for module in _modules if module.gpu is gpu and module.has_untracked_launches]
+        try:
+            with gpu.current():
+                if untracked and not _wait_for_untracked(gpu, untracked, patience):
+                    continue
+                graphs.release_deleted(promptly=True)
+                gpu.free_retired(patience)
+                if patience is None:
+                    _unload_unused(gpu)
+        except DeviceError as error:
+            if untracked:
+                jobs.report(error)
+
+
+def _wait_for_untracked(gpu: Gpu, modules: list[Module], patience: float | None) -> bool:
+    for module in modules:
+        module.has_untracked_launches = bool(module.graphs)
     try:
-        with gpu.current():
-            call(cu.cuCtxSynchronize)
-            for module in untracked:
-                module.report_untracked_panics()
-            for module in retired:
-                module.unload()
-    except DeviceError as error:
-        if untracked:
-            jobs.report(error)
+        has_ended = gpu.wait_for_all(patience)
+    except DeviceError:
+        raise
+    except BaseException:
+        for module in modules:
+            module.has_untracked_launches = True
+        raise
+    with _lock:
+        for module in modules:
+            module.report_untracked_panics()
+    return has_ended
 
 
-def unload_if_many_are_retired() -> None:
+def _unload_unused(gpu: Gpu) -> None:
+    def is_due(module: Module) -> bool:
+        return module.gpu is gpu and _is_unused(module) and not module.has_untracked_launches
+
+    if any(map(is_due, _modules)) and not gpu.is_seen_capturing():
+        with _lock:
+            unused = list(filter(is_due, _modules))
+            _modules[:] = [module for module in _modules if module not in unused]
+        gpu.call_aside(lambda: [module.unload() for module in unused])
+
+
+def unload_if_many_are_retired(gpu: Gpu) -> None:
     """Unloading waits for the GPU, so it happens in batches, or in `synchronize`."""
-    if sum(module.retired and module.captured is None for module in _modules) >= _MOST_RETIRED:
+    if sum(map(_is_unused, _modules)) >= _MOST_RETIRED and not gpu.is_seen_capturing():
         _collect()
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 import threading
 import weakref
@@ -10,16 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import LaunchError
+from ...errors import DeviceError, LaunchError
 from ...signature import Dim3, ModuleInterface
 from .. import jobs
 from ..arguments.arrays import HOST, TORCH_STREAM
 from ..arguments.packet import Region, address_of
-from ..device import Entry, Packet, Program, Settings, Work, place_of
+from ..device import Ended, Entry, Packet, Program, Settings, Work, place_of
+from . import graphs
 from .discovery import ANY_GPU, require_gpu
-from .driver import call, cu, is_capturing
-from .gpu import open_gpu
-from .module import Function, Module, retire, unload_if_many_are_retired
+from .driver import call, cu, current_streams, failure, is_capturing
+from .gpu import NOT_READY, Gpu, open_gpu, poll
+from .memory import DeviceMemory
+from .module import Function, Module, is_filled, retire, unload_if_many_are_retired
 from .staging import Staging
 
 _current_context = cu.cuCtxGetCurrent
@@ -30,40 +33,42 @@ def _torch_stream(ordinal: int) -> int:
 
 
 class _CudaWork(Work):
+    _status: Any = NOT_READY
+
     def __init__(self, function: Function, staging: Staging | None, record: int, event: Any) -> None:
         self._function = function
         self._staging = staging
         self._record = record
         self._event = event
 
-    def is_ready(self) -> bool:
-        with self._function.gpu.current():
-            return cu.cuEventQuery(self._event)[0] != cu.CUresult.CUDA_ERROR_NOT_READY
+    def precede(self, stream: int) -> None:
+        if (event := self._event) is not None:
+            call(cu.cuStreamWaitEvent, stream, event, 0)
+
+    def wait(self, seconds: float) -> bool:
+        event = self._event
+        if self._status is NOT_READY and (status := poll(event, seconds)) is not NOT_READY:
+            self._status = status
+        return self._status is not NOT_READY
 
     def finish(self) -> None:
-        gpu, staging = self._function.gpu, self._staging
-        with gpu.current():
-            call(cu.cuEventSynchronize, self._event)
-            panic = self._function.module.panic_in(self._record) if self._record else None
-            if staging:
-                staging.copy_back()
-                staging.release()
-        event, record, self._event, self._record = self._event, self._record, None, 0
-        gpu.release_event(event)
+        if self._status:
+            raise failure(self._status, "waiting for the launch")
+        gpu, staging, record, panic = self._function.gpu, self._staging, self._record, None
+        if staging or (record and is_filled(record)):
+            with gpu.current():
+                panic = self._function.module.panic_in(record) if record else None
+                if staging:
+                    staging.copy_back()
+                    staging.release()
+        event, self._event, self._record, self._staging = self._event, None, 0, None
+        self.host_regions = ()
+        if event is not None:
+            gpu.release_event(event)
         if record:
-            gpu.release_record(record)
+            gpu.release_record(record, is_clean=panic is None)
         if panic:
             raise panic
-
-
-class _Captured(Work):
-    """Nothing runs until the graph is replayed."""
-
-    def is_ready(self) -> bool:
-        return True
-
-    def finish(self) -> None:
-        pass
 
 
 class CudaProgram(Program):
@@ -90,7 +95,7 @@ class CudaProgram(Program):
     def _shortcut(
         self, entry: Entry, settings: Settings, regions: list[Region]
     ) -> tuple[Function, int] | None:
-        """The function and the stream, if a launch needs no loading, copying, ordering or change of context."""
+        """The function and the stream, if a launch needs no loading, copying, ordering, capture or context."""
         if not regions:
             return None
         ordinal = regions[0].gpu
@@ -101,7 +106,7 @@ class CudaProgram(Program):
         if function is None or int(_current_context()[1] or 0) != function.gpu.context_handle:
             return None
         stream = _torch_stream(ordinal)
-        return (function, stream) if settings.stream in (None, stream) else None
+        return (function, stream) if settings.stream in (None, stream) and not is_capturing(stream) else None
 
     def enqueue_untracked(
         self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
@@ -115,17 +120,15 @@ class CudaProgram(Program):
         ):
             return False
         function, stream = found
-        module = function.module
-        if stream and module.captured is None and is_capturing(stream):
-            module.captured = {}
+        function.gpu.make_room_for_untracked(stream)
+        function.module.has_untracked_launches = True
         function.launch(grid, block, settings.shared_bytes, stream, data, function.shared_record)
-        module.has_untracked_launches = True
         return True
 
-    def submit(self, packet: Packet, *, blocking: bool) -> Work:
+    def submit(self, packet: Packet, blocking: bool) -> Work:
         entry, settings, regions = packet.entry, packet.settings, packet.regions
-        if (found := self._shortcut(entry, settings, regions)) and not is_capturing(found[1]):
-            return _launch(found[0], packet, found[1], None)
+        if found := self._shortcut(entry, settings, regions):
+            return self._launch(found[0], packet, found[1], None)
         if not self._modules:
             require_gpu(self._ordinal)
         gpu = open_gpu(self._choose_gpu(packet))
@@ -135,18 +138,53 @@ class CudaProgram(Program):
         on_host = [region for region in regions if region.gpu == HOST and region.start < region.end]
         jobs.order_after_pending(on_host, None)
         with gpu.current():
-            capturing = is_capturing(stream)
-            function = self._functions.get((entry, gpu.ordinal)) or self._load(entry, gpu.ordinal, capturing)
+            capturing = [one for one in dict.fromkeys([stream, *producers]) if is_capturing(one)]
+            function = self._functions.get((entry, gpu.ordinal)) or self._load(entry, gpu, bool(capturing))
             function.require_fit(packet.block, settings.shared_bytes)
             if capturing:
-                return self._capture(function, packet, stream)
-            _validate_contents(function, packet, producers)
-            for producer in producers:
-                if producer != stream:
-                    gpu.order(producer, stream)
-            work = _launch(function, packet, stream, Staging(gpu, stream, on_host) if on_host else None)
+                return _capture(function, packet, stream if settings.stream else capturing[0], capturing)
+            work = self._launch_in_order(function, packet, stream, producers, on_host)
         work.host_regions = [region for region in on_host if region.role.writable]
         return work
+
+    def _launch_in_order(
+        self, function: Function, packet: Packet, stream: int, producers: list[int], on_host: list[Region]
+    ) -> Work:
+        """To each array's own stream, the launch looks as if it had been made there."""
+        gpu, buffers = function.gpu, _buffers_among(packet.regions)
+        if any(memory.exported for memory, _ in buffers) and not gpu.is_seen_capturing():
+            producers = list(dict.fromkeys([*producers, 0, *current_streams(gpu.ordinal)]))
+        _validate_contents(gpu, packet, producers)
+        others = [producer for producer in producers if producer != stream]
+        for other in others:
+            gpu.order(other, stream)
+        for memory, writes in buffers:
+            memory.order_before(stream, writes)
+        work = self._launch(function, packet, stream, Staging(gpu, stream, on_host) if on_host else None)
+        for memory, writes in buffers:
+            memory.note_use(stream, writes, work)
+        for other in others:
+            work.precede(other)
+        return work
+
+    def _launch(self, function: Function, packet: Packet, stream: int, staging: Staging | None) -> _CudaWork:
+        gpu = function.gpu
+        record = gpu.take_record() if function.can_panic else 0
+        try:
+            data = staging.copy_in(packet.data) if staging else packet.data
+            function.launch(packet.grid, packet.block, packet.settings.shared_bytes, stream, data, record)
+            if staging:
+                staging.queue_copy_out()
+            return _CudaWork(function, staging, record, gpu.record_event(stream))
+        except BaseException:
+            # No handle will own these, and they may go only once the stream is past them.
+            with contextlib.suppress(DeviceError):
+                if staging:
+                    staging.discard_outputs()
+                jobs.adopt_remains(
+                    self, packet, _CudaWork(function, staging, record, gpu.record_event(stream))
+                )
+            raise
 
     def _choose_gpu(self, packet: Packet) -> int | None:
         ordinal, decided_by = self._ordinal, f"the kernel runs on {self.name}"
@@ -164,41 +202,27 @@ class CudaProgram(Program):
             )
         return of_stream if ordinal is None else ordinal
 
-    def _load(self, entry: Entry, ordinal: int, capturing: bool) -> Function:
+    def _load(self, entry: Entry, gpu: Gpu, capturing: bool) -> Function:
+        image = b""
+        if gpu.ordinal not in self._modules:
+            image = self._image_for(gpu.capability)
+            if not capturing:
+                unload_if_many_are_retired(gpu)
+        return gpu.call_aside(lambda: self._load_now(entry, gpu, image))
+
+    def _load_now(self, entry: Entry, gpu: Gpu, image: bytes) -> Function:
+        ordinal = gpu.ordinal
         with self._loading:
             if ordinal not in self._modules:
-                gpu = open_gpu(ordinal)
-                if not capturing:
-                    unload_if_many_are_retired()
                 if self._stack_bytes:
                     gpu.reserve_stack(self._stack_bytes)
-                module = Module(gpu, self._image_for(gpu.capability), self.interface)
-                self._modules[ordinal] = module
+                module = Module(gpu, image, self.interface)
                 for symbol, data in self._statics.items():
                     module.write_static(symbol, data)
+                self._modules[ordinal] = module
             if (entry, ordinal) not in self._functions:
                 self._functions[entry, ordinal] = self._modules[ordinal].function(entry)
             return self._functions[entry, ordinal]
-
-    def _capture(self, function: Function, packet: Packet, stream: int) -> Work:
-        settings, module = packet.settings, function.module
-        if packet.has_handle or settings.epilogue or settings.background:
-            raise LaunchError(
-                f"`{packet.entry.signature.name}`: the stream is capturing a graph, so nothing can wait for "
-                "this launch; use `enqueue`, with no epilogue or background work"
-            )
-        for region in packet.regions:
-            if (region.copied and region.start < region.end) or region.validate:
-                reason = "a graph cannot copy an array from the host, nor check its values"
-                raise packet.entry.marshaller.refuse(region.role.argument, reason)
-        if module.captured is None:
-            module.captured = {}
-        module.captured |= {id(one.owner): one.owner for one in packet.regions if one.stream != TORCH_STREAM}
-        function.launch(
-            packet.grid, packet.block, settings.shared_bytes, stream, packet.data, function.shared_record
-        )
-        module.has_untracked_launches = True
-        return _Captured()
 
     def write_static(self, symbol: str, data: bytes) -> None:
         with self._loading:
@@ -208,23 +232,39 @@ class CudaProgram(Program):
                     module.write_static(symbol, data)
 
 
-def _launch(function: Function, packet: Packet, stream: int, staging: Staging | None) -> Work:
-    gpu = function.gpu
-    record = gpu.take_record() if function.can_panic else 0
-    try:
-        data = staging.copy_in(packet.data) if staging else packet.data
-        function.launch(packet.grid, packet.block, packet.settings.shared_bytes, stream, data, record)
-        if staging:
-            staging.queue_copy_out()
-        return _CudaWork(function, staging, record, gpu.record_event(stream))
-    except BaseException:
-        # No handle will own these, so they may go only once the stream is past them.
-        cu.cuStreamSynchronize(stream)
-        if staging:
-            staging.release()
-        if record:
-            gpu.release_record(record)
-        raise
+def _buffers_among(regions: list[Region]) -> list[tuple[DeviceMemory, bool]]:
+    """Each with whether it is written."""
+    return [(one.storage, one.role.writable) for one in regions if isinstance(one.storage, DeviceMemory)]
+
+
+def _capture(function: Function, packet: Packet, stream: int, capturing: list[int]) -> Work:
+    """Nothing runs until the graph is replayed. If only the arrays' stream is capturing, the launch's joins it."""
+    settings, gpu = packet.settings, function.gpu
+    if packet.has_handle or settings.epilogue or settings.background:
+        raise LaunchError(
+            f"`{packet.entry.signature.name}`: the stream is capturing a graph, so nothing can wait for "
+            "this launch; use `enqueue`, with no epilogue or background work"
+        )
+    for region in packet.regions:
+        if (region.copied and region.start < region.end) or region.validate:
+            reason = "a graph cannot copy an array from the host, nor check its values"
+            raise packet.entry.marshaller.refuse(region.role.argument, reason)
+    graph = graphs.captured_by(capturing[0])
+    # As for its own operators, PyTorch's tensors are the user's to keep, and their memory the graph's to reuse.
+    graph.hold(one.owner for one in packet.regions if one.stream != TORCH_STREAM)
+    for memory, _ in _buffers_among(packet.regions):
+        memory.exported = True
+    function.module.graphs.add(graph)
+    function.module.has_untracked_launches = True
+    others = [other for other in capturing if other != stream]
+    for other in others:
+        gpu.order(other, stream)
+    function.launch(
+        packet.grid, packet.block, settings.shared_bytes, stream, packet.data, function.shared_record
+    )
+    for other in others:
+        gpu.order(stream, other)
+    return Ended()
 
 
 def _gpu_of_stream(stream: object) -> int | None:
@@ -233,14 +273,13 @@ def _gpu_of_stream(stream: object) -> int | None:
     return int(ordinal) if kind == "cuda" and ordinal.isdigit() else None
 
 
-def _validate_contents(function: Function, packet: Packet, producers: list[int]) -> None:
+def _validate_contents(gpu: Gpu, packet: Packet, producers: list[int]) -> None:
     """Only the host can check for invalid values, so such arrays are read back first."""
     for region in packet.regions:
         if region.validate:
             jobs.wait_for_users_of(region.owner)
             for producer in producers:
-                call(cu.cuStreamSynchronize, producer)
-            contents, stream = np.empty(region.end - region.start, np.uint8), function.gpu.transfer_stream
-            call(cu.cuMemcpyDtoHAsync, address_of(contents), region.start, contents.size, stream)
-            call(cu.cuStreamSynchronize, stream)
+                gpu.wait_for_stream(producer)
+            contents = np.empty(region.end - region.start, np.uint8)
+            gpu.transfer(cu.cuMemcpyDtoHAsync, address_of(contents), region.start, contents.size)
             region.validate(contents)

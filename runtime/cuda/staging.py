@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import collections
-import ctypes
 import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..arguments.packet import ALLOCATION_ALIGNMENT, Region, redirect
+from ..waiting import copy_bytes
 from .driver import call, cu
 from .gpu import Gpu
 from .memory import whole_words
@@ -29,16 +29,16 @@ class _PinnedPool:
         """By size, with the size that was used least recently first."""
         self._free_bytes = 0
 
-    def take(self, size: int) -> tuple[int, int]:
+    def take(self, gpu: Gpu, size: int) -> tuple[int, int]:
         step = max(4096, 1 << max(0, size.bit_length() - 3))
         size += -size % step
         with self._lock:
             if blocks := self._free.get(size):
                 self._free_bytes -= size
                 return blocks.pop(), size
-        return int(call(cu.cuMemHostAlloc, size, cu.CU_MEMHOSTALLOC_PORTABLE)), size
+        return int(gpu.call_aside(lambda: call(cu.cuMemHostAlloc, size, cu.CU_MEMHOSTALLOC_PORTABLE))), size
 
-    def release(self, address: int, size: int) -> None:
+    def release(self, gpu: Gpu, address: int, size: int) -> None:
         surplus: list[int] = []
         with self._lock:
             self._free.setdefault(size, []).append(address)
@@ -48,8 +48,8 @@ class _PinnedPool:
                 oldest, blocks = self._free.popitem(last=False)
                 self._free_bytes -= oldest * len(blocks)
                 surplus += blocks
-        for block in surplus:
-            cu.cuMemFreeHost(block)
+        if surplus:
+            gpu.call_aside(lambda: [cu.cuMemFreeHost(block) for block in surplus])
 
 
 _pinned = _PinnedPool()
@@ -90,12 +90,12 @@ class Staging:
             size = span.end - span.start
             align = max(region.role.align for region in span.regions)
             spare = 0 if align <= ALLOCATION_ALIGNMENT and not span.start % align else align
-            span.pinned = _pinned.take(size)
+            span.pinned = _pinned.take(self._gpu, size)
             span.allocation = int(
                 call(cu.cuMemAllocFromPoolAsync, whole_words(size + spare), self._gpu.pool, self._stream)
             )
             span.on_device = span.allocation + (span.start - span.allocation) % align
-            ctypes.memmove(span.pinned[0], span.start, size)
+            copy_bytes(span.pinned[0], span.start, size)
             call(cu.cuMemcpyHtoDAsync, span.on_device, span.pinned[0], size, self._stream)
             for region in span.regions:
                 redirect(redirected, region, span.on_device + region.start - span.start)
@@ -119,7 +119,11 @@ class Staging:
     def copy_back(self) -> None:
         """After the stream has passed `queue_copy_out`."""
         for on_host, pinned, _, size in self._outputs():
-            ctypes.memmove(on_host, pinned, size)
+            copy_bytes(on_host, pinned, size)
+
+    def discard_outputs(self) -> None:
+        for span in self._spans:
+            span.regions.clear()
 
     def release(self) -> None:
         """After the stream has passed every copy."""
@@ -127,7 +131,7 @@ class Staging:
         spans, self._spans = self._spans, []
         for span in spans:
             if span.pinned:
-                _pinned.release(*span.pinned)
+                _pinned.release(self._gpu, *span.pinned)
 
     def _free_device_memory(self) -> None:
         for span in self._spans:

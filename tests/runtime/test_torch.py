@@ -111,7 +111,7 @@ def test_the_shortcut_accepts_only_what_the_marshaller_does():
     ]
     expected = marshaller.marshal(good, None)[0]
     marshaller.prepare_shortcut()
-    assert marshaller.shortcut(good) == (expected, -1)
+    assert marshaller.shortcut(good)[:2] == (expected, -1)
     assert marshaller.shortcut(good[1:]) is None
     taken = 0
     for index in range(len(good)):
@@ -121,3 +121,36 @@ def test_the_shortcut_accepts_only_what_the_marshaller_does():
                 assert found[0] == marshaller.marshal(arguments, None)[0]
                 taken += 1
     assert taken > 15
+
+
+@pytest.mark.parametrize("way", ["__call__", "start", "enqueue"])
+def test_a_write_raises_the_version_that_autograd_checks(kernels, torch, way):
+    launch, weights = getattr(kernels.add[1, 2], way), torch.ones(4, requires_grad=True)
+    for _ in range(2):
+        read, written = torch.ones(4), torch.ones(4)
+        losses = (weights * read).sum(), (weights * written).sum()
+        launch(read[:2], written[2:])
+        xmir.synchronize()
+        losses[0].backward()
+        with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+            losses[1].backward()
+
+
+def test_a_refused_launch_leaves_the_version_and_a_panic_raises_it(kernels, torch):
+    y = torch.zeros(2)
+    with pytest.raises(xmir.LaunchError, match="shared memory"):
+        kernels.add[1, 2].configure(shared_bytes=1 << 20).enqueue(torch.ones(2), y)
+    assert y._version == 0
+    with pytest.raises(xmir.KernelPanic):
+        kernels.add[1, 2](torch.ones(1), y)
+    assert y._version == 1
+
+
+def test_inference_tensors_have_no_version_to_raise(kernels, torch):
+    ordinary = torch.zeros(2)
+    with torch.inference_mode():
+        x, y = torch.ones(2), torch.zeros(2)
+        kernels.add[1, 2].enqueue(x, y)
+        kernels.add[1, 2].enqueue(x, ordinary)
+    kernels.add[1, 2](x, y)
+    assert (y.tolist(), ordinary._version) == ([2, 2], 1)
