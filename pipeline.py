@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
     from xdsl.passes import ModulePass
 
+    from .dialects import ptx
     from .intrinsics.table import Intrinsic, Table
     from .signature import ModuleInterface
 
@@ -178,6 +179,14 @@ def as_module(code: Code) -> ModuleOp:
     return code
 
 
+def _as_ptx(code: Code) -> ptx.Program:
+    from .dialects.ptx import Program
+
+    if not isinstance(code, Program):
+        raise CompileError("expected PTX, got a module")
+    return code
+
+
 def write(
     code: Code, compilation: Compilation, *, generic: bool = False, locations: bool | None = None
 ) -> str | bytes:
@@ -199,7 +208,7 @@ def write(
 
     with headroom():
         if target == "cubin":
-            return gpu.assemble(str(code), options, compilation.generated).cubin
+            return gpu.assemble(_as_ptx(code), options, compilation.generated).cubin
         return gpu.write(as_module(code), target, options)
 
 
@@ -255,7 +264,7 @@ def for_cuda(
 
     compilation = Compilation(options, "cubin", device="cuda", intrinsics=intrinsics)
     program, interface = _finish_for_launching(module, compilation, passes)
-    code = gpu.assemble(str(program), options, compilation.generated)
+    code = gpu.assemble(_as_ptx(program), options, compilation.generated)
     return CudaCode(code.cubin, code.ptx, code.resources, interface)
 
 

@@ -12,7 +12,7 @@ from ..dialects.llvm.rewriting import ops_in
 from ..dialects.llvm.symbols import AddressOfOp, FuncOp
 from ..dialects.locations import error_at, position_of
 from ..dialects.ptx import Program, UnreadablePtx
-from ..dialects.ptx.origins import origin_of
+from ..dialects.ptx.origins import line_as_read, origin_of
 from ..errors import CompileError, Diagnostic, Position, ToolCrashed
 from ..lowering.text import Output
 from ..options import Options
@@ -66,6 +66,11 @@ def for_ptx(rejection: Rejected, ptx: str, output: Output) -> CompileError:
         path = output.line_table.paths.get(source.file, source.file)
         return CompileError(Diagnostic(_message(rejection), replace(source, file=path)))
     return _error(rejection, _named(function, output) if function else None, output)
+
+
+def for_ptx_file(rejection: Rejected, program: Program) -> CompileError:
+    line = line_as_read(program, rejection.line)
+    return CompileError(Diagnostic(_message(rejection), Position(program.name, line, 1)))
 
 
 def for_unreadable_ptx(error: UnreadablePtx, ptx: str, output: Output) -> CompileError:

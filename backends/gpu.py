@@ -13,7 +13,6 @@ from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
 from ..dialects.ptx import Program, UnreadablePtx, parse_ptx
 from ..dialects.ptx_names import FORWARD
-from ..errors import CompileError
 from ..lowering.reader import Unreadable, read_llvm_ir
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
@@ -100,8 +99,9 @@ def _read(ptx: str, output: Output) -> Program:
         raise blame.for_unreadable_ptx(error, ptx, output) from None
 
 
-def assemble(ptx: str, options: Options, generated: Generated | None) -> GpuCode:
+def assemble(program: Program, options: Options, generated: Generated | None) -> GpuCode:
     """`generated` is None for PTX that was read from a file."""
+    ptx = str(program)
     try:
         if not options.link:
             return GpuCode(ptx, *ptxas.assemble(ptx, options))
@@ -110,7 +110,7 @@ def assemble(ptx: str, options: Options, generated: Generated | None) -> GpuCode
         return GpuCode(ptx, *worker.run(nvjitlink.link_to_cubin, [ours, *others], options, NVJITLINK.path()))
     except Rejected as rejection:
         if generated is None:
-            raise CompileError(str(rejection)) from None
+            raise blame.for_ptx_file(rejection, program) from None
         raise blame.for_ptx(rejection, ptx, generated.output) from None
 
 

@@ -1,4 +1,4 @@
-"""Where a line of PTX came from. This works on tokens, since it must also place what the parser refuses."""
+"""Where a line of PTX came from."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ...errors import Position
 from .lexer import integer_of, is_name, tokenize
+from .parser import parse_ptx
+from .statements import Program
 
 
 class Origin(NamedTuple):
@@ -17,6 +19,7 @@ class Origin(NamedTuple):
 
 
 def origin_of(text: str, line: int) -> Origin:
+    """This works on tokens, since it must also place what the parser refuses."""
     pairs = tokenize(text)
     tokens = [token for _, token in pairs]
     files: dict[int | None, str] = {}
@@ -37,6 +40,12 @@ def origin_of(text: str, line: int) -> Origin:
     if place is None or place[0] not in files:
         return Origin(function, None)
     return Origin(function, Position(files[place[0]], *place[1:]))
+
+
+def line_as_read(program: Program, printed_line: int) -> int:
+    """Passes move lines. This is where the statement on a printed line stood in the text that was read."""
+    pairs = zip(parse_ptx(str(program)).walk(), program.walk(), strict=True)
+    return max((read.line for printed, read in pairs if printed.line <= printed_line), default=0)
 
 
 def _first_name_outside_brackets(tokens: Sequence[str], start: int) -> str | None:

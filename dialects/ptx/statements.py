@@ -18,7 +18,7 @@ class Statement:
     """The white space and comments ahead of it."""
     text: str
     line: int
-    """Where it starts in the text that was parsed, counting from 1."""
+    """Where it starts in the text that was parsed, counting from 1. What a pass makes keeps the line it replaces."""
 
     def __str__(self) -> str:
         return self.before + self.text
@@ -107,10 +107,7 @@ class Scope(Statement):
 
     def walk(self) -> Iterator[Statement]:
         """All that it holds, at any depth, in order."""
-        for statement in self.statements:
-            yield statement
-            if isinstance(statement, Scope):
-                yield from statement.walk()
+        return _walk(self.statements)
 
     def replace(self, replacements: Replacements) -> None:
         """Put new statements in the place of old ones, at any depth. Comments stay where they were."""
@@ -120,10 +117,11 @@ class Scope(Statement):
             if isinstance(old, Scope):
                 old.replace(replacements)
             new = replacements.get(old, (old,))
+            if old in replacements:
+                for statement in _walk(new):
+                    statement.line = old.line
             if new:
-                new[0].before = (
-                    (comments + old.before).replace(_EMPTY_INLINE_PTX, "") if comments else old.before
-                )
+                new[0].before = (comments + old.before).replace(_EMPTY_INLINE_PTX, "")
                 comments = ""
             elif not old.before.isspace():
                 comments += old.before
@@ -166,6 +164,17 @@ class Program:
     def __str__(self) -> str:
         return "".join((*map(str, self.statements), self.ending))
 
+    def walk(self) -> Iterator[Statement]:
+        return _walk(self.statements)
+
     @property
     def functions(self) -> list[Function]:
         return [statement for statement in self.statements if isinstance(statement, Function)]
+
+
+def _walk(statements: Sequence[Statement]) -> Iterator[Statement]:
+    for statement in statements:
+        yield statement
+        inner = statement.body if isinstance(statement, Function) else statement
+        if isinstance(inner, Scope):
+            yield from _walk(inner.statements)

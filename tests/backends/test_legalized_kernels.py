@@ -163,7 +163,7 @@ def test_orderings_and_scopes_reach_the_ptx(route, level):
     for number, (op, pattern) in enumerate(ORDERED.items()):
         found = re.findall(r"\b(?:atom|fence|membar|ld|st)\.(?!param|local)[\w.]+", entry(ptx, f"k{number}_"))
         assert re.match(pattern, " ".join(found)), op
-    assert "xmir.atom" not in ptx
+    assert "xmir_order" not in ptx
 
 
 def volatile_copy(opcode, target, source, length):

@@ -34,7 +34,7 @@ def kernel(body, parameters="%p: !llvm.ptr", name="k"):
 def build(text, **choices):
     options = Options(**choices)
     compilation = Compilation(options, "cubin")
-    return gpu.assemble(str(pipeline.finish(host.parse(text), compilation)), options, compilation.generated)
+    return gpu.assemble(pipeline.finish(host.parse(text), compilation), options, compilation.generated)
 
 
 def generate(text, target, **options):
