@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xdsl.ir import Attribute
@@ -42,20 +42,24 @@ class Arguments:
     def __init__(self, launch: Launch, types: Types, buffers: Sequence[HostBuffer]) -> None:
         self._launch = launch
         self._types = types
-        self._buffers = [(one, whole) for group in _overlapping(buffers) for one, whole in self._adopt(group)]
+        self._buffers: list[tuple[HostBuffer, Allocation]] = []
+        """Each with the allocation that holds it."""
         self._outputs: list[Output] = []
+        for group in _overlapping(buffers):
+            self._adopt(group)
 
     def __enter__(self) -> Arguments:
         return self
 
     def __exit__(self, *_: object) -> None:
+        """Tell the host what is uninitialised, even after a fault, and let go of its memory."""
         for buffer, allocation in self._buffers:
             if buffer.initialised is not None and allocation.initialised is not None:
                 span = buffer.span_in(allocation)
                 buffer.initialised[:] = allocation.initialised[span.start : span.stop]
             allocation.end(None)
 
-    def _adopt(self, group: list[HostBuffer]) -> Iterator[tuple[HostBuffer, Allocation]]:
+    def _adopt(self, group: list[HostBuffer]) -> None:
         first = group[0]
         size = max(buffer.address + buffer.size for buffer in group) - first.address
         allocation = Allocation(
@@ -66,13 +70,14 @@ class Arguments:
             writable=any(buffer.writable for buffer in group),
             host=memoryview((ctypes.c_char * size).from_address(first.address)).cast("B"),
         )
+        # The host knows the addresses of its arrays, and may pass them on as numbers.
         allocation.root_exposed = True
         allocation.resolve = self._launch.host_pointer
         self._launch.exposed.add(allocation)
         for buffer in group:
             if buffer.initialised:
                 allocation.mark_initialised(buffer.span_in(allocation).start, buffer.initialised)
-            yield buffer, allocation
+            self._buffers.append((buffer, allocation))
 
     def decode(self, kernel: mir.FuncOp, arguments: Sequence[bytes]) -> list[Value]:
         """Each of `arguments` is a source parameter's bytes."""
@@ -92,7 +97,7 @@ class Arguments:
     def _find_outputs(self, parameter: Attribute, value: Value) -> None:
         for type_, pointer, element_type, count in writable_pointers(self._types, parameter, value):
             allocation, element = pointer.allocation, self._types.representation(element_type)
-            if not (allocation and allocation.log and element.size) or _is_void(element_type):
+            if not (allocation and allocation.sharing and element.size) or _is_void(element_type):
                 continue
             start = pointer.address - allocation.address
             if count is None:
@@ -100,7 +105,7 @@ class Arguments:
             span = range(start, min(start + count * element.size, allocation.size))
             self._outputs.append(Output(allocation, span, element, not isinstance(type_, mir.PtrType)))
             if isinstance(type_, mir.RefType) and type_.mutable:
-                allocation.log.exchanged.append(span)
+                allocation.sharing.exchanged.append(span)
 
     def _room_after(self, allocation: Allocation, start: int) -> int:
         """The bytes from `start` to the nearest end of a buffer that holds it."""
@@ -108,6 +113,7 @@ class Arguments:
         return min((span.stop - start for span in spans if start in span), default=0)
 
     def check_outputs(self) -> None:
+        """Call it once every thread has finished."""
         typed = {output.allocation for output in self._outputs}
         for output in self._outputs:
             check_output(output)

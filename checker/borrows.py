@@ -1,45 +1,51 @@
-"""Tree Borrows for one allocation. It knows nothing of the dialect, so a program generator can ask it too.
+"""Tree Borrows for one allocation.
+
+Each new reference gets a tag, and a node under the node of the pointer that it was made from. An access is local
+to its pointer's node and that node's ancestors, and foreign to every other node. `permissions` says what each of
+those does, and when it is UB.
 
     tree = BorrowTree(size=4)
     shared = tree.retag(None, 0, 4, mutable=False)      # None is the root
-    tree.allows(shared, 0, 4, write=True)               # False, and nothing changes
-    tree.access(None, 0, 4, write=True)
-    tree.access(shared, 0, 4, write=False)              # raises Undefined
+    tree.allows(shared, 0, 4, WRITE)                    # False, and nothing changes
+    tree.access(None, 0, 4, WRITE)
+    tree.access(shared, 0, 4, READ)                     # raises Undefined
 
-A tag is collected once no Python object refers to it, so long loops keep the tree small.
+It knows nothing of the dialect, so a program generator can ask it too.
 """
 
 from __future__ import annotations
 
 import weakref
 from collections.abc import Sequence
-from itertools import product
+from typing import NamedTuple, TypeAlias
 
 from ..errors import Diagnostic, Position
+from .fast import pruning
+from .fast.states import States, first_states
 from .faults import Undefined
-from .permissions import (
-    CONFLICTED,
-    FOREIGN_READ,
-    UNIQUE,
-    initial,
-)
-from .ranges import RangeMap
-from .tags import Event, Node, State, Tag
+from .nodes import Node
+from .permissions import CONFLICTED, READ, UNIQUE, WRITE, Event, Kind, State
 
-Ranges = Sequence[tuple[int, int]]
+Ranges: TypeAlias = Sequence[tuple[int, int]]
+"""The start and end of each, in order."""
 
-_EXPOSED_TAGS_KEPT = 32
-"""Older ones expose their parents instead. That allows more, and keeps loops of casts linear."""
 
-_FIRST_STATES = {
-    (mutable, protect, freeze): (
-        State(initial(mutable, not freeze, protect), False),
-        State(initial(mutable, False, protect), protect),
-        State(initial(mutable, True, protect), protect and mutable),
-    )
-    for mutable, protect, freeze in product((False, True), repeat=3)
-}
-"""For the bytes outside the pointee, its ordinary bytes, and its `UnsafeCell` bytes."""
+class Tag:
+    """What a pointer holds. The tree holds only the node, and so learns when no pointer is left."""
+
+    __slots__ = ("__weakref__", "node", "tree")
+
+    def __init__(self, tree: BorrowTree, node: Node) -> None:
+        self.tree = tree
+        self.node = node
+        node.holder = weakref.ref(self)
+
+
+class Candidates(NamedTuple):
+    """The exposed tags that a pointer cast from an integer may stand for."""
+
+    nodes: list[Node]
+    root: bool
 
 
 class BorrowTree:
@@ -48,32 +54,43 @@ class BorrowTree:
     The root is Unique and local to every access, so it never changes and needs no node.
     """
 
-    __slots__ = ("_collect_at", "nodes", "root_exposed", "size")
+    __slots__ = ("_prune_at", "_root_exposed", "nodes", "size")
 
     def __init__(self, size: int) -> None:
         self.size = max(size, 1)
         self.nodes: list[Node] = []
         """Parents come before their children."""
-        self.root_exposed = False
-        self._collect_at = 3
+        self._root_exposed = False
+        self._prune_at = 3
 
-    def allows(self, tag: Tag | None, start: int, end: int, *, write: bool) -> bool:
+    def allows(self, tag: Tag | None, start: int, end: int, kind: Kind) -> bool:
         """Whether `access` would succeed. This changes nothing."""
-        return start == end or self._visit(tag and tag.node, start, end, write, None) is None
+        local = set(tag.node.lineage()) if tag else set[Node]()
+        return start == end or all(
+            node.allows(kind.local if node in local else kind.foreign, start, end) for node in self.nodes
+        )
 
     def access(
-        self,
-        tag: Tag | None,
-        start: int,
-        end: int,
-        *,
-        write: bool,
-        site: Position | None = None,
-        what: str = "",
+        self, tag: Tag | None, start: int, end: int, kind: Kind, site: Position | None = None, what: str = ""
     ) -> None:
-        self._drop_youngest()
-        if start < end:
-            self._perform(tag and tag.node, start, end, write, what or ("write" if write else "read"), site)
+        """`what` names the access in a report, if its kind does not."""
+        if start == end:
+            return
+        pruning.drop_youngest(self.nodes)
+        through = ancestor = tag.node if tag else None
+        # From the youngest to the oldest, the nodes of one lineage come each before its parent.
+        for node in reversed(self.nodes):
+            if node is ancestor:
+                access = kind.local
+                ancestor = node.parent
+            else:
+                access = kind.foreign
+            if node.states.unchanged_by(access, node.protected, start, end):
+                continue
+            event = Event(what or kind.name, site)
+            if state := node.undergo(access, start, end, event):
+                report = _lacks_permission if access is kind.local else _breaks_protector
+                raise report(event, through, node, state)
 
     def retag(
         self,
@@ -88,178 +105,123 @@ class BorrowTree:
         site: Position | None = None,
         time: int = 0,
     ) -> Tag:
-        """Make a reference to `start..end`. `cells` are its `UnsafeCell` bytes, in order."""
-        self._drop_youngest()
-        if len(self.nodes) >= self._collect_at:
-            self._collect()
-        lazy, plain, cell = _FIRST_STATES[mutable, protect, freeze]
-        whole = end - start == self.size
-        states = RangeMap(self.size, plain if whole else lazy)
-        if start < end:
-            if self.nodes:
-                for low, high in _read_by(start, end, mutable, cells):
-                    self._perform(parent and parent.node, low, high, False, "reborrow", site)
-            if not whole and plain != lazy:
+        """Make a reference to `start..end`. `cells` are its `UnsafeCell` bytes; a `freeze` type has none."""
+        if len(self.nodes) >= self._prune_at:
+            self._prune()
+        outside, plain, in_cell = first_states(mutable, protect, not freeze)
+        if end - start == self.size:
+            states = States(self.size, plain)
+        else:
+            states = States(self.size, outside)
+            if start < end and plain != outside:
                 states.set(start, end, plain)
-            for low, high in cells:
-                states.set(low, high, cell)
-        node = Node()
-        tag = Tag(self, node)
-        node.parent, node.tag, node.states = parent and parent.node, weakref.ref(tag), states
-        node.start, node.end, node.mutable, node.protected = start, end, mutable, protect
-        node.exposed, node.lent, node.born, node.site = False, False, time, site
-        node.summarise()
+        for low, high in cells:
+            states.set(low, high, in_cell)
+
+        # The pointee must be readable now. A shared reference leaves its cells alone, as others may be using them.
+        if self.nodes:
+            read = _without(start, end, cells) if cells and not mutable else ((start, end),)
+            for low, high in read:
+                self.access(parent, low, high, READ, site, "reborrow")
+        node = Node(parent.node if parent else None, states, mutable, protect, site, time)
         self.nodes.append(node)
-        return tag
+        return Tag(self, node)
 
     def unprotect(self, tag: Tag, site: Position | None = None) -> None:
-        """End a protector: its accesses happen once more, unseen by its descendants.
+        """End a protector. Its accesses happen once more, since the callee could have made them this late.
 
-        Older tags saw those accesses the first time, so only younger ones can change.
+        Its descendants do not see them. Older tags saw them the first time, so only younger ones can change.
         """
-        node, event = tag.node, Event("end of a protector", site)
+        node = tag.node
         family = {node}
         for other in self.nodes[self.nodes.index(node) + 1 :]:
             if other.parent in family:
                 family.add(other)
                 continue
-            for start, end, (permission, accessed, _) in node.states.pieces(0, self.size):
-                if accessed and (
-                    state := other.undergo(FOREIGN_READ + (permission is UNIQUE), start, end, event)
-                ):
-                    raise _violation(event, node, other, state, local=False)
+            event = Event("end of a protector", site)
+            for start, end, used in node.states.runs(0, self.size):
+                kind = WRITE if used.permission is UNIQUE else READ
+                if used.accessed and (state := other.undergo(kind.foreign, start, end, event)):
+                    raise _breaks_protector(event, node, other, state)
         node.protected = False
-        node.summarise()
 
     def deallocate(self, site: Position | None = None) -> None:
+        """It counts as a write of every byte, which only a protector can object to."""
         if any(node.protected for node in self.nodes):
-            self.access(None, 0, self.size, write=True, site=site, what="deallocation")
+            self.access(None, 0, self.size, WRITE, site, "deallocation")
 
     def access_exposed(
-        self, start: int, end: int, write: bool, root_exposed: bool, event: Event
-    ) -> list[Node | None]:
-        """Access through whichever exposed tags could, changing only what all would. Gives those tags."""
-        root_exposed |= self.root_exposed
-        able = [
-            node
-            for node in self.nodes
-            if node.exposed and not any(n.undergo(write, start, end, None) for n in node.lineage())
-        ]
-        if not able and not root_exposed:
+        self, start: int, end: int, kind: Kind, event: Event, *, root_exposed: bool
+    ) -> Candidates:
+        """An access through a pointer cast from an integer.
+
+        It may stand for any exposed tag that allows the access. A node undergoes the access only if it is local for
+        all of those or foreign for all, so the program gets the benefit of every doubt.
+        """
+        exposed = (node for node in self.nodes if node.exposed)
+        able = [node for node in exposed if all(n.allows(kind.local, start, end) for n in node.lineage())]
+        candidates = Candidates(able, root_exposed or self._root_exposed)
+        lineages = [set(node.lineage()) for node in able]
+        if candidates.root:
+            lineages.append(set())
+        if not lineages:
             raise Undefined(
                 f"{event.what} through a pointer cast from an integer, but no exposed tag allows it"
             )
-        lineages = [set(node.lineage()) for node in able] + [set[Node]()] * root_exposed
-        local, perhaps_local = lineages[0].intersection(*lineages), lineages[0].union(*lineages)
+        surely_local = lineages[0].intersection(*lineages)
+        perhaps_local = lineages[0].union(*lineages)
         for node in self.nodes:
-            if node in local or node not in perhaps_local:
-                access = write + (0 if node in local else FOREIGN_READ)
-                if state := node.undergo(access, start, end, event):
-                    raise _violation(event, None, node, state, local=False)
-        return [*able, *[None] * root_exposed]
+            if node in surely_local:
+                node.undergo(kind.local, start, end, event)
+            elif node not in perhaps_local and (state := node.undergo(kind.foreign, start, end, event)):
+                raise _breaks_protector(event, None, node, state)
+        return candidates
 
     def tag_of(self, node: Node) -> Tag:
         """An exposed node may have outlived its pointers."""
-        tag = node.tag() or Tag(self, node)
-        node.tag = weakref.ref(tag)
-        return tag
+        tag = node.holder()
+        return tag if isinstance(tag, Tag) else Tag(self, node)
 
-    def catch_up(self, start: int, end: int, write: bool, time: int, event: Event) -> None:
+    def catch_up(self, start: int, end: int, kind: Kind, time: int, event: Event) -> None:
         """Apply an access that another thread made at `time` to the tags that existed then."""
         for node in self.nodes:
             if node.born < time:
-                node.catch_up(write, start, end, event)
+                node.catch_up(kind, start, end, event)
 
-    def _visit(
-        self, through: Node | None, start: int, end: int, write: bool, event: Event | None
-    ) -> tuple[Node, State, bool] | None:
-        ancestor = through
-        for node in reversed(self.nodes):
-            local = node is ancestor
-            if local:
-                ancestor = node.parent
-            access = write if local else write + FOREIGN_READ
-            if not node.harmless >> access & 1 and (state := node.undergo(access, start, end, event)):
-                return node, state, local
-        return None
-
-    def _is_harmless(self, through: Node | None, start: int, end: int, write: bool) -> bool:
-        """Most accesses change nothing, as the nodes' summaries show."""
-        for node in reversed(self.nodes):
-            if node is through:
-                through = node.parent
-                if not (node.harmless >> write & 1 or (not write and node.keeps_readable(start, end))):
-                    return False
-            elif not node.harmless >> write + FOREIGN_READ & 1:
-                return False
-        return True
-
-    def _perform(
-        self, through: Node | None, start: int, end: int, write: bool, what: str, site: Position | None
-    ) -> None:
-        if self._is_harmless(through, start, end, write):
-            return
-        event = Event(what, site)
-        if refusal := self._visit(through, start, end, write, event):
-            node, state, local = refusal
-            raise _violation(event, through, node, state, local=local)
-
-    def _drop_youngest(self) -> None:
-        """Most tags die in the reverse order of their births, and need no search."""
-        nodes = self.nodes
-        while nodes and nodes[-1].tag() is None and not (nodes[-1].protected or nodes[-1].exposed):
-            nodes.pop()
-
-    def _collect(self) -> None:
-        children: dict[Node | None, list[Node]] = {}
-        kept: list[Node] = []
-        exposed = 0
-        for node in reversed(self.nodes):
-            heirs, unheld = children.get(node, ()), node.tag() is None and not node.protected
-            exposed += node.exposed
-            if node.exposed and unheld and not heirs and exposed > _EXPOSED_TAGS_KEPT:
-                if node.parent:
-                    node.parent.exposed = True
-                else:
-                    self.root_exposed = True
-                continue
-            if unheld and not node.exposed:
-                if not heirs:
-                    continue
-                if len(heirs) == 1 and not heirs[0].protected:
-                    heirs[0].absorb(node)
-                    children.setdefault(node.parent, []).append(heirs[0])
-                    continue
-            children.setdefault(node.parent, []).append(node)
-            kept.append(node)
-        self.nodes = kept[::-1]
-        self._collect_at = len(kept) * 5 // 4 + 3
+    def _prune(self) -> None:
+        pruning.drop_youngest(self.nodes)
+        if len(self.nodes) >= self._prune_at:
+            self.nodes, exposes_root, self._prune_at = pruning.prune(self.nodes)
+            self._root_exposed |= exposes_root
 
 
-def _read_by(start: int, end: int, mutable: bool, cells: Ranges) -> Ranges:
-    """A retag reads all but the bytes that become Cell."""
-    if mutable or not cells:
-        return ((start, end),)
-    edges = [start, *(edge for cell in cells for edge in cell), end]
-    return [(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high]
+def _without(start: int, end: int, holes: Ranges) -> Ranges:
+    starts = [start, *(high for _, high in holes)]
+    ends = [*(low for low, _ in holes), end]
+    return [(low, high) for low, high in zip(starts, ends, strict=True) if low < high]
 
 
-def _violation(event: Event, through: Node | None, node: Node, state: State, *, local: bool) -> Undefined:
-    notes = [through.origin("the pointer's tag is that of")] if through else []
-    if not local:
-        notes.append(node.origin("the protected tag is that of"))
-        if node.lent:
-            return Undefined(
-                f"aliasing violation: {event.what} of a running call's moved argument or destination", *notes
-            )
-        return Undefined(
-            f"aliasing violation: this {event.what} would invalidate a {state.permission} reference "
-            "that is protected while its function runs",
-            *notes,
-        )
+def _own_origin(through: Node | None) -> list[Diagnostic]:
+    return [through.origin("the pointer's tag is that of")] if through else []
+
+
+def _lacks_permission(event: Event, through: Node | None, node: Node, state: State) -> Undefined:
+    notes = _own_origin(through)
     if node is not through:
         notes.append(node.origin("it derives from"))
     if state.cause:
         verb = "was barred from writing" if state.permission is CONFLICTED else f"became {state.permission}"
         notes.append(Diagnostic.note(f"it {verb} by this {state.cause.what}", state.cause.site))
     return Undefined(f"aliasing violation: {event.what} through a tag that is {state.permission}", *notes)
+
+
+def _breaks_protector(event: Event, through: Node | None, node: Node, state: State) -> Undefined:
+    notes = [*_own_origin(through), node.origin("the protected tag is that of")]
+    if node.lent:
+        problem = f"{event.what} of a running call's moved argument or destination"
+    else:
+        problem = (
+            f"this {event.what} would invalidate a {state.permission} reference "
+            "that is protected while its function runs"
+        )
+    return Undefined(f"aliasing violation: {problem}", *notes)

@@ -1,4 +1,4 @@
-"""Why a thread stops early. The scheduler adds the thread and its call stack, and raises an `xmir.Error`."""
+"""Why a thread stops early. `reports` adds the thread and its call stack, and makes an `xmir.Error`."""
 
 from __future__ import annotations
 
@@ -19,16 +19,13 @@ class Undefined(Fault):
 class InvalidBytes(Undefined):
     """Bytes were read with a type, and are no value of it. `span` holds the offsets of those at fault."""
 
-    def __init__(self, message: str, start: int, size: int, *, uninitialised: bool = False) -> None:
+    def __init__(self, message: str, start: int, size: int) -> None:
         super().__init__(message)
         self.span = range(start, start + size)
-        self.uninitialised = uninitialised
 
 
-class Race(Undefined):
-    def __init__(self, other_thread: object, message: str, *notes: Diagnostic) -> None:
-        super().__init__(message, *notes)
-        self.other_thread = other_thread
+class UninitialisedBytes(InvalidBytes):
+    """They are no value because one of them is uninitialised."""
 
 
 class NotModelled(Fault):

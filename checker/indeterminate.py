@@ -1,8 +1,12 @@
-"""Two values that stand for no particular bits. Python's operators on them raise, so ops need not look."""
+"""Two values that stand for no particular bits. Any use of one is UB.
+
+Python's operators and attributes raise that fault on them. So a rule that takes an `int` or a `Pointer` need not
+look for them first.
+"""
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from ..errors import Diagnostic, Position
 from .faults import Undefined
@@ -10,6 +14,9 @@ from .faults import Undefined
 
 class Indeterminate:
     """As `UNDEF`, the value of `mir.undef`: it can be moved, stored and taken apart, but not computed with."""
+
+    def refuse(self) -> NoReturn:
+        raise Undefined("use of an uninitialised value")
 
     def __getitem__(self, _: int) -> Indeterminate:
         return self
@@ -19,26 +26,27 @@ class Indeterminate:
             raise AttributeError(name)
         self.refuse()
 
-    def refuse(self) -> NoReturn:
-        raise Undefined("use of an uninitialised value")
+    def _use(self, *_: object) -> NoReturn:
+        self.refuse()
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _use
+    __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = _use
+    __mod__ = __rmod__ = __divmod__ = __rdivmod__ = _use
+    __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _use
+    __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = _use
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _use
+    __neg__ = __pos__ = __abs__ = __invert__ = _use
+    __bool__ = __index__ = __int__ = __float__ = __hash__ = __iter__ = _use
 
 
-def _refuse(value: Indeterminate, *_: object) -> NoReturn:
-    value.refuse()
-
-
-_BINARY = "add sub mul truediv floordiv mod divmod and or xor lshift rshift"
-_OTHERS = "eq ne lt le gt ge neg pos abs invert bool index int float hash iter"
-for _name in [*_OTHERS.split(), *(side + name for name in _BINARY.split() for side in ("", "r"))]:
-    setattr(Indeterminate, f"__{_name}__", _refuse)
-
-UNDEF: Any = Indeterminate()
+UNDEF = Indeterminate()
 
 
 class Arbitrary(Indeterminate):
-    """What a shuffle reads from an absent lane. Arithmetic passes it on; storing it or branching on it is UB.
+    """What a shuffle reads from an absent lane. Storing it or branching on it is UB.
 
-    Reductions over part of a warp read such lanes and throw the results away, which is sound.
+    An op on scalars gives it as its result instead. Reductions over part of a warp read such lanes and throw the
+    results away, which is sound.
     """
 
     def __init__(self, intrinsic: str, site: Position | None) -> None:

@@ -20,14 +20,17 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from xdsl.ir import Attribute
 
-from ..dialects.number_formats import BF16, F16, F32, F64, FORMATS, FloatFormat
-from . import atomic_access, memory, shared_memory, synchronisation
-from .allocation import Space
+from ..dialects import mir
+from ..dialects.number_formats import BF16, F16, F32, F64, FORMATS, FloatFormat, IntegerFormat
+from . import atomic_access, memory, references, shared_memory, synchronisation, values
+from .allocation import Bytes, Pointer, Space
 from .faults import NotModelled, Panicked, Undefined
-from .indeterminate import UNDEF
+from .indeterminate import UNDEF as _UNDEF
+from .ordering import Dim3
+from .permissions import READ, WRITE
 from .representation import Representation
-from .threads import WARP_SIZE, Thread, Waiting
-from .values import Bytes, Dim3, Pointer, Value, Variant, wrap
+from .threads import Thread, Waiting
+from .values import Variant
 
 __all__ = [
     "BF16",
@@ -50,18 +53,28 @@ __all__ = [
     "wrap",
 ]
 
+Value: TypeAlias = Any
+"""A row's signature says which of the checker's values it gets, where Python's types cannot."""
+UNDEF: Value = _UNDEF
 Interpret: TypeAlias = Callable[..., Value]
 ScopeName: TypeAlias = Literal["block", "cluster", "device", "system"]
 OrderingName: TypeAlias = Literal["relaxed", "acquire", "release", "acq_rel", "seq_cst"]
 
 
+def wrap(value: int, width: int, signed: bool = False) -> int:
+    """The integer of that width and signedness with the same low bits."""
+    return IntegerFormat(width, signed).wrap(value)
+
+
 class CallSite(NamedTuple):
+    """What is the same for every call that one op makes."""
+
     name: str
     params: tuple[Any, ...]
     argument_types: tuple[Attribute, ...]
     result_types: tuple[Attribute, ...]
     width: int
-    representation: Callable[[Attribute], Representation]
+    representation: Callable[[Attribute], Representation[values.Value]]
 
 
 class Call:
@@ -80,18 +93,18 @@ class Call:
         """The bits in the first argument."""
         self.thread_index: Dim3 = thread.identity.index
         self.block_index: Dim3 = block.index
-        self.block_shape: Dim3 = launch.block_shape
-        self.grid_shape: Dim3 = launch.grid_shape
-        self.cluster_shape: Dim3 = launch.cluster_shape
+        self.block_shape: Dim3 = launch.shapes.block
+        self.grid_shape: Dim3 = launch.shapes.grid
+        self.cluster_shape: Dim3 = launch.shapes.cluster
         self.thread_rank = thread.rank
         """The thread's number in its block; the warp is `thread_rank // 32`."""
-        self.lane = thread.rank % WARP_SIZE
+        self.lane = thread.lane
         self.block_rank = block.rank
         """The block's number in its cluster."""
         self.dynamic_shared_bytes = launch.dynamic_shared_bytes
-        self.thread_state = thread.state
+        self.thread_state: dict[Hashable, Any] = thread.state
         """For a family's own bookkeeping, such as copies in flight. It lasts as long as the thread."""
-        self.cluster_state = block.cluster.state
+        self.cluster_state: dict[Hashable, Any] = block.cluster.state
         """The same for a cluster, or a lone block. Shared addresses are distinct within one."""
 
     def clock(self) -> int:
@@ -111,11 +124,11 @@ class Call:
 
     def load(self, pointer: Pointer, type: Attribute, align: int | None = None) -> Value:
         held = self._representation(type)
-        return held.decode(*memory.access(self._thread, pointer, held.size, align or held.align, False))
+        return held.decode(*memory.access(self._thread, pointer, held.size, align or held.align, READ))
 
     def store(self, pointer: Pointer, type: Attribute, value: Value, align: int | None = None) -> None:
         held = self._representation(type)
-        held.store(*memory.access(self._thread, pointer, held.size, align or held.align, True), value)
+        held.store(*memory.access(self._thread, pointer, held.size, align or held.align, WRITE), value)
 
     def read(self, pointer: Pointer, size: int, align: int = 1) -> bytes:
         """Bytes that must be initialised. To compare memory, read both sides."""
@@ -129,7 +142,7 @@ class Call:
         memory.write(self._thread, pointer, data if isinstance(data, Bytes) else Bytes.of(data), align)
 
     def fill(self, pointer: Pointer, byte: int, size: int, align: int = 1) -> None:
-        allocation, start = memory.access(self._thread, pointer, size, align, True)
+        allocation, start = memory.access(self._thread, pointer, size, align, WRITE)
         allocation.put_data(start, bytes([byte]) * size)
 
     def copy(
@@ -143,11 +156,10 @@ class Call:
 
     def lend(self, place: Pointer, size: int) -> Pointer:
         """Make a place uninitialised, and any access to it UB until the result is reclaimed."""
-        return memory.lend(self._thread, place, size)
+        return references.lend(self._thread, place, size)
 
     def reclaim(self, loan: Pointer) -> None:
-        if loan.tag and loan.tag.node.protected:
-            loan.tag.tree.unprotect(loan.tag, self._thread.site)
+        references.reclaim(self._thread, loan)
 
     def atomic_update(
         self,
@@ -158,9 +170,10 @@ class Call:
         scope: ScopeName = "device",
     ) -> Value:
         """Replace the value by `update(old)`, and return the old one."""
-        return atomic_access.update(
-            self._thread, pointer, self._representation(type), update, ordering, scope
+        atomic = atomic_access.Atomic(
+            self._representation(type), mir.Ordering(ordering), mir.SyncScope(scope)
         )
+        return atomic_access.update(self._thread, pointer, atomic, update)
 
     def space_of(self, pointer: Pointer) -> Space | None:
         return memory.space_of(self._thread, pointer)
@@ -181,11 +194,11 @@ class Call:
         synchronisation.release(self._thread, key)
 
     def acquire(self, key: Hashable) -> None:
-        self._thread.view.acquire(self._thread.block.cluster.released.get(key))
+        synchronisation.acquire(self._thread, key)
 
     def barrier(self) -> Waiting[None]:
         """Wait for the whole block at this same call."""
-        yield from synchronisation.arrive_at_barrier(self._thread).wait(self._thread)
+        yield from synchronisation.wait(self._thread, synchronisation.arrive_at_barrier(self._thread))
 
     def exchange(self, mask: int, value: Value = None, *, orders: bool = False) -> Waiting[dict[int, Value]]:
         """Meet the live lanes in `mask`, and get each one's `value` by lane. `orders` makes it a barrier.
@@ -193,14 +206,14 @@ class Call:
         All get the same dictionary. The mask must name this lane, and the others must pass the same one.
         """
         meeting = synchronisation.arrive_in_warp(self._thread, (self.name, self.params), mask, value, orders)
-        yield from meeting.wait(self._thread)
+        yield from synchronisation.wait(self._thread, meeting)
         return meeting.values
 
     def active_mask(self) -> Waiting[int]:
         """The lanes that reach this call together."""
         meeting = synchronisation.converge(self._thread)
-        yield from meeting.wait(self._thread)
-        return meeting.mask
+        yield from synchronisation.wait(self._thread, meeting)
+        return meeting.arrived_lanes
 
     def cluster_arrive(self, *, orders: bool = True) -> None:
         synchronisation.arrive_in_cluster(self._thread, orders)
@@ -210,7 +223,7 @@ class Call:
         yield from synchronisation.wait_in_cluster(self._thread)
 
     def grid_barrier(self) -> Waiting[None]:
-        yield from synchronisation.arrive_in_grid(self._thread).wait(self._thread)
+        yield from synchronisation.wait(self._thread, synchronisation.arrive_in_grid(self._thread))
 
     def pause(self) -> Waiting[None]:
         """Let other threads run. Call it on each failed try of a spin wait."""

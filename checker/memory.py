@@ -1,156 +1,177 @@
-"""Who may touch which bytes: the checks on every access, on pointer arithmetic and on retags."""
+"""Who may touch which bytes: the checks on every access, on pointer arithmetic, and on casts from integers."""
 
 from __future__ import annotations
 
-from .allocation import Allocation, Space
-from .borrows import BorrowTree, Ranges
+from ..dialects.mir import SyncScope
+from ..dialects.number_formats import IntegerFormat
+from . import races
+from .addresses import FIRST_ADDRESS
+from .allocation import Allocation, Bytes, Pointer, Sharing, Space, offsets_in
+from .borrows import BorrowTree, Candidates, Tag
 from .faults import NotModelled, Undefined
-from .ordering import Domain
-from .races import Access
-from .tags import Event, Tag, protector_of
+from .permissions import READ, WRITE, Event, Kind
+from .pointees import alignment_of
 from .threads import Thread
-from .values import Bytes, Pointer
 
-_NOTHING = Allocation("nothing", "local", 0, 0)
+NOTHING = Allocation("nothing", "local", 0, 0)
+"""What an access of no bytes touches."""
+_ISIZE = IntegerFormat(64, signed=True)
 
 
 def access(
-    thread: Thread, pointer: Pointer, size: int, align: int, write: bool, atomic: Domain | None = None
+    thread: Thread, pointer: Pointer, size: int, align: int, kind: Kind, atomic: SyncScope | None = None
 ) -> tuple[Allocation, int]:
     """Check a load or store, let it take effect on permissions, and give its allocation and offset."""
-    address, allocation, tag, wildcard = pointer
-    if not size:
-        check_aligned(address, align, "access")
-        return _NOTHING, 0
-    if not (
-        allocation
-        and allocation.live
-        and 0 <= (start := address - allocation.address) <= allocation.size - size
-    ):
-        allocation = locate(thread, pointer, size, "write" if write else "read")
-        start = address - allocation.address
+    address, _, tag, wildcard = pointer
+    # An access of no bytes needs no allocation, and only an aligned address.
+    if size == 0:
+        _check_aligned(address, align, "access")
+        return NOTHING, 0
+
+    allocation = locate(thread, pointer, size, kind.name)
+    start = address - allocation.address
     if address % align or align > allocation.align:
-        what = "write" if write else "read"
-        check_aligned(address, align, what)
-        raise Undefined(
-            f"misaligned {what}: expected alignment {align}, but {allocation.name} is promised only {allocation.align}",
-            *allocation.history(),
-        )
-    if write and not allocation.writable:
-        check_writable(allocation)
-    if allocation.owner is thread.identity and not wildcard:
-        if tree := allocation.tree:
-            tree.access(tag, start, start + size, write=write, site=thread.site)
-    else:
-        _access_shared(thread, pointer, allocation, start, start + size, write, atomic)
+        _check_aligned(address, align, kind.name)
+        # The address is right only by luck: on another device the allocation may lie elsewhere.
+        problem = f"expected alignment {align}, but {allocation.name} is promised only {allocation.align}"
+        raise Undefined(f"misaligned {kind.name}: {problem}", *allocation.notes())
+    if kind is WRITE and not allocation.writable:
+        raise read_only(allocation)
+
+    if allocation.owner is not thread.identity:
+        _check_owner(thread, allocation)
+        if allocation.sharing:
+            _meet_other_threads(
+                thread, tag, allocation, allocation.sharing, range(start, start + size), kind, atomic
+            )
+
+    if wildcard:
+        access_exposed(thread, allocation, start, start + size, kind, kind.name)
+    # With no tree, the thread has made no reference to the allocation that the access could affect.
+    elif tree := tag.tree if tag else allocation.tree or thread.trees.get(allocation):
+        tree.access(tag, start, start + size, kind, thread.site)
     return allocation, start
 
 
-def _access_shared(
-    thread: Thread,
-    pointer: Pointer,
-    allocation: Allocation,
-    start: int,
-    end: int,
-    write: bool,
-    atomic: Domain | None,
-) -> None:
-    _check_owner(thread, allocation)
-    tag, log, site = pointer.tag, allocation.log, thread.site
-    tree = tag.tree if tag else _own_tree(thread, allocation)
-    record = None
-    if log:
-        timeline = thread.view.timeline
-        timeline.now += 1
-        thread.launch.changes += write and not atomic
-        extent = (atomic, start, end - start) if atomic else None
-        protector = None if any(start in span for span in log.exchanged) else tag and protector_of(tag, start)
-        record = Access(write, extent, thread.identity, timeline.now, site, tree, protector)
-        log.check(record, start, end, thread.view, allocation.name)
-    if pointer.wildcard:
-        event = Event("write" if write else "read", site)
-        tree.access_exposed(start, end, write, _root_usable(allocation, tree), event)
-    else:
-        tree.access(tag, start, end, write=write, site=site)
-    if log and record:
-        log.record(record, start, end)
-
-
 def locate(thread: Thread, pointer: Pointer, size: int, what: str) -> Allocation:
-    """The live allocation that holds the `size` bytes after the pointer, or before it if negative."""
+    """The live allocation that holds the `size` bytes after the pointer, or before it if `size` is negative."""
     address, allocation, _, wildcard = pointer
     if wildcard:
         allocation = find_exposed(thread, address + min(size, 0))
     if allocation is None:
-        if not address:
+        if address == 0:
             raise Undefined(f"{what} through a null pointer")
         if wildcard and thread.launch.may_be_valid(address):
             raise NotModelled(f"{what} at {address:#x}, in host memory that is no argument and no Buffer")
         why = "is in no live allocation that was exposed" if wildcard else "has no provenance"
         raise Undefined(f"{what} through a dangling pointer: {address:#x} {why}")
     if not allocation.live:
-        raise Undefined(
-            f"{what} through a dangling pointer: {allocation.name} is dead", *allocation.history()
-        )
+        raise Undefined(f"{what} through a dangling pointer: {allocation.name} is dead", *allocation.notes())
     start = address - allocation.address
     if not (0 <= start <= allocation.size and 0 <= start + size <= allocation.size):
-        signed = start - (1 << 64) if start >> 63 > 0 else start
-        raise Undefined(
-            f"out-of-bounds {what}: {size} bytes from offset {signed} of {allocation.name}, "
-            f"which has {allocation.size}",
-            *allocation.history(),
-        )
+        where = f"{size} bytes from offset {_ISIZE.wrap(start)} of {allocation.name}"
+        raise Undefined(f"out-of-bounds {what}: {where}, which has {allocation.size}", *allocation.notes())
     return allocation
 
 
-def check_aligned(address: int, align: int, what: str) -> None:
+def _check_aligned(address: int, align: int, what: str) -> None:
     if address % align:
-        raise Undefined(f"misaligned {what}: expected alignment {align}, got {address & -address}")
+        raise Undefined(f"misaligned {what}: expected alignment {align}, got {alignment_of(address)}")
 
 
-def check_writable(allocation: Allocation) -> None:
-    if not allocation.writable:
-        raise Undefined(f"write to read-only memory: {allocation.name}", *allocation.history())
+def read_only(allocation: Allocation) -> Undefined:
+    return Undefined(f"write to read-only memory: {allocation.name}", *allocation.notes())
 
 
-def space_of(thread: Thread, pointer: Pointer) -> Space | None:
-    allocation = find_exposed(thread, pointer.address) if pointer.wildcard else pointer.allocation
-    return allocation and allocation.space
+def _check_owner(thread: Thread, allocation: Allocation) -> None:
+    """On a GPU, the same address leads each thread to its own stack, and each cluster to its own shared memory."""
+    owner = allocation.owner
+    if owner is not None and owner is not thread.block.cluster.domain:
+        whose = f"the stack of {owner}" if allocation.space == "local" else "another block's shared memory"
+        raise Undefined(f"access to {whose}, which is private: {allocation.name}", *allocation.notes())
+
+
+def _meet_other_threads(
+    thread: Thread,
+    tag: Tag | None,
+    allocation: Allocation,
+    sharing: Sharing,
+    span: range,
+    kind: Kind,
+    atomic: SyncScope | None,
+) -> None:
+    """Hold an access against the earlier ones that it conflicts with, by the rules in `races`."""
+    view = thread.view
+    view.timeline.now += 1
+    atomicity = None
+    if atomic:
+        domains = thread.identity.domains_in(atomic)
+        atomicity = races.Atomicity(span.start, len(span), domains[-1] if domains else None)
+    is_exchanged = sharing.is_exchanged(span.start)
+    tree = tag.tree if tag else own_tree(thread, allocation)
+    protector = tag.node.protector_of(span.start) if tag and not is_exchanged else None
+    this = races.SharedAccess(
+        kind, atomicity, thread.identity, view.timeline.now, thread.site, tree, protector
+    )
+
+    for earlier, common in sharing.history.conflicts(this, span.start, span.stop, view):
+        races.check_order(earlier, this, view, common.start, allocation.name)
+        if not is_exchanged:
+            races.check_aliasing(earlier, this, view, common, allocation.name)
+    sharing.history.record(this, span.start, span.stop)
+
+    if kind is WRITE and not atomic:
+        thread.launch.changes += 1
+        # A plain write ends the release sequence of any atomic that it overwrites.
+        if sharing.releases:
+            for offset in offsets_in(sharing.releases, span.start, span.stop):
+                del sharing.releases[offset]
+
+
+def own_tree(thread: Thread, allocation: Allocation) -> BorrowTree:
+    """The tree in which this thread's references to the allocation grow from its root."""
+    if allocation.space == "local":
+        allocation.tree = allocation.tree or BorrowTree(allocation.size)
+        return allocation.tree
+    if allocation not in thread.trees:
+        thread.trees[allocation] = BorrowTree(allocation.size)
+    return thread.trees[allocation]
 
 
 def offset_in_bounds(thread: Thread, pointer: Pointer, offset: int, what: str = "pointer offset") -> Pointer:
-    """Pointer arithmetic that must stay within one allocation, or end just past it."""
-    if not offset:
+    """Pointer arithmetic that must stay within one allocation, or end just past it. Any pointer may move by 0."""
+    if offset == 0:
         return pointer
+    locate(thread, pointer, offset, what)
     address, allocation, tag, wildcard = pointer
-    if not (
-        allocation
-        and allocation.live
-        and 0 <= (start := address - allocation.address) <= allocation.size
-        and 0 <= start + offset <= allocation.size
-    ):
-        locate(thread, pointer, offset, what)
     return Pointer(address + offset, allocation, tag, wildcard)
 
 
+def space_of(thread: Thread, pointer: Pointer) -> Space | None:
+    allocation = allocation_of(thread, pointer)
+    return allocation.space if allocation else None
+
+
 def read_raw(thread: Thread, pointer: Pointer, size: int, align: int = 1) -> Bytes:
-    allocation, start = access(thread, pointer, size, align, False)
+    allocation, start = access(thread, pointer, size, align, READ)
     return allocation.get(start, start + size)
 
 
 def read(thread: Thread, pointer: Pointer, size: int, align: int = 1) -> bytes:
-    allocation, start = access(thread, pointer, size, align, False)
-    if (offset := allocation.first_uninitialised(start, start + size)) >= 0:
+    """Bytes that must be initialised."""
+    allocation, start = access(thread, pointer, size, align, READ)
+    if (offset := allocation.first_uninitialised(start, start + size)) is not None:
         raise Undefined(f"read of uninitialised memory: offset {offset} of {allocation.name}")
     return bytes(allocation.data[start : start + size])
 
 
 def write(thread: Thread, pointer: Pointer, raw: Bytes, align: int = 1) -> None:
-    allocation, start = access(thread, pointer, len(raw.data), align, True)
+    allocation, start = access(thread, pointer, len(raw.data), align, WRITE)
     allocation.put(start, raw)
 
 
 def copy(thread: Thread, target: Pointer, source: Pointer, size: int, align: int, may_overlap: bool) -> None:
+    """A copy with no type, which keeps each byte as it is."""
     raw = read_raw(thread, source, size, align)
     if not may_overlap and abs(target.address - source.address) < size:
         raise Undefined(f"the source and target of a non-overlapping copy of {size} bytes overlap")
@@ -165,87 +186,31 @@ def expose(thread: Thread, pointer: Pointer) -> int:
             tag.node.exposed = True
         else:
             allocation.root_exposed = True
-        scope = thread.block.cluster if allocation.owner else thread.launch.world
-        scope.exposed.add(allocation)
+        if allocation.owner:
+            thread.block.cluster.exposed.add(allocation)
+        elif allocation.address >= FIRST_ADDRESS:
+            thread.launch.world.exposed.add(allocation)
     return pointer.observe()
 
 
 def find_exposed(thread: Thread, address: int) -> Allocation | None:
     launch = thread.launch
-    scopes = (launch.exposed, thread.block.cluster.exposed, launch.world.exposed)
-    return next(filter(None, (scope.find(address) for scope in scopes)), None)
-
-
-def lend(thread: Thread, place: Pointer, size: int) -> Pointer:
-    """A callee may use a moved argument or its destination in place, as if through a protected `&mut`."""
-    loan = retag(thread, place, size, True, True, (), True, lent=True)
-    allocation, start = access(thread, loan, size, 1, True)
-    allocation.deinitialise(start, start + size)
-    return loan
-
-
-def retag(
-    thread: Thread,
-    pointer: Pointer,
-    size: int,
-    mutable: bool,
-    protect: bool,
-    cells: Ranges,
-    freeze: bool,
-    lent: bool = False,
-) -> Pointer:
-    """Give a reference a fresh tag. `cells` are the `UnsafeCell` bytes, as offsets from the pointer."""
-    address, allocation, parent, wildcard = pointer
-    if size:
-        allocation = locate(thread, pointer, size, "reborrow")
-    elif not (allocation and allocation.live and allocation.size):
-        return pointer
-    start = address - allocation.address
-    tree = parent.tree if parent else _own_tree(thread, allocation)
-    if wildcard:
-        if cells and not mutable:
-            return pointer
-        event = Event("reborrow", thread.site)
-        able = tree.access_exposed(start, start + size, False, _root_usable(allocation, tree), event)
-        if len(able) > 1:
-            return pointer  # With no known parent, the reference stays a wildcard.
-        parent = able[0] and tree.tag_of(able[0])
-    frame = thread.frame
-    # A kernel's parameters exist before any thread starts, and outlive them all.
-    is_parameter = protect and frame.caller is None and not lent
-    tag: Tag = tree.retag(
-        parent,
-        start,
-        start + size,
-        mutable=mutable,
-        protect=protect,
-        cells=cells and [(start + low, start + high) for low, high in cells],
-        freeze=freeze,
-        site=thread.site,
-        time=-1 if is_parameter else thread.view.timeline.now,
+    return (
+        launch.exposed.find(address)
+        or thread.block.cluster.exposed.find(address)
+        or launch.world.exposed.find(address)
     )
-    tag.node.lent = lent
-    if protect and not (is_parameter or lent):
-        frame.protected.append(tag)
-    return Pointer(address, allocation, tag)
 
 
-def _own_tree(thread: Thread, allocation: Allocation) -> BorrowTree:
-    if allocation.space == "local":
-        tree = allocation.tree = allocation.tree or BorrowTree(allocation.size)
-    elif (tree := thread.trees.get(allocation)) is None:
-        tree = thread.trees[allocation] = BorrowTree(allocation.size)
-    return tree
+def allocation_of(thread: Thread, pointer: Pointer) -> Allocation | None:
+    return find_exposed(thread, pointer.address) if pointer.wildcard else pointer.allocation
 
 
-def _root_usable(allocation: Allocation, tree: BorrowTree) -> bool:
-    """A tag that only another thread exposed is not in this tree, so the root stands for it."""
-    return allocation.root_exposed or not any(node.exposed for node in tree.nodes)
-
-
-def _check_owner(thread: Thread, allocation: Allocation) -> None:
-    owner = allocation.owner
-    if owner is None or owner is thread.identity or owner is thread.block.cluster.domain:
-        return
-    whose = f"the stack of {owner}" if allocation.space == "local" else "another block's shared memory"
-    raise Undefined(f"access to {whose}, which is private: {allocation.name}", *allocation.history())
+def access_exposed(
+    thread: Thread, allocation: Allocation, start: int, end: int, kind: Kind, what: str
+) -> Candidates:
+    """What an access through a pointer cast from an integer does to this thread's references."""
+    tree = own_tree(thread, allocation)
+    # A tag that only another thread exposed is not in this tree, so the root stands for it.
+    root_exposed = allocation.root_exposed or not any(node.exposed for node in tree.nodes)
+    return tree.access_exposed(start, end, kind, Event(what, thread.site), root_exposed=root_exposed)

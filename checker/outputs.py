@@ -8,18 +8,19 @@ that the launch wrote, and blames the last write of the bytes at fault.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from xdsl.ir import Attribute
 
 from ..dialects import mir
 from ..errors import Diagnostic, UndefinedBehavior
-from .allocation import Allocation
-from .faults import InvalidBytes, Undefined
-from .races import Access
-from .representation import Array, Representation
+from .allocation import Allocation, Pointer
+from .compounds import Array
+from .faults import InvalidBytes, Undefined, UninitialisedBytes
+from .races import SharedAccess
+from .representation import Representation
 from .types import Types
-from .values import POINTER_SIZE, Pointer, Value
+from .values import Value, Variant
 
 
 class WritablePointer(NamedTuple):
@@ -28,7 +29,7 @@ class WritablePointer(NamedTuple):
     type: mir.PointerType | mir.DisjointSliceType
     pointer: Pointer
     element: Attribute
-    count: int | None
+    length: int | None
     """How many elements it leads to. A thin raw pointer does not say."""
 
 
@@ -37,7 +38,7 @@ class Output(NamedTuple):
 
     allocation: Allocation
     span: range
-    element: Representation
+    element: Representation[Value]
     began_valid: bool
     """Whether the launcher checked the elements. Behind a raw pointer it does not."""
 
@@ -45,55 +46,70 @@ class Output(NamedTuple):
 def writable_pointers(types: Types, type_: Attribute, value: Value) -> Iterator[WritablePointer]:
     """Those in one argument, at any depth of structs, tuples, arrays and enums."""
     layout = types.layouts.of(type_)
-    if layout.size < POINTER_SIZE or layout.is_union:
+    if layout.size < mir.POINTER_SIZE or layout.is_union:
         return
-    if isinstance(type_, mir.DisjointSliceType):
-        yield WritablePointer(type_, value[0], type_.element, value[1])
-    elif isinstance(type_, mir.PointerType):
-        if not (type_.mutable or types.layouts.of(type_.pointee).has_cell):
-            return
-        if isinstance(type_.pointee, mir.SliceType | mir.StrType):
-            yield WritablePointer(type_, value[0], mir.element_of(type_.pointee), value[1])
-        elif not types.layouts.is_wide(type_):
-            yield WritablePointer(type_, value, type_.pointee, 1 if isinstance(type_, mir.RefType) else None)
+    if isinstance(type_, mir.PointerType | mir.DisjointSliceType):
+        if found := _writable_pointer(types, type_, value):
+            yield found
+        return
+    if isinstance(value, Variant):
+        part_types = [field.type for field in layout.variants[value.number].fields]
+        value = value.fields
     elif isinstance(type_, mir.ArrayType):
-        for element in value:
-            yield from writable_pointers(types, type_.element, element)
-    elif layout.is_enum:
-        for field, part in zip(layout.variants[value.number].fields, value.fields, strict=True):
-            yield from writable_pointers(types, field.type, part)
+        part_types = [type_.element] * type_.length
     else:
-        for index, field in enumerate(layout.fields):
-            yield from writable_pointers(types, field.type, value[index])
+        part_types = [field.type for field in layout.fields]
+    if part_types and isinstance(value, tuple):
+        for part_type, part in zip(part_types, cast("tuple[Value, ...]", value), strict=True):
+            yield from writable_pointers(types, part_type, part)
+
+
+def _writable_pointer(
+    types: Types, type_: mir.PointerType | mir.DisjointSliceType, value: Value
+) -> WritablePointer | None:
+    if isinstance(type_, mir.DisjointSliceType):
+        element = type_.element
+    elif not (type_.mutable or types.layouts.of(type_.pointee).has_cell):
+        return None
+    elif isinstance(value, Pointer):
+        return WritablePointer(type_, value, type_.pointee, 1 if isinstance(type_, mir.RefType) else None)
+    elif isinstance(type_.pointee, mir.SliceType | mir.StrType):
+        element = mir.element_of(type_.pointee)
+    else:
+        # The host can make no other wide pointer.
+        return None
+    pointer, length = cast("tuple[Pointer, int]", value)[:2]
+    return WritablePointer(type_, pointer, element, length)
 
 
 def check_output(output: Output) -> None:
     """Raise `UndefinedBehavior` if the launch left something there that is no value."""
-    allocation, span, element = output.allocation, output.span, output.element
+    allocation, span, element, began_valid = output
+    # An array is read element by element, so that only those that were written cost time.
     while isinstance(element, Array):
         element = element.element
-    if allocation.log is None or element.opaque:
+    if allocation.sharing is None or element.opaque:
         return
-    if element.plain and allocation.first_uninitialised(span.start, span.stop) < 0:
+    history = allocation.sharing.history
+    if element.plain and allocation.first_uninitialised(span.start, span.stop) is None:
         return
-    for start in allocation.log.written_elements(span, element.size):
+    for start in history.written_elements(span, element.size):
         try:
             element.decode(allocation, start)
         except Undefined as fault:
             whole = range(start, start + element.size)
-            write = allocation.log.last_write(fault.span if isinstance(fault, InvalidBytes) else whole)
-            if write is None and output.began_valid:
+            write = history.last_write(fault.span if isinstance(fault, InvalidBytes) else whole)
+            if write is None and began_valid:
                 # A new tag can make a field of bytes that the launch never touched.
-                write = allocation.log.last_write(whole)
+                write = history.last_write(whole)
             if write:
                 raise _report(allocation, start, element, fault, write) from None
 
 
 def _report(
-    allocation: Allocation, start: int, element: Representation, fault: Undefined, write: Access
+    allocation: Allocation, start: int, element: Representation[Value], fault: Undefined, write: SharedAccess
 ) -> UndefinedBehavior:
-    is_uninitialised = isinstance(fault, InvalidBytes) and fault.uninitialised
-    what = "uninitialised bytes" if is_uninitialised else "an invalid value"
+    what = "uninitialised bytes" if isinstance(fault, UninitialisedBytes) else "an invalid value"
     message = f"undefined behaviour: this write leaves {what} in {allocation.name} when the launch ends"
     notes = (
         Diagnostic.note(f"the host reads {element.name} at offset {start}: {fault.message}"),

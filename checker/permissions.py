@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from typing import Final, NamedTuple
+
+from ..errors import Position
 
 
 class Permission(IntEnum):
@@ -24,10 +27,49 @@ class Permission(IntEnum):
 
 CELL, RESERVED_IM, RESERVED, CONFLICTED, UNIQUE, FROZEN, DISABLED = Permission
 
-# An access is local to its own tag and that tag's ancestors, and foreign to all others.
-LOCAL_READ, LOCAL_WRITE, FOREIGN_READ, FOREIGN_WRITE = ACCESSES = range(4)
 
-UB = None
+class Access(IntEnum):
+    """An access is local to its own tag and that tag's ancestors, and foreign to all others."""
+
+    LOCAL_READ = 0
+    LOCAL_WRITE = 1
+    FOREIGN_READ = 2
+    FOREIGN_WRITE = 3
+
+
+LOCAL_READ, LOCAL_WRITE, FOREIGN_READ, FOREIGN_WRITE = Access
+
+
+class Kind(NamedTuple):
+    """Reading or writing, and what that is to each tag."""
+
+    name: str
+    local: Access
+    foreign: Access
+
+
+READ = Kind("read", LOCAL_READ, FOREIGN_READ)
+WRITE = Kind("write", LOCAL_WRITE, FOREIGN_WRITE)
+
+
+class Event(NamedTuple):
+    """An access, as a report names it."""
+
+    what: str
+    site: Position | None
+
+
+class State(NamedTuple):
+    """What one tag may do with one byte."""
+
+    permission: Permission
+    accessed: bool = False
+    """Whether the tag has used the byte. Only a protector cares, so only protected tags record it."""
+    cause: Event | None = None
+    """What took permission away."""
+
+
+UB: Final = None
 
 # fmt: off
 _TABLE: dict[Permission, tuple[Permission | None, ...]] = {
@@ -40,7 +82,7 @@ _TABLE: dict[Permission, tuple[Permission | None, ...]] = {
     DISABLED:    (UB,          UB,          DISABLED,     DISABLED),
     CELL:        (CELL,        CELL,        CELL,         CELL),
 }
-_WHILE_PROTECTED: dict[tuple[Permission, int], Permission | None] = {
+_WHILE_PROTECTED: dict[tuple[Permission, Access], Permission | None] = {
     (RESERVED, FOREIGN_READ): CONFLICTED,
     (CONFLICTED, LOCAL_WRITE): UB,
     (UNIQUE, FOREIGN_READ): UB,
@@ -48,7 +90,7 @@ _WHILE_PROTECTED: dict[tuple[Permission, int], Permission | None] = {
 # fmt: on
 
 
-def transition(permission: Permission, access: int, protected: bool, accessed: bool) -> Permission | None:
+def transition(permission: Permission, access: Access, protected: bool, accessed: bool) -> Permission | None:
     """The permission after an access, or None if the access is UB."""
     after = _TABLE[permission][access]
     if not protected:
@@ -58,8 +100,23 @@ def transition(permission: Permission, access: int, protected: bool, accessed: b
     return _WHILE_PROTECTED.get((permission, access), after)
 
 
-def initial(mutable: bool, in_cell: bool, protected: bool) -> Permission:
-    """The permission that a new reference has for a byte."""
+def state_after(state: State, access: Access, protected: bool, event: Event | None = None) -> State | None:
+    """The same object if the access changes nothing, or None if it is UB."""
+    permission = transition(state.permission, access, protected, state.accessed)
+    if permission is None:
+        return UB
+    is_local = access in (LOCAL_READ, LOCAL_WRITE)
+    # A protector lays claim to the bytes that its tag uses, but for those in a cell.
+    accessed = state.accessed or (protected and is_local and permission is not CELL)
+    if permission is state.permission:
+        return state if accessed == state.accessed else State(permission, accessed, state.cause)
+    return State(permission, accessed, None if is_local else event)
+
+
+def first_state(*, mutable: bool, protected: bool, in_cell: bool, in_pointee: bool) -> State:
+    """What a new reference may do with a byte. Making it reads its pointee, but for the bytes that become Cell."""
     if not mutable:
-        return CELL if in_cell else FROZEN
-    return RESERVED_IM if in_cell and not protected else RESERVED
+        permission = CELL if in_cell else FROZEN
+    else:
+        permission = RESERVED_IM if in_cell and not protected else RESERVED
+    return State(permission, accessed=protected and in_pointee and permission is not CELL)

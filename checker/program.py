@@ -1,48 +1,69 @@
-"""A module's functions and statics, each made ready when it is first needed."""
+"""A module's functions and statics. Each gets its allocation when it is first needed."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Protocol, cast
 
-from xdsl.dialects.builtin import ArrayAttr, ModuleOp
-from xdsl.ir import Attribute
+from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
+from xdsl.ir import Attribute, Operation
 
 from ..dialects import mir
 from ..dialects.locations import position_of
-from ..errors import is_users
-from .allocation import Allocation
-from .code import Function
-from .intrinsic_api import Interpret
-from .shared_memory import SharedVariable
-from .threads import World
+from ..errors import Position, is_users
+from .allocation import Allocation, Pointer
+from .references import Retags
+from .threads import SharedVariable, World
 from .types import Types
-from .values import Pointer
+
+_FUNCTION_ALIGN = 4
 
 
 class Row(Protocol):
     """What the checker reads of the intrinsic table."""
 
     @property
-    def interpret(self) -> Interpret | None: ...
+    def interpret(self) -> Callable[..., object] | None: ...
+
+
+class _EveryTrait:
+    def __contains__(self, _: object) -> bool:
+        return True
+
+
+def users_position(op: Operation) -> Position | None:
+    """None for an op of a library's."""
+    position = position_of(op)
+    return position if position and is_users(position) else None
 
 
 class Program:
     def __init__(self, module: ModuleOp, intrinsics: Mapping[str, Row]) -> None:
         self.intrinsics = intrinsics
         self.world = World()
-        own_abis = {
+        self.types = Types(mir.Layouts(module))
+        self.retags = Retags(self.types)
+        self.own_abis = {
             op.type for op in module.ops if isinstance(op, mir.StructOp) and "own_abi" in op.attributes
         }
-        self.types = Types(mir.Layouts(module), own_abis)
-        self.statics = {op.symbol: op for op in module.ops if isinstance(op, mir.StaticOp)}
-        self.functions = {op.symbol: Function(self, op) for op in module.ops if isinstance(op, mir.FuncOp)}
-        self.function_at: dict[int, Function] = {}
-        self._marks_vtables = any("vtable_for" in op.attributes for op in self.statics.values())
+        """The structs that are not passed as their one field would be."""
+        self.functions = {op.symbol: op for op in module.ops if isinstance(op, mir.FuncOp)}
+        self.function_at: dict[int, mir.FuncOp] = {}
+        """By address, those that have one."""
+        self._statics = {op.symbol: op for op in module.ops if isinstance(op, mir.StaticOp)}
+        self._marks_vtables = any("vtable_for" in op.attributes for op in self._statics.values())
         self._allocations: dict[str, Allocation] = {}
 
+    def begin_launch(self, threads: int) -> None:
+        """All of an earlier launch happens before this one, so nothing that it released is still of use."""
+        self.world.timeline.begin_launch(threads)
+        for allocation in self._allocations.values():
+            if allocation.sharing:
+                allocation.sharing.releases.clear()
+
     def shared_variable(self, symbol: str) -> SharedVariable | None:
-        static = self.statics.get(symbol)
+        """None unless it is a static in shared memory."""
+        static = self._statics.get(symbol)
         if static is None or static.storage.data.space is not mir.AddressSpace.SHARED:
             return None
         layouts = self.types.layouts
@@ -51,6 +72,7 @@ class Program:
 
     def allocation(self, symbol: str) -> Allocation:
         """The one allocation of a static or a function, for as long as the machine lasts."""
+        # Statics may point to each other, so each has its address before any gets its bytes.
         unfilled: list[tuple[Allocation, mir.Storage]] = []
         found = self._reserve(symbol, unfilled)
         while unfilled:
@@ -69,33 +91,51 @@ class Program:
         if symbol in self._allocations:
             return self._allocations[symbol]
         if function := self.functions.get(symbol):
-            name = f"the function `{function.op.source_name}`"
-            allocation = Allocation(name, "global", self.world.place(0, 4), 0, writable=False)
-            allocation.is_function = True
-            self.function_at[allocation.address] = function
+            allocation = self._for_function(function)
         else:
-            static, layouts = self.statics[symbol], self.types.layouts
-            storage, position = static.storage.data, position_of(static)
-            size, constant = layouts.of(storage.type).size, storage.space is mir.AddressSpace.CONSTANT
-            allocation = Allocation(
-                f"the {_name(static)}",
-                "constant" if constant else "global",
-                self.world.place(size, static.alignment(layouts)),
-                size,
-                align=static.alignment(layouts),
-                site=position if position and position.line and is_users(position) else None,
-                writable=storage.mutable and not constant,
-            )
-            if isinstance(served := static.attributes.get("vtable_for"), ArrayAttr):
-                allocation.vtable_for = frozenset(cast("ArrayAttr[Attribute]", served))
-            elif not (self._marks_vtables or allocation.writable):
-                allocation.vtable_for = None
-            if storage.initial is not None:
+            allocation = self._for_static(self._statics[symbol])
+            storage = self._statics[symbol].storage.data
+            # An allocation starts uninitialised, and then takes no memory.
+            if storage.initial is not None and storage.uninit != ((0, allocation.size),):
                 unfilled.append((allocation, storage))
         self._allocations[symbol] = allocation
         return allocation
 
+    def _for_function(self, function: mir.FuncOp) -> Allocation:
+        address = self.world.placer.place(0, _FUNCTION_ALIGN)
+        allocation = Allocation(
+            f"the function `{function.source_name}`", "global", address, 0, writable=False
+        )
+        allocation.is_function = True
+        self.function_at[address] = function
+        return allocation
+
+    def _for_static(self, static: mir.StaticOp) -> Allocation:
+        storage = static.storage.data
+        size = self.types.layouts.of(storage.type).size
+        align = static.alignment(self.types.layouts)
+        is_constant = storage.space is mir.AddressSpace.CONSTANT
+        position = users_position(static)
+        allocation = Allocation(
+            f"the {_name(static)}",
+            "constant" if is_constant else "global",
+            self.world.placer.place(size, align),
+            size,
+            align=align,
+            site=position if position and position.line else None,
+            writable=storage.mutable and not is_constant,
+        )
+        allocation.vtable_for = self._served_by(static, allocation.writable)
+        return allocation
+
+    def _served_by(self, static: mir.StaticOp, writable: bool) -> Container[Attribute] | None:
+        """The `dyn` types whose vtable it is. If the module marks no vtables, any read-only static may be one."""
+        served = static.attributes.get("vtable_for")
+        if isinstance(served, ArrayAttr):
+            return frozenset(cast("ArrayAttr[Attribute]", served))
+        return None if self._marks_vtables or writable else _EveryTrait()
+
 
 def _name(static: mir.StaticOp) -> str:
     name = static.attributes.get("source_name")
-    return f"static `{getattr(name, 'data', static.symbol)}`"
+    return f"static `{name.data if isinstance(name, StringAttr) else static.symbol}`"

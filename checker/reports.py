@@ -16,6 +16,7 @@ from ..errors import (
     is_users,
 )
 from .faults import Fault, OutOfSteps, Panicked, Undefined
+from .program import users_position
 from .threads import Thread
 
 _MAX_FRAMES = 24
@@ -23,13 +24,8 @@ _MAX_FRAMES = 24
 
 def report(fault: Fault, thread: Thread, op: Operation) -> Error:
     """The error stands at the innermost of the user's own lines."""
-    stack, frame = [op], thread.frame.caller
-    while frame is not None and frame.resume.after is not None:
-        stack.append(frame.resume.after)
-        frame = frame.caller
-    own = next(
-        (n for n, position in enumerate(map(position_of, stack)) if position and is_users(position)), 0
-    )
+    stack = [op, *(frame.resume.after for frame in thread.frames()[1:] if frame.resume.after)]
+    own = next((depth for depth, each in enumerate(stack) if users_position(each)), 0)
     position = position_of(stack[own])
     if isinstance(fault, Panicked):
         given = fault.position if fault.position and is_users(fault.position) else position
@@ -45,7 +41,10 @@ def report(fault: Fault, thread: Thread, op: Operation) -> Error:
 
 
 def _broken_promise(stack: list[Operation]) -> str | None:
-    """`core` states its preconditions with `assume`. Say whose was broken, as the user never wrote one."""
+    """`core` states its preconditions with `assume`. Say whose was broken, as the user never wrote one.
+
+    The callee's name chooses only the words. `stack` runs from the op at fault to the user's call.
+    """
     if len(stack) < 2 or not (isinstance(op := stack[0], mir.IntrinsicOp) and op.intrinsic == "assume"):
         return None
     callee = _function_of(stack[-2]).source_name
@@ -69,4 +68,4 @@ def _frame_note(op: Operation) -> Diagnostic:
 def current_op(thread: Thread) -> Operation:
     """Where a thread that is not running has got to."""
     segment = thread.frame.resume
-    return segment.after or segment.ops[0]
+    return segment.after or segment.sources[0].op

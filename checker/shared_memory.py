@@ -1,40 +1,40 @@
-"""Each block's own copy of the shared statics, and of dynamic shared memory."""
+"""Each block's own copy of the shared statics, and of dynamic shared memory.
+
+A variable has the same offset in every block. The blocks of a cluster lie one after another in a window of 32-bit
+addresses, as they do on a GPU, and every cluster uses the same window.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import NamedTuple
-
-from .allocation import Allocation
+from . import memory
+from .addresses import SHARED_WINDOW
+from .allocation import Allocation, Pointer
 from .faults import Undefined
-from .memory import expose, find_exposed
-from .threads import Block, Thread
-from .values import Pointer
+from .threads import Block, SharedVariable, Thread
 
-_WINDOW = 1 << 51
+_WINDOW_SIZE = 1 << 32
 _BLOCK_STRIDE = 1 << 24
 _DYNAMIC_ALIGN = 1024
 
 
-class SharedVariable(NamedTuple):
-    name: str
-    size: int
-    align: int
-    key: Hashable = None
-
-
 def instance(block: Block, variable: SharedVariable) -> Pointer:
-    """It starts uninitialised, at the same offset in every block, and ends when the block does."""
-    if (allocation := block.shared.get(variable)) is None:
-        launch, (name, size, align, _) = block.cluster.launch, variable
-        if (offset := launch.shared_offsets.get(variable)) is None:
-            offset = launch.shared_offsets[variable] = ((launch.shared_end // align + 1) | 1) * align
-            launch.shared_end = offset + size
-        address = _WINDOW + (block.rank + 1) * _BLOCK_STRIDE + offset
-        allocation = Allocation(name, "shared", address, size, align=align, owner=block.cluster.domain)
-        allocation.live = block.live > 0
-        block.shared[variable] = allocation
+    """It starts uninitialised, and ends when the block does."""
+    allocation = block.shared.get(variable)
+    if allocation is None:
+        allocation = block.shared[variable] = _allocate(block, variable)
     return Pointer(allocation.address, allocation)
+
+
+def _allocate(block: Block, variable: SharedVariable) -> Allocation:
+    launch = block.cluster.launch
+    name, size, align, _ = variable
+    if variable not in launch.shared_offsets:
+        launch.shared_offsets[variable] = launch.shared_placer.place(size, align)
+    address = SHARED_WINDOW + (block.rank + 1) * _BLOCK_STRIDE + launch.shared_offsets[variable]
+    allocation = Allocation(name, "shared", address, size, align=align, owner=block.cluster.domain)
+    # Another block of the cluster may be the first to ask for it, and too late.
+    allocation.live = block.live_threads > 0
+    return allocation
 
 
 def dynamic(thread: Thread) -> Pointer:
@@ -42,23 +42,21 @@ def dynamic(thread: Thread) -> Pointer:
     return instance(thread.block, SharedVariable("dynamic shared memory", size, _DYNAMIC_ALIGN))
 
 
-def is_shared(pointer: Pointer) -> bool:
-    return 0 <= pointer.address - _WINDOW < 1 << 32
-
-
 def to_address(thread: Thread, pointer: Pointer) -> int:
-    if not is_shared(pointer):
+    """The address in the window. Like any cast to an integer, this exposes the pointer."""
+    if not 0 <= pointer.address - SHARED_WINDOW < _WINDOW_SIZE:
         raise Undefined("expected a pointer to shared memory")
-    return expose(thread, pointer) - _WINDOW
+    return memory.expose(thread, pointer) - SHARED_WINDOW
 
 
 def in_block(thread: Thread, pointer: Pointer, rank: int) -> Pointer:
+    """The same place in the shared memory of another block of the cluster."""
     blocks = thread.block.cluster.blocks
     if not 0 <= rank < len(blocks):
         raise Undefined(f"expected a block rank below the cluster's size, {len(blocks)}, got {rank}")
-    allocation = find_exposed(thread, pointer.address) if pointer.wildcard else pointer.allocation
+    allocation = memory.allocation_of(thread, pointer)
     for block in blocks:
         for variable, candidate in block.shared.items():
-            if candidate is allocation and isinstance(variable, SharedVariable):
+            if candidate is allocation:
                 return instance(blocks[rank], variable).plus(pointer.address - candidate.address)
     raise Undefined("expected a pointer to the shared memory of this cluster")

@@ -1,182 +1,198 @@
-"""Barriers and collectives: how threads meet, and what is wrong when they never can."""
+"""Barriers and collectives: how threads meet, and what is wrong when they never can.
+
+A thread first arrives at a meeting, and then waits for it. The arrival that makes it complete wakes the others. If
+a meeting orders memory, each thread releases to it as it arrives, and acquires from it as it leaves.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from ..errors import Diagnostic
-from .clocks import Clock, join
 from .faults import Undefined
-from .ordering import released_by
-from .threads import WARP_SIZE, Block, Cluster, Launch, Thread, Waiting, Warp
+from .meetings import Meeting, Occasion
+from .threads import WARP_SIZE, Cluster, Launch, Thread, Waiting, Warp
 from .values import Value
 
 
-class Meeting:
-    """One use of a barrier or collective, from its first arrival until it completes."""
+def wait(thread: Thread, meeting: Meeting) -> Waiting[None]:
+    if not meeting.done:
+        thread.launch.waiters.setdefault(meeting, []).append(thread)
+        thread.blocked_on = meeting
+        yield
+    thread.view.acquire(meeting.released)
 
-    def __init__(self, what: str, first: Thread, expected: int = 0, *, uniform: bool = False) -> None:
-        self.what = what
-        self.first = first
-        self.site = first.site
-        self.expected = expected
-        self.path = first.call_path() if uniform else None
-        """Set if every thread must come by the same calls."""
-        self.values: dict[int, Value] = {}
-        self.mask = 0
-        self.released: Clock = None
-        self.waiters: list[Thread] = []
-        self.done = False
 
-    def wait(self, thread: Thread) -> Waiting[None]:
-        if not self.done:
-            self.waiters.append(thread)
-            thread.blocked_on = self
-            yield
-        thread.view.acquire(self.released)
+def _arrive(thread: Thread, meeting: Meeting, key: int, value: Value = None, *, orders: bool) -> None:
+    meeting.values[key] = value
+    if orders:
+        meeting.released = thread.view.release(meeting.released)
 
-    def arrive(self, thread: Thread, key: int, value: Value, orders: bool) -> None:
-        if self.path is not None and self.path != thread.call_path():
-            raise Undefined(
-                f"divergent {self.what}: threads that must reach one call reach different ones",
-                Diagnostic.note(f"{self.first.identity} waits here", self.site),
-            )
-        if key in self.values:
-            raise Undefined(f"the thread arrives twice at one {self.what}")
-        self.values[key] = value
-        if orders:
-            self.released = released_by((thread.view,), self.released)
 
-    def complete(self) -> None:
-        self.done = True
-        for thread in self.waiters:
-            thread.blocked_on = None
-            thread.launch.ready.append(thread)
-        self.waiters.clear()
-        self.first.launch.changes += 1
+def _complete(launch: Launch, meeting: Meeting) -> None:
+    meeting.done = True
+    for thread in launch.waiters.pop(meeting, ()):
+        thread.blocked_on = None
+        launch.ready.append(thread)
+    launch.changes += 1
 
 
 def arrive_at_barrier(thread: Thread) -> Meeting:
-    """Every thread of the block must reach this same call."""
+    """Every thread of the block must reach this same call, even one that has nothing left to do."""
     block = thread.block
-    meeting = block.barrier = block.barrier or Meeting("barrier", thread, uniform=True)
-    meeting.arrive(thread, thread.rank, None, orders=True)
+    path = thread.call_path()
+    meeting = block.barrier = block.barrier or Meeting(Occasion.BLOCK, thread.identity, thread.site, path)
+    if path != meeting.path:
+        raise Undefined(
+            "divergent barrier: threads that must reach one call reach different ones",
+            Diagnostic.note(f"{meeting.first} waits here", meeting.site),
+        )
+    _arrive(thread, meeting, thread.identity.number, orders=True)
     if len(meeting.values) == len(block.threads):
         block.barrier = None
-        meeting.complete()
+        _complete(thread.launch, meeting)
     return meeting
 
 
 def arrive_in_warp(thread: Thread, operation: Hashable, mask: int, value: Value, orders: bool) -> Meeting:
     """Lanes meet if they give the same mask to the same operation, wherever in the code they are."""
-    warp, lane = thread.block.warps[thread.rank // WARP_SIZE], thread.rank % WARP_SIZE
-    if not mask >> lane & 1:
-        raise Undefined(f"bad warp mask: {mask:#010x} leaves out the calling lane, {lane}")
-    if (meeting := warp.meetings.get((mask, operation))) is None:
-        meeting = warp.meetings[mask, operation] = Meeting("warp collective", thread, mask)
-    meeting.arrive(thread, lane, value, orders)
-    meeting.mask |= 1 << lane
-    _complete_in_warp(warp, (mask, operation))
+    if not _names(mask, thread.lane):
+        raise Undefined(f"bad warp mask: {mask:#010x} leaves out the calling lane, {thread.lane}")
+    key = (mask, operation)
+    meetings = thread.warp.meetings
+    if key not in meetings:
+        meetings[key] = Meeting(Occasion.WARP, thread.identity, thread.site, expected_lanes=mask)
+    meeting = meetings[key]
+    meeting.arrived_lanes |= 1 << thread.lane
+    _arrive(thread, meeting, thread.lane, value, orders=orders)
+    _try_in_warp(thread.launch, thread.warp, key)
     return meeting
 
 
-def _complete_in_warp(warp: Warp, key: tuple[int, Hashable]) -> None:
-    if warp.meetings[key].mask == key[0] & warp.live_mask:
-        warp.meetings.pop(key).complete()
+def _names(mask: int, lane: int) -> bool:
+    return mask & (1 << lane) != 0
+
+
+def _try_in_warp(launch: Launch, warp: Warp, key: tuple[int, Hashable]) -> None:
+    """A collective does not wait for lanes that have finished."""
+    meeting = warp.meetings[key]
+    if meeting.arrived_lanes == meeting.expected_lanes & warp.live_lanes:
+        del warp.meetings[key]
+        _complete(launch, meeting)
 
 
 def converge(thread: Thread) -> Meeting:
     """Gather the lanes of a warp that reach this call in one round of the scheduler."""
-    warp, lane = divmod(thread.rank, WARP_SIZE)
-    key = (thread.block, warp, thread.call_path())
-    meeting = thread.launch.converging.setdefault(key, Meeting("convergence", thread))
-    meeting.mask |= 1 << lane
-    return meeting
-
-
-def arrive_in_cluster(thread: Thread, orders: bool) -> None:
-    cluster = thread.block.cluster
-    if thread.cluster_meeting:
-        raise Undefined("the thread arrives at the cluster barrier again without having waited")
-    meeting = thread.cluster_meeting = cluster.meeting = cluster.meeting or Meeting("cluster barrier", thread)
-    meeting.arrive(thread, thread.identity.number, None, orders)
-    _complete_in_cluster(cluster)
-
-
-def wait_in_cluster(thread: Thread) -> Waiting[None]:
-    meeting, thread.cluster_meeting = thread.cluster_meeting, None
-    if meeting is None:
-        raise Undefined("the thread waits at the cluster barrier without having arrived")
-    return meeting.wait(thread)
-
-
-def _complete_in_cluster(cluster: Cluster) -> None:
-    if (meeting := cluster.meeting) and len(meeting.values) == cluster.live:
-        cluster.meeting = None
-        meeting.complete()
-
-
-def arrive_in_grid(thread: Thread) -> Meeting:
-    launch = thread.launch
-    total = math.prod(launch.grid_shape) * math.prod(launch.block_shape)
-    meeting = launch.grid_meeting = launch.grid_meeting or Meeting("grid barrier", thread, total)
-    meeting.arrive(thread, thread.identity.number, None, orders=True)
-    if len(meeting.values) == total:
-        launch.grid_meeting = None
-        meeting.complete()
-    return meeting
-
-
-def release(thread: Thread, key: Hashable) -> None:
-    released = thread.block.cluster.released
-    released[key] = join(released.get(key), thread.view.release())
-    thread.launch.changes += 1
-
-
-def leave(thread: Thread) -> None:
-    """Warp collectives and cluster barriers do not wait for a thread that has finished. The others do."""
-    block, cluster = thread.block, thread.block.cluster
-    warp = block.warps[thread.rank // WARP_SIZE]
-    warp.live_mask &= ~(1 << thread.rank % WARP_SIZE)
-    for key in list(warp.meetings):
-        _complete_in_warp(warp, key)
-    block.live -= 1
-    cluster.live -= 1
-    if cluster.meeting:
-        cluster.meeting.values.pop(thread.identity.number, None)
-        _complete_in_cluster(cluster)
-    if not block.live:
-        for allocation in block.shared.values():
-            allocation.end(None)
+    key = (thread.warp, thread.call_path())
+    converging = thread.launch.converging
+    if key not in converging:
+        converging[key] = Meeting(Occasion.CONVERGENCE, thread.identity, thread.site)
+    converging[key].arrived_lanes |= 1 << thread.lane
+    return converging[key]
 
 
 def end_round(launch: Launch) -> None:
     for meeting in launch.converging.values():
-        meeting.complete()
+        _complete(launch, meeting)
     launch.converging.clear()
 
 
-def explain_deadlock(thread: Thread, meeting: Meeting, blocks: list[Block]) -> Undefined:
-    """Name a thread that `thread` waits for in vain."""
-    block, what = thread.block, meeting.what
-    first_lane = thread.rank - thread.rank % WARP_SIZE
-    if what == "warp collective":
-        lanes = block.threads[first_lane : first_lane + WARP_SIZE]
-        needed = [t for lane, t in enumerate(lanes) if meeting.expected >> lane & 1 and not t.finished]
-    elif what == "barrier":
-        needed = [t for t in block.threads if t.rank not in meeting.values]
-    else:
-        group = block.cluster.blocks if what == "cluster barrier" else blocks
-        needed = [t for b in group for t in b.threads if t.identity.number not in meeting.values]
-    absent = [t for t in needed if t.blocked_on is not meeting]
-    other = next((t for t in absent if not t.finished), absent[0] if absent else None)
-    if other is None or other.finished:
-        who = f"{other.identity} has" if other else "the threads it needs have"
-        return Undefined(f"divergent {what}: {who} finished without reaching it")
-    elsewhere = f"at a {other.blocked_on.what}" if other.blocked_on else "in a loop"
-    note = Diagnostic.note(f"{other.identity} waits here, {elsewhere}", other.site)
-    if what == "warp collective":
-        problem = f"bad warp mask: {meeting.expected:#010x} names lane {other.rank - first_lane}"
+def arrive_in_cluster(thread: Thread, orders: bool) -> None:
+    """A thread may do other work between its arrival and its wait."""
+    if thread.cluster_meeting:
+        raise Undefined("the thread arrives at the cluster barrier again without having waited")
+    cluster = thread.block.cluster
+    cluster.meeting = cluster.meeting or Meeting(Occasion.CLUSTER, thread.identity, thread.site)
+    thread.cluster_meeting = cluster.meeting
+    _arrive(thread, cluster.meeting, thread.identity.number, orders=orders)
+    _try_in_cluster(cluster)
+
+
+def wait_in_cluster(thread: Thread) -> Waiting[None]:
+    meeting = thread.cluster_meeting
+    if meeting is None:
+        raise Undefined("the thread waits at the cluster barrier without having arrived")
+    thread.cluster_meeting = None
+    return wait(thread, meeting)
+
+
+def _try_in_cluster(cluster: Cluster) -> None:
+    """A cluster's barrier does not wait for threads that have finished."""
+    meeting = cluster.meeting
+    if meeting and len(meeting.values) == cluster.live_threads:
+        cluster.meeting = None
+        _complete(cluster.launch, meeting)
+
+
+def arrive_in_grid(thread: Thread) -> Meeting:
+    launch = thread.launch
+    meeting = launch.grid_meeting = launch.grid_meeting or Meeting(
+        Occasion.GRID, thread.identity, thread.site
+    )
+    _arrive(thread, meeting, thread.identity.number, orders=True)
+    if len(meeting.values) == launch.thread_count:
+        launch.grid_meeting = None
+        _complete(launch, meeting)
+    return meeting
+
+
+def release(thread: Thread, key: Hashable) -> None:
+    """What the thread has done so far happens before any later `acquire` of the key in its cluster."""
+    released = thread.block.cluster.released
+    released[key] = thread.view.release(released.get(key))
+    thread.launch.changes += 1
+
+
+def acquire(thread: Thread, key: Hashable) -> None:
+    thread.view.acquire(thread.block.cluster.released.get(key))
+
+
+def leave(thread: Thread) -> None:
+    """A thread has finished. That may be all that a meeting still needed, and the last one ends its block."""
+    block = thread.block
+    cluster = block.cluster
+    thread.warp.live_lanes &= ~(1 << thread.lane)
+    for key in list(thread.warp.meetings):
+        _try_in_warp(thread.launch, thread.warp, key)
+    cluster.live_threads -= 1
+    if cluster.meeting:
+        cluster.meeting.values.pop(thread.identity.number, None)
+        _try_in_cluster(cluster)
+    block.live_threads -= 1
+    if block.live_threads == 0:
+        for allocation in block.shared.values():
+            allocation.end(None)
+
+
+def explain_deadlock(thread: Thread, meeting: Meeting, running: Sequence[Thread]) -> Undefined:
+    """No thread can run. Name one that `thread` waits for in vain."""
+    occasion = meeting.occasion
+    absent = _absent(thread, meeting, running)
+    other = next((one for one in absent if not one.finished), None)
+    if other is None:
+        who = f"{absent[0].identity} has" if absent else "the threads it needs have"
+        return Undefined(f"divergent {occasion}: {who} finished without reaching it")
+    assert other.blocked_on is not None
+    note = Diagnostic.note(f"{other.identity} waits here, at a {other.blocked_on.occasion}", other.site)
+    if occasion is Occasion.WARP:
+        problem = f"bad warp mask: {meeting.expected_lanes:#010x} names lane {other.lane}"
         return Undefined(f"deadlock, from a {problem}, which waits elsewhere or with another mask", note)
-    return Undefined(f"deadlock at a divergent {what}: it needs a thread that waits elsewhere", note)
+    return Undefined(f"deadlock at a divergent {occasion}: it needs a thread that waits elsewhere", note)
+
+
+def _absent(thread: Thread, meeting: Meeting, running: Sequence[Thread]) -> list[Thread]:
+    """Those that the meeting needs, and that have not arrived."""
+    match meeting.occasion:
+        case Occasion.WARP:
+            first = thread.rank - thread.lane
+            missing = meeting.expected_lanes & thread.warp.live_lanes & ~meeting.arrived_lanes
+            return [
+                one for one in thread.block.threads[first : first + WARP_SIZE] if _names(missing, one.lane)
+            ]
+        case Occasion.BLOCK:
+            group = thread.block.threads
+        case Occasion.CLUSTER:
+            group = thread.block.cluster.threads
+        case _:
+            group = running
+    return [one for one in group if one.identity.number not in meeting.values]

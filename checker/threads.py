@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Generator, Hashable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from collections.abc import Callable, Generator, Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias, TypeVar
 
+from ..dialects.mir import SyncScope
 from ..errors import Position
-from .allocation import Allocation, ExposedAllocations
-from .borrows import BorrowTree
-from .clocks import Clock
+from .addresses import FIRST_ADDRESS, ExposedAllocations, Placer
+from .allocation import Allocation, Pointer
+from .borrows import BorrowTree, Tag
+from .fast.clocks import Clock
+from .fast.segments import Registers, Segment
 from .faults import Fault
-from .ordering import Identity, Timeline, View
-from .tags import Tag
-from .values import Dim3, Pointer, Value
-
-if TYPE_CHECKING:
-    from .code import Segment
-    from .synchronisation import Meeting
+from .meetings import Meeting
+from .ordering import GRID, Dim3, Domain, Identity, Timeline, View
+from .values import Value
 
 WARP_SIZE = 32
-FIRST_ADDRESS = 1 << 52
-"""Above every address of the host, whose arrays keep their own."""
 
 _T = TypeVar("_T")
 Waiting: TypeAlias = Generator[None, None, _T]
@@ -31,7 +28,27 @@ Waiting: TypeAlias = Generator[None, None, _T]
 
 
 def coordinates(number: int, shape: Dim3) -> Dim3:
-    return number % shape[0], number // shape[0] % shape[1], number // (shape[0] * shape[1])
+    rest, x = divmod(number, shape[0])
+    z, y = divmod(rest, shape[1])
+    return x, y, z
+
+
+class Shapes(NamedTuple):
+    grid: Dim3
+    """In blocks."""
+    cluster: Dim3
+    """In blocks."""
+    block: Dim3
+    """In threads."""
+
+
+class SharedVariable(NamedTuple):
+    """Memory of which each block has its own."""
+
+    name: str
+    size: int
+    align: int
+    symbol: str | None = None
 
 
 class World:
@@ -39,171 +56,159 @@ class World:
 
     def __init__(self) -> None:
         self.timeline = Timeline()
+        self.placer = Placer(FIRST_ADDRESS)
         self.exposed = ExposedAllocations()
         self.ticks = 0
-        self._next_address = FIRST_ADDRESS
-
-    def place(self, size: int, align: int) -> int:
-        """A fresh address. It is aligned as asked and no better, so that luck hides no misalignment."""
-        address = (self._next_address + 2 * align) // (2 * align) * 2 * align + align
-        self._next_address = address + size + 1
-        return address
 
 
-@dataclass(eq=False)
 class Launch:
-    world: World
-    grid_shape: Dim3
-    block_shape: Dim3
-    cluster_shape: Dim3
-    dynamic_shared_bytes: int
-    random: random.Random | None
-    """None runs everything in order."""
-    may_be_valid: Callable[[int], bool] = lambda _: False
-    """Whether the host may have a live object at an address that is in no allocation of ours."""
-    exposed: ExposedAllocations = field(default_factory=ExposedAllocations)
-    ready: list[Thread] = field(default_factory=lambda: [])
-    """The threads that run in the next round."""
-    converging: dict[Hashable, Meeting] = field(default_factory=lambda: {})
-    """Lanes that wait only until the round ends."""
-    grid_meeting: Meeting | None = None
-    shared_offsets: dict[Hashable, int] = field(default_factory=lambda: {})
-    shared_end: int = 0
-    threads_started: int = 0
-    changes: int = 0
-    """Counts the writes that a spinning thread could be waiting for."""
+    def __init__(
+        self,
+        world: World,
+        shapes: Shapes,
+        dynamic_shared_bytes: int,
+        seed: int,
+        may_be_valid: Callable[[int], bool],
+    ) -> None:
+        self.world = world
+        self.shapes = shapes
+        self.dynamic_shared_bytes = dynamic_shared_bytes
+        self.random = random.Random(seed) if seed else None
+        """None runs everything in order."""
+        self.may_be_valid = may_be_valid
+        """Whether the host may have a live object at an address that is in no allocation of ours."""
+        self.thread_count = math.prod(shapes.grid) * math.prod(shapes.block)
+        self.threads_started = 0
+        self.exposed = ExposedAllocations()
+        """The host's arrays."""
+        self.shared_placer = Placer(0)
+        self.shared_offsets: dict[SharedVariable, int] = {}
+        self.ready: list[Thread] = []
+        """The threads that run in the next round."""
+        self.waiters: dict[Meeting, list[Thread]] = {}
+        self.converging: dict[Hashable, Meeting] = {}
+        """Lanes that wait only until the round ends."""
+        self.grid_meeting: Meeting | None = None
+        self.changes = 0
+        """Counts the events that a spinning thread could be waiting for."""
 
     def host_pointer(self, address: int) -> Pointer:
-        """A pointer that the host made has the root tag of the buffer that it points into."""
-        buffer = self.exposed.find(address)
-        return Pointer(address, buffer, wildcard=buffer is None and address != 0)
+        """A pointer that the host made has the root tag of the array that it points into."""
+        array = self.exposed.find(address)
+        return Pointer(address, array, wildcard=array is None and address != 0)
 
 
 class Cluster:
-    def __init__(self, launch: Launch, origin: Dim3) -> None:
+    """In a launch without clusters, each block is one."""
+
+    def __init__(self, launch: Launch, first_block: Dim3) -> None:
         self.launch = launch
-        self.origin = origin
-        self.domain = ("cluster", origin)
+        self.domain = Domain(SyncScope.CLUSTER, first_block)
         self.exposed = ExposedAllocations()
-        self.state: dict[Hashable, Any] = {}
+        """Its shared memory and its threads' stack slots."""
+        self.state: dict[Hashable, object] = {}
+        """For the intrinsics' own bookkeeping."""
         self.released: dict[Hashable, Clock] = {}
         self.meeting: Meeting | None = None
-        self.blocks = [Block(self, rank) for rank in range(math.prod(launch.cluster_shape))]
-        self.live = sum(block.live for block in self.blocks)
+        self.blocks = [Block(self, rank) for rank in range(math.prod(launch.shapes.cluster))]
+        self.live_threads = sum(block.live_threads for block in self.blocks)
+
+    @property
+    def threads(self) -> list[Thread]:
+        return [thread for block in self.blocks for thread in block.threads]
 
     def dismantle(self) -> None:
         """Break the cycles among finished threads, so that they are freed at once."""
         for block in self.blocks:
-            for thread in block.threads:
-                del thread.frame
             block.threads.clear()
         self.blocks.clear()
 
 
 class Block:
     def __init__(self, cluster: Cluster, rank: int) -> None:
-        launch = cluster.launch
+        shapes = cluster.launch.shapes
+        size = math.prod(shapes.block)
+        x, y, z = cluster.domain.first_block
+        dx, dy, dz = coordinates(rank, shapes.cluster)
         self.cluster = cluster
         self.rank = rank
-        (x, y, z), (dx, dy, dz) = cluster.origin, coordinates(rank, launch.cluster_shape)
+        """Its number in its cluster."""
         self.index = (x + dx, y + dy, z + dz)
-        self.shared: dict[Hashable, Allocation] = {}
+        is_alone = math.prod(shapes.cluster) == 1
+        self.domain = cluster.domain if is_alone else Domain(SyncScope.BLOCK, self.index)
+        self.shared: dict[SharedVariable, Allocation] = {}
         self.barrier: Meeting | None = None
-        self.live = math.prod(launch.block_shape)
-        self.warps = [Warp(min(WARP_SIZE, self.live - first)) for first in range(0, self.live, WARP_SIZE)]
-        alone = launch.cluster_shape == (1, 1, 1)
-        self.domains = (cluster.domain if alone else ("block", self.index), cluster.domain, "grid")
-        self.threads = [Thread(self, rank) for rank in range(self.live)]
+        self.live_threads = size
+        self.warps = [Warp(min(WARP_SIZE, size - first)) for first in range(0, size, WARP_SIZE)]
+        self.threads = [Thread(self, rank) for rank in range(size)]
 
 
 class Warp:
     def __init__(self, lanes: int) -> None:
-        self.live_mask = (1 << lanes) - 1
+        self.live_lanes = (1 << lanes) - 1
         self.meetings: dict[tuple[int, Hashable], Meeting] = {}
+        """By mask and operation."""
 
 
 class Thread:
-    __slots__ = (
-        "block",
-        "blocked_on",
-        "cluster_meeting",
-        "fault",
-        "finished",
-        "frame",
-        "identity",
-        "launch",
-        "polled",
-        "rank",
-        "site",
-        "spinning",
-        "state",
-        "trees",
-        "view",
-        "waiting",
-    )
-    frame: Frame
+    frame: CallFrame
+    """Its innermost call."""
 
     def __init__(self, block: Block, rank: int) -> None:
-        launch = self.launch = block.cluster.launch
+        launch = block.cluster.launch
+        self.launch = launch
         self.block = block
         self.rank = rank
-        index = coordinates(rank, launch.block_shape)
-        self.identity = Identity(launch.threads_started, block.index, index, block.domains)
+        """Its number in its block."""
+        self.warp = block.warps[rank // WARP_SIZE]
+        self.lane = rank % WARP_SIZE
+        domains = (block.domain, block.cluster.domain, GRID)
+        self.identity = Identity(
+            launch.threads_started, block.index, coordinates(rank, launch.shapes.block), domains
+        )
         launch.threads_started += 1
         self.view = View(self.identity, launch.world.timeline)
         self.site: Position | None = None
-        """The user's line, kept up to date by the ops that touch memory."""
+        """The user's line that it last acted on."""
         self.trees: dict[Allocation, BorrowTree] = {}
-        self.state: dict[Hashable, Any] = {}
+        """Its own borrow tree for each allocation that threads share."""
+        self.state: dict[Hashable, object] = {}
+        """For the intrinsics' own bookkeeping."""
         self.waiting: Waiting[None] | None = None
         """The rest of an op that has let other threads run."""
         self.blocked_on: Meeting | None = None
         self.cluster_meeting: Meeting | None = None
+        """The cluster barrier at which it has arrived and not yet waited."""
         self.polled: dict[int, Value] = {}
-        """What atomic and volatile reads have seen in this turn."""
+        """By address, what atomic and volatile reads have seen in this turn."""
         self.spinning = False
+        """It has ended its turn early, to let others make progress."""
         self.finished = False
         self.fault: Fault | None = None
 
-    def poll(self, address: int, value: Value, following: Segment) -> Segment | None:
-        """Go on after an atomic or volatile read, unless it saw nothing new or the seed says to switch."""
-        chance = self.launch.random
-        if self.polled.get(address, self) == value or (chance and chance.random() < 0.25):
-            self.spinning = True
-            self.frame.resume = following
-            return None
-        self.polled[address] = value
-        return following
-
-    def call_path(self) -> tuple[Segment, ...]:
-        """Equal for two waiting threads if they are at the same op, reached by the same calls."""
-        path: list[Segment] = []
+    def frames(self) -> list[CallFrame]:
+        """From the innermost."""
+        frames: list[CallFrame] = []
         frame = self.frame
         while frame is not None:
-            path.append(frame.resume)
+            frames.append(frame)
             frame = frame.caller
-        return tuple(path)
+        return frames
+
+    def call_path(self) -> Hashable:
+        """Equal for two waiting threads if they are at the same op, reached by the same calls."""
+        return tuple([frame.resume for frame in self.frames()])
 
 
-class Frame:
-    __slots__ = (
-        "caller",
-        "depth",
-        "protected",
-        "registers",
-        "results",
-        "resume",
-        "site",
-        "thread",
-    )
-    thread: Thread
-    registers: list[Value]
-    """This frame itself, then one for each SSA value."""
-    resume: Segment
-    caller: Frame | None
+@dataclass(slots=True, eq=False)
+class CallFrame:
+    caller: CallFrame | None
     depth: int
+    registers: Registers
+    resume: Segment[Thread]
+    """Where it goes on, whenever it is not running."""
     site: Position | None
     """The innermost call in the user's own code, which stands for any op in a library."""
-    results: tuple[int, ...]
+    results: Sequence[int]
     """The caller's registers for what this call returns."""
     protected: list[Tag]

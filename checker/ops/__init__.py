@@ -1,4 +1,7 @@
-"""The meaning of each op of the `mir` dialect, a file for each family. Importing one registers its ops."""
+"""The meaning of each op of the `mir` dialect, a file for each family. `meanings` says what form one takes.
+
+Importing a file registers its ops.
+"""
 
 from . import aggregates, arithmetic, atomics, calls, casts, control, loads, places
 

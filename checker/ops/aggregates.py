@@ -7,63 +7,76 @@ from operator import itemgetter
 from xdsl.ir import Attribute
 
 from ...dialects import mir
-from ..code import Preparation, Registers, Step, step
 from ..faults import Undefined
 from ..indeterminate import UNDEF
-from ..representation import InRange
+from ..meanings import Computes, Meaning, defines
+from ..program import Program
+from ..representation import InRange, Representation
 from ..values import Value, Variant
-from .arithmetic import unary
 
 
-@step(mir.AggregateOp)
-def aggregate(code: Preparation, op: mir.AggregateOp) -> Step:
-    gather, result, number = code.gather(op.fields), code.register(op.result), op.number("variant")
-    representation, layout = code.types.representation(op.result.type), code.types.layouts.of(op.result.type)
+def no_such_variant(enum: Representation[Value] | Representation[Variant]) -> Undefined:
+    return Undefined(f"invalid value: this variant of {enum.name} has no values")
 
-    def fields(r: Registers) -> None:
-        r[result] = gather(r)
 
-    def validated(r: Registers) -> None:
-        r[result] = representation.decode(representation.spill(gather(r)), 0)
+@defines(mir.AggregateOp)
+def aggregate(program: Program, op: mir.AggregateOp) -> Meaning:
+    type_ = program.types.representation(op.result.type)
+    number = op.number("variant")
 
-    def uninhabited(_: Registers) -> None:
-        raise Undefined(f"invalid value: this variant of {representation.name} has no values")
+    def struct(*fields: Value) -> Value:
+        return fields
+
+    def restricted_struct(*fields: Value) -> Value:
+        """Valid fields need not make a valid `NonZero`."""
+        return type_.decode(type_.spill(fields), 0)
 
     if number is None:
-        return validated if isinstance(representation, InRange) else fields
+        return Computes(restricted_struct if isinstance(type_, InRange) else struct)
+    is_inhabited = program.types.layouts.variant(op.result.type, number).inhabited
 
-    def variant(r: Registers) -> None:
-        r[result] = Variant(number, gather(r))
+    def variant(*fields: Value) -> Variant:
+        if not is_inhabited:
+            raise no_such_variant(type_)
+        return Variant(number, fields)
 
-    return variant if layout.variants[number].inhabited else uninhabited
+    return Computes(variant)
 
 
-@step(mir.ExtractOp)
-def extract(code: Preparation, op: mir.ExtractOp) -> Step:
-    index, number = op.index.data, op.number("variant")
+@defines(mir.ExtractOp)
+def extract(program: Program, op: mir.ExtractOp) -> Meaning:
+    index = op.index.data
+    number = op.number("variant")
     if number is None:
-        return unary(code, op, itemgetter(index))
-    whole, part = code.types.representation(op.source.type), code.types.representation(op.result.type)
-    offset = code.types.layouts.field(op.source.type, index, number).offset
+        return Computes(itemgetter(index))
+    enum = program.types.representation(op.source.type)
+    part = program.types.representation(op.result.type)
+    offset = program.types.layouts.field(op.source.type, index, number).offset
 
-    def field(value: Value) -> Value:
+    def field_of_variant(value: Variant) -> Value:
         if value is UNDEF:
             return UNDEF
         if value.number == number:
             return value.fields[index]
+        # Another variant's field is whatever its bytes are. If they are no value, only a use of it is UB.
         try:
-            return part.decode(whole.spill(value), offset)
+            return part.decode(enum.spill(value), offset)
         except Undefined:
             return UNDEF
 
-    return unary(code, op, field)
+    return Computes(field_of_variant)
 
 
 def discriminants(layouts: mir.Layouts, enum: Attribute, result: Attribute) -> list[int]:
+    """By the number of the variant."""
     return [mir.wrap(variant.discriminant, result) for variant in layouts.of(enum).variants]
 
 
-@step(mir.DiscriminantOp)
-def discriminant(code: Preparation, op: mir.DiscriminantOp) -> Step:
-    table = discriminants(code.types.layouts, op.source.type, op.result.type)
-    return unary(code, op, lambda value: table[int(value.number)])
+@defines(mir.DiscriminantOp)
+def discriminant(program: Program, op: mir.DiscriminantOp) -> Meaning:
+    table = discriminants(program.types.layouts, op.source.type, op.result.type)
+
+    def look_up(value: Variant) -> int:
+        return table[value.number]
+
+    return Computes(look_up)

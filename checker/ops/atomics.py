@@ -5,103 +5,115 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
 
 from xdsl.ir import Attribute
 
 from ...dialects import mir
 from ...dialects.number_formats import FORMATS
 from .. import atomic_access
-from ..code import Preparation, Registers, Segment, Step, Transfer, step, transfer
-from ..ordering import SCOPE_LEVELS
+from ..allocation import Pointer
+from ..atomic_access import Atomic
+from ..meanings import Acts, Meaning, Polls, defines
+from ..program import Program
+from ..threads import Thread
 from ..values import Value
-from .loads import place_reader
+from .loads import in_promised_spaces
 
-_UPDATES: dict[str, Callable[[Any, Any], Any]] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "and": lambda a, b: a & b,
-    "nand": lambda old, value: ~(old & value),
-    "or": lambda a, b: a | b,
-    "xor": lambda a, b: a ^ b,
-    "min": min,
-    "max": max,
+
+def _skipping_nan(choose: Callable[[float, float], float]) -> Callable[[float, float], float]:
+    """Python's `min` and `max` already pass over a NaN that comes second."""
+    return lambda old, value: value if math.isnan(old) else choose(old, value)
+
+
+_ON_INTEGERS: dict[mir.Update, Callable[[int, int], int]] = {
+    mir.Update.ADD: operator.add,
+    mir.Update.SUB: operator.sub,
+    mir.Update.AND: lambda old, value: old & value,
+    mir.Update.NAND: lambda old, value: ~(old & value),
+    mir.Update.OR: lambda old, value: old | value,
+    mir.Update.XOR: lambda old, value: old ^ value,
+    mir.Update.MIN: min,
+    mir.Update.MAX: max,
+}
+_ON_FLOATS: dict[mir.Update, Callable[[float, float], float]] = {
+    mir.Update.ADD: operator.add,
+    mir.Update.SUB: operator.sub,
+    mir.Update.MIN: _skipping_nan(min),
+    mir.Update.MAX: _skipping_nan(max),
 }
 
 
-def _updater(update: str, type_: Attribute) -> Callable[[Value, Value], Value]:
-    if update == "xchg":
-        return lambda _, value: value
-    function = _UPDATES[update]
+def _updater(update: mir.Update, type_: Attribute) -> Callable[..., Value]:
+    """From the old value and the operand to the new value."""
+
+    def exchange(old: Value, value: Value) -> Value:
+        return value
+
+    def on_address(old: Pointer, value: int) -> Pointer:
+        return old.at(mir.wrap(_ON_INTEGERS[update](old.address, value), mir.USIZE))
+
+    def on_floats(old: float, value: float) -> float:
+        return FORMATS[mir.bit_width(type_)].narrow(_ON_FLOATS[update](old, value))
+
+    def on_integers(old: int, value: int) -> int:
+        return mir.wrap(_ON_INTEGERS[update](old, value), type_)
+
+    if update is mir.Update.XCHG:
+        return exchange
     if isinstance(type_, mir.PtrType):
-        return lambda old, value: old.at(mir.wrap(function(old.address, value), mir.USIZE))
-    if not mir.is_float(type_):
-        return lambda old, value: mir.wrap(function(old, value), type_)
-    narrow, skips_nan = FORMATS[type_.bitwidth].narrow, update in ("min", "max")
-    return lambda old, value: value if skips_nan and math.isnan(old) else narrow(function(old, value))
+        return on_address
+    return on_floats if mir.is_float(type_) else on_integers
 
 
-@transfer(mir.AtomicLoadOp)
-def atomic_load(code: Preparation, op: mir.AtomicLoadOp) -> Transfer:
-    read_place, result, following = place_reader(code, op, op.place), code.register(op.result), code.following
-    type_, ordering, scope = code.types.representation(op.result.type), op.ordering.data, op.scope.data
+@defines(mir.AtomicLoadOp)
+def atomic_load(program: Program, op: mir.AtomicLoadOp) -> Meaning:
+    atomic = Atomic(program.types.representation(op.result.type), op.ordering.data, op.scope.data)
 
-    def run(r: Registers) -> Segment | None:
-        thread, pointer = read_place(r)
-        r[result] = atomic_access.load(thread, pointer, type_, ordering, scope)
-        return thread.poll(pointer.address, r[result], following)
+    def load(thread: Thread, place: Pointer) -> Value:
+        return atomic_access.load(thread, place, atomic)
 
-    return run
+    return Polls(in_promised_spaces(op, load, op.place))
 
 
-@step(mir.AtomicStoreOp)
-def atomic_store(code: Preparation, op: mir.AtomicStoreOp) -> Step:
-    read_place, value = place_reader(code, op, op.place), code.register(op.value)
-    type_, ordering, scope = code.types.representation(op.value.type), op.ordering.data, op.scope.data
-    return lambda r: atomic_access.store(*read_place(r), type_, r[value], ordering, scope)
+@defines(mir.AtomicStoreOp)
+def atomic_store(program: Program, op: mir.AtomicStoreOp) -> Meaning:
+    atomic = Atomic(program.types.representation(op.value.type), op.ordering.data, op.scope.data)
+
+    def store(thread: Thread, place: Pointer, value: Value) -> None:
+        atomic_access.store(thread, place, atomic, value)
+
+    return Acts(in_promised_spaces(op, store, op.place))
 
 
-@transfer(mir.AtomicRmwOp)
-def atomic_rmw(code: Preparation, op: mir.AtomicRmwOp) -> Transfer:
-    read_place, (_, value, result), following = (
-        place_reader(code, op, op.place),
-        code.registers(op),
-        code.following,
-    )
-    type_, ordering, scope = code.types.representation(op.result.type), op.ordering.data, op.scope.data
-    update = _updater(op.update.data, op.result.type)
+@defines(mir.AtomicRmwOp)
+def atomic_rmw(program: Program, op: mir.AtomicRmwOp) -> Meaning:
+    atomic = Atomic(program.types.representation(op.result.type), op.ordering.data, op.scope.data)
+    updated = _updater(op.update.data, op.result.type)
 
-    def run(r: Registers) -> Segment | None:
-        thread, pointer = read_place(r)
-        r[result] = atomic_access.update(
-            thread, pointer, type_, lambda old: update(old, r[value]), ordering, scope
-        )
-        return thread.poll(pointer.address, r[result], following)
+    def update(thread: Thread, place: Pointer, value: Value) -> Value:
+        return atomic_access.update(thread, place, atomic, lambda old: updated(old, value))
 
-    return run
+    return Polls(in_promised_spaces(op, update, op.place))
 
 
-@transfer(mir.AtomicCmpxchgOp)
-def atomic_cmpxchg(code: Preparation, op: mir.AtomicCmpxchgOp) -> Transfer:
-    read_place, following = place_reader(code, op, op.place), code.following
-    _, expected, value, result, succeeded = code.registers(op)
-    type_, scope = code.types.representation(op.result.type), op.scope.data
+@defines(mir.AtomicCmpxchgOp)
+def atomic_cmpxchg(program: Program, op: mir.AtomicCmpxchgOp) -> Meaning:
+    """One that fails is only a load, with an ordering of its own."""
+    type_ = program.types.representation(op.result.type)
+    success = Atomic(type_, op.ordering.data, op.scope.data)
+    failure = Atomic(type_, op.failure.data, op.scope.data)
 
-    def run(r: Registers) -> Segment | None:
-        thread, pointer = read_place(r)
-        r[succeeded] = atomic_access.holds(thread, pointer, type_, r[expected])
-        if r[succeeded]:
-            r[result] = atomic_access.update(
-                thread, pointer, type_, lambda _: r[value], op.ordering.data, scope
-            )
-        else:
-            r[result] = atomic_access.load(thread, pointer, type_, op.failure.data, scope)
-        return thread.poll(pointer.address, r[result], following)
+    def compare_and_swap(thread: Thread, place: Pointer, expected: Value, value: Value) -> tuple[Value, bool]:
+        if atomic_access.holds(thread, place, type_, expected):
+            return atomic_access.update(thread, place, success, lambda _: value), True
+        return atomic_access.load(thread, place, failure), False
 
-    return run
+    return Polls(in_promised_spaces(op, compare_and_swap, op.place))
 
 
-@step(mir.FenceOp)
-def fence(code: Preparation, op: mir.FenceOp) -> Step:
-    ordering, level = op.ordering.data, SCOPE_LEVELS[op.scope.data]
-    return lambda r: r[0].thread.view.fence(ordering, level)
+@defines(mir.FenceOp)
+def fence(program: Program, op: mir.FenceOp) -> Meaning:
+    def order(thread: Thread) -> None:
+        thread.view.fence(op.ordering.data, op.scope.data)
+
+    return Acts(order)

@@ -1,47 +1,42 @@
-"""Conversions between types."""
+"""Conversions of pointers, and transmutes. The numeric casts are with the arithmetic."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from xdsl.ir import Attribute
-
 from ...dialects import mir
 from .. import memory
-from ..code import Preparation, Registers, Step, step
-from ..indeterminate import UNDEF
-from ..types import Types
-from ..values import Pointer, Value
-from .arithmetic import unary
+from ..allocation import Pointer
+from ..meanings import Acts, Computes, Meaning, defines
+from ..program import Program
+from ..values import WidePointer, unchanged
 
 
-@step(mir.PtrCastOp)
-def ptr_cast(code: Preparation, op: mir.PtrCastOp) -> Step:
-    layouts = code.types.layouts
-    drops_metadata = layouts.is_wide(op.source.type) and not layouts.is_wide(op.result.type)
-    return unary(code, op, (lambda pointer: pointer[0]) if drops_metadata else (lambda pointer: pointer))
+@defines(mir.PtrCastOp)
+def ptr_cast(program: Program, op: mir.PtrCastOp) -> Meaning:
+    """The pointer keeps its provenance."""
+    layouts = program.types.layouts
+
+    def drop_metadata(wide: WidePointer) -> Pointer:
+        return wide[0]
+
+    becomes_thin = layouts.is_wide(op.source.type) and not layouts.is_wide(op.result.type)
+    return Computes(drop_metadata if becomes_thin else unchanged)
 
 
-@step(mir.ExposeAddressOp)
-def expose_address(code: Preparation, op: mir.ExposeAddressOp) -> Step:
-    source, result = code.registers(op)
-
-    def run(r: Registers) -> None:
-        r[result] = memory.expose(r[0].thread, r[source])
-
-    return run
+@defines(mir.ExposeAddressOp)
+def expose_address(program: Program, op: mir.ExposeAddressOp) -> Meaning:
+    return Acts(memory.expose)
 
 
-@step(mir.FromExposedOp)
-def from_exposed(code: Preparation, op: mir.FromExposedOp) -> Step:
-    return unary(code, op, lambda address: Pointer(+address, wildcard=True))
+@defines(mir.FromExposedOp)
+def from_exposed(program: Program, op: mir.FromExposedOp) -> Meaning:
+    """Which exposed provenance it has is decided at each use."""
+
+    def wildcard(address: int) -> Pointer:
+        return Pointer(int(address), wildcard=True)
+
+    return Computes(wildcard)
 
 
-def transmuter(types: Types, source: Attribute, result: Attribute) -> Callable[[Value], Value]:
-    spill, decode = types.representation(source).spill, types.representation(result).decode
-    return lambda value: value if value is UNDEF else decode(spill(value), 0)
-
-
-@step(mir.TransmuteOp)
-def transmute(code: Preparation, op: mir.TransmuteOp) -> Step:
-    return unary(code, op, transmuter(code.types, op.source.type, op.result.type))
+@defines(mir.TransmuteOp)
+def transmute(program: Program, op: mir.TransmuteOp) -> Meaning:
+    return Computes(program.types.transmuter(op.source.type, op.result.type))

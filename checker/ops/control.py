@@ -2,81 +2,94 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
 from ...dialects import mir
 from ...errors import Position
-from .. import memory
-from ..code import Preparation, Registers, Segment, Step, Transfer, refuse, step, transfer
+from .. import memory, references
+from ..allocation import Pointer
 from ..faults import Panicked, Undefined
-from ..threads import Frame, Thread
-from ..values import POINTER_SIZE, Pointer
+from ..meanings import Acts, Jumps, Meaning, Returns, Stops, defines, not_modelled
+from ..permissions import READ
+from ..program import Program
+from ..threads import Thread
+from ..values import WidePointer, split
+from .places import end_storage
+
+# A `core::panic::Location` is a pointer to the file's name, that name's length, the line and the column.
+_FILE_LENGTH, _LINE, _COLUMN, _LOCATION_SIZE = 8, 16, 20, 24
 
 
-def _edge(code: Preparation, edge: mir.Edge) -> Transfer:
-    """All the block's arguments are assigned at once."""
-    target, gather = code.segments[edge.block], code.gather(edge.arguments)
-    if not edge.arguments:
-        return lambda _: target
-    parameters = code.block_arguments(edge.block)
-
-    def jump(r: Registers) -> Segment:
-        r[parameters] = gather(r)
-        return target
-
-    return jump
+@defines(mir.BrOp)
+def br(program: Program, op: mir.BrOp) -> Meaning:
+    return Jumps(op.edges[0])
 
 
-@transfer(mir.BrOp)
-def br(code: Preparation, op: mir.BrOp) -> Transfer:
-    return _edge(code, op.edges[0])
+@defines(mir.CondBrOp)
+def cond_br(program: Program, op: mir.CondBrOp) -> Meaning:
+    if_true, if_false = op.edges
+    return Jumps(if_true, op.selector, {0: if_false})
 
 
-@transfer(mir.CondBrOp)
-def cond_br(code: Preparation, op: mir.CondBrOp) -> Transfer:
-    condition, (taken, other) = code.register(op.selector), [_edge(code, edge) for edge in op.edges]
-    return lambda r: taken(r) if r[condition] else other(r)
+@defines(mir.SwitchOp)
+def switch(program: Program, op: mir.SwitchOp) -> Meaning:
+    *edges, default = op.edges
+    return Jumps(default, op.selector, dict(zip(op.values, edges, strict=True)))
 
 
-@transfer(mir.SwitchOp)
-def switch(code: Preparation, op: mir.SwitchOp) -> Transfer:
-    selector, (*edges, default) = code.register(op.selector), [_edge(code, edge) for edge in op.edges]
-    cases = dict(zip(op.values, edges, strict=True))
-    return lambda r: cases.get(r[selector], default)(r)
-
-
-@transfer(mir.ReturnOp)
-def return_(code: Preparation, op: mir.ReturnOp) -> Transfer:
-    values, slots, site = [code.register(value) for value in op.values], code.slots, code.site(op)
-
-    def run(r: Registers) -> None:
-        frame: Frame = r[0]
-        thread, caller = frame.thread, frame.caller
-        for tag in frame.protected:
-            tag.tree.unprotect(tag, site or frame.site)
+@defines(mir.ReturnOp)
+def return_(program: Program, op: mir.ReturnOp) -> Meaning:
+    def leave(thread: Thread, slots: Sequence[Pointer]) -> None:
+        references.end_protectors(thread)
         for slot in slots:
-            if (allocation := r[slot].allocation).live:
-                allocation.end(site or frame.site)
-        if caller is None:
-            thread.finished = True
-        else:
-            if values and frame.results:
-                caller.registers[frame.results[0]] = r[values[0]]
-            thread.frame = caller
-        r.clear()  # At once, so that the tags which only this frame held can be collected.
+            end_storage(thread, slot)
 
-    return run
+    return Returns(leave)
 
 
-@transfer(mir.UnreachableOp)
-def unreachable(code: Preparation, op: mir.UnreachableOp) -> Transfer:
-    def run(_: Registers) -> None:
+@defines(mir.UnreachableOp)
+def unreachable(program: Program, op: mir.UnreachableOp) -> Meaning:
+    def enter(thread: Thread) -> NoReturn:
         raise Undefined("entering unreachable code")
 
-    return run
+    return Stops(enter)
 
 
-@transfer(mir.UnsupportedOp)
-def unsupported(code: Preparation, op: mir.UnsupportedOp) -> Transfer:
-    return refuse(op.reason.data)
+@defines(mir.UnsupportedOp)
+def unsupported(program: Program, op: mir.UnsupportedOp) -> Meaning:
+    return not_modelled(op.reason.data)
+
+
+@defines(mir.PanicOp)
+def panic(program: Program, op: mir.PanicOp) -> Meaning:
+    return Stops(_panic_of(op))
+
+
+@defines(mir.AssertOp)
+def assert_(program: Program, op: mir.AssertOp) -> Meaning:
+    panic = _panic_of(op)
+
+    def require(thread: Thread, condition: bool, *details: Pointer | WidePointer) -> None:
+        if not condition:
+            panic(thread, *details)
+
+    return Acts(require)
+
+
+def _panic_of(op: mir.PanickingOp) -> Callable[..., NoReturn]:
+    def panic(thread: Thread, *details: Pointer | WidePointer) -> NoReturn:
+        """The details may be a `str` to replace the op's message, and a pointer to a location, or a null one."""
+        message = op.message.data
+        position = None
+        for pointer, length in map(split, details):
+            if isinstance(length, int):
+                message = _text(thread, pointer, length)
+            elif pointer.address:
+                position = _location(thread, pointer)
+        raise Panicked(message, position)
+
+    return panic
 
 
 def _text(thread: Thread, pointer: Pointer, length: int) -> str:
@@ -84,34 +97,6 @@ def _text(thread: Thread, pointer: Pointer, length: int) -> str:
 
 
 def _location(thread: Thread, pointer: Pointer) -> Position:
-    """Reads a `core::panic::Location`."""
-    allocation, start = memory.access(thread, pointer, 3 * POINTER_SIZE, POINTER_SIZE, False)
-    length, line, column = (
-        int.from_bytes(allocation.data[start + low : start + high], "little")
-        for low, high in ((8, 16), (16, 20), (20, 24))
-    )
-    return Position(_text(thread, allocation.get_pointer(start), length), line, column)
-
-
-@transfer(mir.PanicOp)
-def panic(code: Preparation, op: mir.PanickingOp) -> Step:
-    here = code.locator(op)
-    text, location = (value and code.register(value) for value in (op.dynamic_message, op.dynamic_location))
-
-    def run(r: Registers) -> None:
-        thread = here(r)
-        message = _text(thread, *r[text]) if text else op.message.data
-        raise Panicked(message, _location(thread, r[location]) if location and r[location].address else None)
-
-    return run
-
-
-@step(mir.AssertOp)
-def assert_(code: Preparation, op: mir.AssertOp) -> Step:
-    condition, fail = code.register(op.condition), panic(code, op)
-
-    def run(r: Registers) -> None:
-        if not r[condition]:
-            fail(r)
-
-    return run
+    location, start = memory.access(thread, pointer, _LOCATION_SIZE, mir.POINTER_SIZE, READ)
+    file = _text(thread, location.get_pointer(start), location.get_unsigned(start + _FILE_LENGTH, 8))
+    return Position(file, location.get_unsigned(start + _LINE, 4), location.get_unsigned(start + _COLUMN, 4))

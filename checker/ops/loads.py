@@ -1,4 +1,4 @@
-"""Reading and writing memory, with types."""
+"""Reading and writing memory, with types. `memory.access` checks the place, and the type checks the bytes."""
 
 from __future__ import annotations
 
@@ -8,160 +8,134 @@ from xdsl.ir import Operation, SSAValue
 
 from ...dialects import mir
 from .. import memory
-from ..allocation import Allocation
-from ..code import Preparation, Registers, Segment, Step, Transfer, step, transfer
+from ..allocation import Pointer
+from ..compounds import Enum, EnumTag
+from ..fast.copies import copy_value
 from ..faults import Undefined
-from ..representation import Enum
-from ..threads import Frame, Thread
-from ..values import Pointer
-from .aggregates import discriminants
+from ..meanings import Acts, Meaning, Polls, defines
+from ..permissions import READ, WRITE
+from ..pointees import alignment_of
+from ..program import Program
+from ..threads import Thread
+from ..values import Value
+from .aggregates import discriminants, no_such_variant
 
 
-def place_reader(
-    code: Preparation, op: Operation, place: SSAValue
-) -> Callable[[Registers], tuple[Thread, Pointer]]:
-    """Gives the thread and the pointer, having checked the address space that the pointer's type promises."""
-    here, register, space = code.locator(op), code.register(place), mir.pointer_type(place).space
+def in_promised_spaces(op: Operation, rule: Callable[..., Value], *places: SSAValue) -> Callable[..., Value]:
+    """The same rule, and it is UB if a place is not in the address space that its pointer's type names."""
+    spaces = {list(op.operands).index(place): mir.pointer_type(place).space for place in places}
+    promises = {index: space for index, space in spaces.items() if space is not mir.AddressSpace.GENERIC}
 
-    def promised(r: Registers) -> tuple[Thread, Pointer]:
-        thread, pointer = here(r), r[register]
-        if (found := memory.space_of(thread, pointer)) not in (space, None):
-            raise Undefined(f"expected a pointer to {space} memory, got one to {found} memory")
-        return thread, pointer
+    def checked(thread: Thread, *operands: Pointer) -> Value:
+        for index, promised in promises.items():
+            found = memory.space_of(thread, operands[index])
+            if found is not None and found != promised:
+                raise Undefined(f"expected a pointer to {promised} memory, got one to {found} memory")
+        return rule(thread, *operands)
 
-    return (lambda r: (here(r), r[register])) if space is mir.AddressSpace.GENERIC else promised
-
-
-def _accessor(
-    code: Preparation, op: mir.AccessOp, place: SSAValue, write: bool
-) -> Callable[[Registers], tuple[Allocation, int]]:
-    read_place, align = place_reader(code, op, place), op.alignment(code.types.layouts)
-    size, site, register = (
-        code.types.layouts.of(mir.pointee_of(place)).size,
-        code.site(op),
-        code.register(place),
-    )
-
-    def access(r: Registers) -> tuple[Allocation, int]:
-        thread, pointer = read_place(r)
-        return memory.access(thread, pointer, size, align, write)
-
-    def generic(r: Registers) -> tuple[Allocation, int]:
-        frame: Frame = r[0]
-        frame.thread.site = site or frame.site
-        return memory.access(frame.thread, r[register], size, align, write)
-
-    return generic if mir.pointer_type(place).space is mir.AddressSpace.GENERIC else access
+    return checked if promises else rule
 
 
-@step(mir.LoadOp)
-def load(code: Preparation, op: mir.LoadOp) -> Step:
-    access, result = _accessor(code, op, op.place, write=False), code.register(op.result)
-    decode = code.types.representation(op.result.type).decode
+@defines(mir.LoadOp)
+def load(program: Program, op: mir.LoadOp) -> Meaning:
+    """A volatile load is a plain one, and so can race. But a thread may be spinning on it."""
+    type_ = program.types.representation(op.result.type)
+    align = op.alignment(program.types.layouts)
 
-    def run(r: Registers) -> None:
-        r[result] = decode(*access(r))
+    def read(thread: Thread, place: Pointer) -> Value:
+        allocation, start = memory.access(thread, place, type_.size, align, READ)
+        return type_.decode(allocation, start)
 
-    return run
-
-
-@transfer(mir.LoadOp)
-def volatile_load(code: Preparation, op: mir.LoadOp) -> Transfer | None:
-    """It is a plain load, but a thread may be spinning on it."""
-    if not op.flag("volatile"):
-        return None
-    plain, (place, result), following = load(code, op), code.registers(op), code.following
-
-    def run(r: Registers) -> Segment | None:
-        plain(r)
-        return r[0].thread.poll(r[place].address, r[result], following)
-
-    return run
+    rule = in_promised_spaces(op, read, op.place)
+    return Polls(rule) if op.flag("volatile") else Acts(rule)
 
 
-@step(mir.StoreOp)
-def store(code: Preparation, op: mir.StoreOp) -> Step:
-    access, value = _accessor(code, op, op.place, write=True), code.register(op.value)
-    encode = code.types.representation(op.value.type).store
+@defines(mir.StoreOp)
+def store(program: Program, op: mir.StoreOp) -> Meaning:
+    type_ = program.types.representation(op.value.type)
+    align = op.alignment(program.types.layouts)
 
-    def run(r: Registers) -> None:
-        allocation, start = access(r)
-        encode(allocation, start, r[value])
+    def write(thread: Thread, value: Value, place: Pointer) -> None:
+        allocation, start = memory.access(thread, place, type_.size, align, WRITE)
+        type_.store(allocation, start, value)
 
-    return run
+    return Acts(in_promised_spaces(op, write, op.place))
 
 
-@step(mir.CopyOp)
-def copy(code: Preparation, op: mir.CopyOp) -> Step:
-    read, write = _accessor(code, op, op.source, write=False), _accessor(code, op, op.place, write=True)
-    representation, (source, target) = code.types.representation(mir.pointee_of(op.place)), code.registers(op)
-    size = representation.size
+@defines(mir.CopyOp)
+def copy(program: Program, op: mir.CopyOp) -> Meaning:
+    """A load and a store. The two places are the same, or do not overlap."""
+    type_ = program.types.representation(mir.pointee_of(op.place))
+    align = op.alignment(program.types.layouts)
+    size = type_.size
 
-    def run(r: Registers) -> None:
-        if 0 < abs(r[source].address - r[target].address) < size:
+    def assign(thread: Thread, source: Pointer, place: Pointer) -> None:
+        if 0 < abs(source.address - place.address) < size:
             raise Undefined(f"the source and target of an assignment of {size} bytes overlap")
-        origin, start = read(r)
-        allocation, at = write(r)
-        if representation.plain:
-            representation.require_initialised(origin, start)
-            allocation.put_data(at, bytes(origin.data[start : start + size]))
-        elif representation.opaque:
-            allocation.put(at, origin.get(start, start + size))
-        else:
-            representation.store(allocation, at, representation.decode(origin, start))
+        origin, start = memory.access(thread, source, size, align, READ)
+        target, at = memory.access(thread, place, size, align, WRITE)
+        copy_value(type_, origin, start, target, at)
 
-    return run
+    return Acts(in_promised_spaces(op, assign, op.source, op.place))
 
 
-@step(mir.FillOp)
-def fill(code: Preparation, op: mir.FillOp) -> Step:
-    access, value = _accessor(code, op, op.place, write=True), code.register(op.value)
-    element = code.types.representation(op.value.type)
-    count = element.size and code.types.layouts.of(mir.pointee_of(op.place)).size // element.size
+@defines(mir.FillOp)
+def fill(program: Program, op: mir.FillOp) -> Meaning:
+    element = program.types.representation(op.value.type)
+    align = op.alignment(program.types.layouts)
+    size = program.types.layouts.of(mir.pointee_of(op.place)).size
 
-    def run(r: Registers) -> None:
-        allocation, start = access(r)
-        allocation.put(start, element.spill(r[value]).get(0, element.size).repeated(count))
+    def write_each(thread: Thread, value: Value, place: Pointer) -> None:
+        allocation, start = memory.access(thread, place, size, align, WRITE)
+        if size:
+            one = element.spill(value).get(0, element.size)
+            allocation.put(start, one.repeated(size // element.size))
 
-    return run
+    return Acts(in_promised_spaces(op, write_each, op.place))
 
 
-def _tag_of(code: Preparation, op: mir.LoadDiscriminantOp | mir.SetVariantOp) -> tuple[Enum, int]:
-    """The enum, and the alignment that its tag has in this place."""
-    enum, align = code.types.representation(mir.pointee_of(op.place)), op.alignment(code.types.layouts)
+def _enum_at(program: Program, place: SSAValue) -> Enum:
+    enum = program.types.representation(mir.pointee_of(place))
     assert isinstance(enum, Enum)
-    combined = align | (enum.tag[1] if enum.tag else 0)
-    return enum, combined & -combined
+    return enum
 
 
-@step(mir.LoadDiscriminantOp)
-def load_discriminant(code: Preparation, op: mir.LoadDiscriminantOp) -> Step:
-    (enum, align), read_place, result = (
-        _tag_of(code, op),
-        place_reader(code, op, op.place),
-        code.register(op.result),
-    )
-    table = discriminants(code.types.layouts, mir.pointee_of(op.place), op.result.type)
-
-    def run(r: Registers) -> None:
-        value = None
-        if enum.tag:
-            (tag, offset), (thread, pointer) = enum.tag, read_place(r)
-            value = tag.decode(*memory.access(thread, pointer.plus(offset), tag.size, align, False))
-        r[result] = table[enum.variant_at(value)]
-
-    return run
+def _tag_align(program: Program, op: mir.AccessOp, tag: EnumTag | None) -> int:
+    """What follows from the alignment of the whole. A tag in a packed field may have less than its type's."""
+    align = op.alignment(program.types.layouts)
+    return min(align, alignment_of(tag.offset)) if tag and tag.offset else align
 
 
-@step(mir.SetVariantOp)
-def set_variant(code: Preparation, op: mir.SetVariantOp) -> Step:
-    (enum, align), read_place, number = _tag_of(code, op), place_reader(code, op, op.place), op.variant.data
+@defines(mir.LoadDiscriminantOp)
+def load_discriminant(program: Program, op: mir.LoadDiscriminantOp) -> Meaning:
+    """It reads only the tag, so the fields need not be valid."""
+    enum = _enum_at(program, op.place)
+    tag = enum.tag
+    align = _tag_align(program, op, tag)
+    table = discriminants(program.types.layouts, mir.pointee_of(op.place), op.result.type)
 
-    def run(r: Registers) -> None:
-        if number not in enum.variants:
-            raise Undefined(f"invalid value: this variant of {enum.name} has no values")
-        if enum.tag and (value := enum.variants[number][0]) is not None:
-            (tag, offset), (thread, pointer) = enum.tag, read_place(r)
-            tag.encode(*memory.access(thread, pointer.plus(offset), tag.size, align, True), value)
+    def read_tag(thread: Thread, place: Pointer) -> int:
+        if tag is None:
+            return table[enum.variant_at(memory.NOTHING, 0)]
+        allocation, start = memory.access(thread, place.plus(tag.offset), tag.type.size, align, READ)
+        return table[enum.variant_at(allocation, start)]
 
-    return run
+    return Acts(in_promised_spaces(op, read_tag, op.place))
+
+
+@defines(mir.SetVariantOp)
+def set_variant(program: Program, op: mir.SetVariantOp) -> Meaning:
+    """It writes only the tag, and nothing for a variant that its fields alone select."""
+    enum = _enum_at(program, op.place)
+    tag = enum.tag
+    align = _tag_align(program, op, tag)
+    variant = enum.variants.get(op.variant.data)
+
+    def write_tag(thread: Thread, place: Pointer) -> None:
+        if variant is None:
+            raise no_such_variant(enum)
+        if tag is not None and variant.tag_value is not None:
+            allocation, start = memory.access(thread, place.plus(tag.offset), tag.type.size, align, WRITE)
+            tag.type.encode(allocation, start, variant.tag_value)
+
+    return Acts(in_promised_spaces(op, write_tag, op.place))

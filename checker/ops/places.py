@@ -4,154 +4,176 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from ...dialects import mir
 from .. import memory, shared_memory
-from ..allocation import Allocation
-from ..code import Preparation, Registers, Step, step
+from ..allocation import Allocation, Pointer
 from ..faults import NotModelled, Undefined
 from ..indeterminate import UNDEF
+from ..meanings import Acts, Computes, Constant, Meaning, defines
+from ..program import Program, users_position
 from ..threads import Thread
-from ..values import Pointer
-from .arithmetic import binary, unary
+from ..values import Metadata, Value, WidePointer, split, unchanged
 
 _LARGEST_SLOT = 1 << 30
 
 
-def _allocator(code: Preparation, slot: SSAValue, op: mir.MirOp) -> Callable[[Thread], Pointer]:
-    layout, place = code.types.layouts.of(mir.pointee_of(slot)), code.program.world.place
-    size, align, site = layout.size, layout.align, code.site(op)
+def _allocator(program: Program, slot: SSAValue, op: Operation) -> Callable[[Thread], Pointer]:
+    """Gives a slot fresh storage, which is uninitialised and has an address that nothing had before."""
+    layout = program.types.layouts.of(mir.pointee_of(slot))
+    size, align = layout.size, layout.align
     name = f"the stack slot `{slot.name_hint}`" if slot.name_hint else "a stack slot"
+    site = users_position(op)
 
     def allocate(thread: Thread) -> Pointer:
         if size > _LARGEST_SLOT:
             raise NotModelled(f"stack overflow: {name} has {size} bytes")
-        allocation = Allocation(
-            name, "local", place(size, align), size, align=align, owner=thread.identity, site=site
+        address = program.world.placer.place(size, align)
+        return Pointer(
+            address, Allocation(name, "local", address, size, align=align, owner=thread.identity, site=site)
         )
-        return Pointer(allocation.address, allocation)
 
     return allocate
 
 
-@step(mir.AllocaOp)
-def alloca(code: Preparation, op: mir.AllocaOp) -> Step | None:
-    allocate, result = _allocator(code, op.result, op), code.register(op.result)
-    if any(isinstance(use.operation, mir.StorageLiveOp) for use in op.result.uses):
-        address = code.program.world.place(0, code.types.layouts.of(op.slot_type).align)
-        unborn = Allocation("a stack slot", "local", address, 0, site=code.site(op))
-        unborn.end(None)
-        return code.preset(op.result, Pointer(address, unborn))
-
-    def run(r: Registers) -> None:
-        r[result] = allocate(r[0].thread)
-
-    return run
+def end_storage(thread: Thread, slot: Pointer) -> None:
+    """A slot that has no storage stays so."""
+    if slot.allocation and slot.allocation.live:
+        slot.allocation.end(thread.site)
 
 
-@step(mir.StorageLiveOp, mir.StorageDeadOp)
-def storage(code: Preparation, op: mir.StorageLiveOp | mir.StorageDeadOp) -> Step:
-    here, slot = code.locator(op), code.register(op.slot)
-    allocate = _allocator(code, op.slot, op) if isinstance(op, mir.StorageLiveOp) else None
-
-    def run(r: Registers) -> None:
-        thread, old = here(r), r[slot].allocation
-        if old.live:
-            old.end(thread.site)
-        if allocate:
-            r[slot] = allocate(thread)
-
-    return run
+@defines(mir.AllocaOp)
+def alloca(program: Program, op: mir.AllocaOp) -> Meaning:
+    """A slot that has a `storage_live` is dead until then. Any other lives for the whole call."""
+    if not any(isinstance(use.operation, mir.StorageLiveOp) for use in op.result.uses):
+        return Acts(_allocator(program, op.result, op))
+    address = program.world.placer.place(0, program.types.layouts.of(op.slot_type).align)
+    unborn = Allocation("a stack slot", "local", address, 0, site=users_position(op))
+    unborn.end(None)
+    return Constant(Pointer(address, unborn))
 
 
-@step(mir.AddressOfOp)
-def address_of(code: Preparation, op: mir.AddressOfOp) -> Step | None:
-    variable, result = code.program.shared_variable(op.symbol), code.register(op.result)
+@defines(mir.StorageLiveOp)
+def storage_live(program: Program, op: mir.StorageLiveOp) -> Meaning:
+    """Pointers to the storage that the slot had before dangle from here on."""
+    allocate = _allocator(program, op.slot, op)
+
+    def renew(thread: Thread, slot: Pointer) -> Pointer:
+        end_storage(thread, slot)
+        return allocate(thread)
+
+    return Acts(renew, redefines=op.slot)
+
+
+@defines(mir.StorageDeadOp)
+def storage_dead(program: Program, op: mir.StorageDeadOp) -> Meaning:
+    return Acts(end_storage)
+
+
+@defines(mir.AddressOfOp)
+def address_of(program: Program, op: mir.AddressOfOp) -> Meaning:
+    variable = program.shared_variable(op.symbol)
     if variable is None:
-        allocation = code.program.allocation(op.symbol)
-        return code.preset(op.result, Pointer(allocation.address, allocation))
+        allocation = program.allocation(op.symbol)
+        return Constant(Pointer(allocation.address, allocation))
 
-    def run(r: Registers) -> None:
-        r[result] = shared_memory.instance(r[0].thread.block, variable)
+    def in_own_block(thread: Thread) -> Pointer:
+        return shared_memory.instance(thread.block, variable)
 
-    return run
-
-
-@step(mir.FieldOp)
-def field(code: Preparation, op: mir.FieldOp) -> Step:
-    whole, (base, result) = code.types.pointee(mir.pointee_of(op.base)), code.registers(op)
-    offset = code.types.layouts.field(whole.type, op.index.data, op.number("variant")).offset
-    wide = whole.is_wide
-
-    def same(r: Registers) -> None:
-        r[result] = r[base]
-
-    def sized(r: Registers) -> None:
-        r[result] = memory.offset_in_bounds(
-            r[0].thread, r[base][0] if wide else r[base], offset, "projection"
-        )
-
-    def tail(r: Registers) -> None:
-        pointer, metadata = r[base]
-        moved = memory.offset_in_bounds(r[0].thread, pointer, whole.tail_offset(metadata), "projection")
-        r[result] = moved, metadata
-
-    return tail if code.types.layouts.is_wide(op.result.type) else sized if offset or wide else same
+    return Acts(in_own_block)
 
 
-@step(mir.IndexOp)
-def index(code: Preparation, op: mir.IndexOp) -> Step:
-    sequence, (base, position, result) = mir.pointee_of(op.base), code.registers(op)
-    fixed = sequence.length if isinstance(sequence, mir.ArrayType) else None
-    stride = code.types.layouts.of(mir.element_of(sequence)).size
+@defines(mir.FieldOp)
+def field(program: Program, op: mir.FieldOp) -> Meaning:
+    """A projection must stay in bounds, as any pointer arithmetic that does not wrap."""
+    whole = program.types.pointee(mir.pointee_of(op.base))
+    offset = program.types.layouts.field(whole.type, op.index.data, op.number("variant")).offset
 
-    def run(r: Registers) -> None:
-        pointer, length = r[base] if fixed is None else (r[base], fixed)
-        if r[position] > length:
-            raise Undefined(f"out-of-bounds index: the length is {length} but the index is {r[position]}")
-        r[result] = memory.offset_in_bounds(r[0].thread, pointer, r[position] * stride, "projection")
+    def sized_field(thread: Thread, base: Pointer | WidePointer) -> Pointer:
+        pointer, _ = split(base)
+        return memory.offset_in_bounds(thread, pointer, offset, "projection")
 
-    return run
+    def unsized_tail(thread: Thread, base: WidePointer) -> WidePointer:
+        pointer, metadata = base
+        return memory.offset_in_bounds(thread, pointer, whole.tail_offset(metadata), "projection"), metadata
 
-
-@step(mir.OffsetOp)
-def offset(code: Preparation, op: mir.OffsetOp) -> Step:
-    stride, (base, count, result) = code.types.layouts.of(mir.pointee_of(op.base)).size, code.registers(op)
-    if op.flag("wrapping"):
-        return binary(code, op, lambda pointer, count: pointer.plus(count * stride))
-
-    def run(r: Registers) -> None:
-        r[result] = memory.offset_in_bounds(r[0].thread, r[base], r[count] * stride)
-
-    return run
+    if program.types.layouts.is_wide(op.result.type):
+        return Acts(unsized_tail)
+    return Acts(sized_field) if offset or whole.is_unsized else Computes(unchanged)
 
 
-@step(mir.WidePtrOp)
-def wide_ptr(code: Preparation, op: mir.WidePtrOp) -> Step:
-    return binary(code, op, lambda data, metadata: (data, metadata))
+@defines(mir.IndexOp)
+def index(program: Program, op: mir.IndexOp) -> Meaning:
+    """The index may equal the length, for the start of an empty subslice."""
+    sequence = mir.pointee_of(op.base)
+    stride = program.types.layouts.of(mir.element_of(sequence)).size
+
+    def in_slice(thread: Thread, base: tuple[Pointer, int], index: int) -> Pointer:
+        pointer, length = base
+        if index > length:
+            raise Undefined(f"out-of-bounds index: the length is {length} but the index is {index}")
+        return memory.offset_in_bounds(thread, pointer, index * stride, "projection")
+
+    if not isinstance(sequence, mir.ArrayType):
+        return Acts(in_slice)
+    length = sequence.length
+
+    def in_array(thread: Thread, base: Pointer, index: int) -> Pointer:
+        return in_slice(thread, (base, length), index)
+
+    return Acts(in_array)
 
 
-@step(mir.MetadataOp)
-def metadata(code: Preparation, op: mir.MetadataOp) -> Step:
-    return unary(code, op, lambda pointer: pointer[1])
+@defines(mir.OffsetOp)
+def offset(program: Program, op: mir.OffsetOp) -> Meaning:
+    stride = program.types.layouts.of(mir.pointee_of(op.base)).size
+
+    def wrapping(base: Pointer, count: int) -> Pointer:
+        return base.plus(count * stride)
+
+    def in_bounds(thread: Thread, base: Pointer, count: int) -> Pointer:
+        return memory.offset_in_bounds(thread, base, count * stride)
+
+    return Computes(wrapping) if op.flag("wrapping") else Acts(in_bounds)
 
 
-@step(mir.SizeOfValOp, mir.AlignOfValOp)
-def measure(code: Preparation, op: mir.SizeOfValOp | mir.AlignOfValOp) -> Step:
-    pointee, which = code.types.pointee(mir.pointee_of(op.source)), isinstance(op, mir.AlignOfValOp)
-    return unary(code, op, lambda pointer: pointee.measure(pointer[1] if pointee.is_wide else None)[which])
+@defines(mir.WidePtrOp)
+def wide_ptr(program: Program, op: mir.WidePtrOp) -> Meaning:
+    def join(data: Pointer, metadata: Metadata) -> WidePointer:
+        return data, metadata
+
+    return Computes(join)
 
 
-@step(mir.BorrowOp, mir.RetagOp)
-def retag(code: Preparation, op: mir.BorrowOp | mir.RetagOp) -> Step:
-    fresh = code.types.retag(op.result.type)
-    if fresh is None:
-        return unary(code, op, lambda value: value)
-    here, (source, result), protect = code.locator(op), code.registers(op), op.flag("protect")
+@defines(mir.MetadataOp)
+def metadata(program: Program, op: mir.MetadataOp) -> Meaning:
+    def second(wide: WidePointer) -> Metadata:
+        return wide[1]
 
-    def run(r: Registers) -> None:
-        value = r[source]
-        r[result] = value if value is UNDEF else fresh(here(r), value, protect)
+    return Computes(second)
 
-    return run
+
+@defines(mir.SizeOfValOp, mir.AlignOfValOp)
+def size_or_align(program: Program, op: mir.SizeOfValOp | mir.AlignOfValOp) -> Meaning:
+    pointee = program.types.pointee(mir.pointee_of(op.source))
+
+    def measure(pointer: Pointer | WidePointer) -> int:
+        _, metadata = split(pointer)
+        size, align = pointee.measure(metadata)
+        return size if isinstance(op, mir.SizeOfValOp) else align
+
+    return Computes(measure)
+
+
+@defines(mir.BorrowOp, mir.RetagOp)
+def retag(program: Program, op: mir.BorrowOp | mir.RetagOp) -> Meaning:
+    """To borrow a place is to retag the pointer to it, as a reference."""
+    retagged = program.retags.of(op.result.type, op.flag("protect"))
+    if retagged is None:
+        return Computes(unchanged)
+
+    def give_fresh_tags(thread: Thread, value: Value) -> Value:
+        return value if value is UNDEF else retagged(thread, value)
+
+    return Acts(give_fresh_tags)

@@ -56,6 +56,11 @@ EXACT: dict[type[Operation], Callable[[int, int], int]] = {
     MulOverflowOp: operator.mul,
 }
 """The integer arithmetic that can overflow, before it does."""
+_BITWISE: dict[type[Operation], Callable[[int, int], int]] = {
+    AndOp: lambda a, b: a & b,
+    OrOp: lambda a, b: a | b,
+    XorOp: lambda a, b: a ^ b,
+}
 _ON_DOUBLES: dict[type[Operation], Callable[[float, float], float]] = {
     AddOp: operator.add,
     SubOp: operator.sub,
@@ -91,12 +96,8 @@ def _integer_rule(op: Operation, type_: IntegerFormat) -> Rule | None:
             return _division(op, type_)
         case ShlOp() | ShrOp():
             return _shift(op, type_)
-        case AndOp():
-            return operator.and_
-        case OrOp():
-            return operator.or_
-        case XorOp():
-            return operator.xor
+        case AndOp() | OrOp() | XorOp():
+            return _BITWISE[type(op)]
         case NegOp():
             return _negation(type_)
         case NotOp():
@@ -190,7 +191,7 @@ def _float_rule(op: Operation, type_: FloatFormat) -> Rule | None:
         case AddOp() | SubOp() | MulOp() | DivOp() | RemOp():
             return _rounding(_ON_DOUBLES[type(op)], type_)
         case NegOp():
-            return operator.neg
+            return _flip_sign
         case FloatCastOp():
             return _float_cast(type_)
         case IntToFloatOp():
@@ -203,6 +204,11 @@ def _rounding(
     on_doubles: Callable[[float, float], float], type_: FloatFormat
 ) -> Callable[[float, float], float]:
     return lambda a, b: type_.narrow(on_doubles(a, b))
+
+
+def _flip_sign(x: float) -> float:
+    """It changes no other bit, even of a NaN."""
+    return -x
 
 
 def _float_cast(type_: FloatFormat) -> Callable[[float], float]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ...checker.borrows import BorrowTree, Tag
 from ...checker.faults import Undefined
+from ...checker.permissions import READ, WRITE
 from .rejection import Rejected, require
 
 ROOT = 0
@@ -29,12 +30,12 @@ class Aliases:
         return bool(self._history)
 
     def allows(self, tag: int, span: Span, *, write: bool) -> bool:
-        return not self._history or self._current().allows(self._tag(tag), *span, write=write)
+        return not self._history or self._current().allows(self._tag(tag), *span, WRITE if write else READ)
 
     def access(self, tag: int, span: Span, *, write: bool) -> None:
         if self._history:
             require(self.allows(tag, span, write=write), "an access that Tree Borrows forbids")
-            self._record(lambda tree: tree.access(self._tag(tag), *span, write=write))
+            self._record(lambda tree: tree.access(self._tag(tag), *span, WRITE if write else READ))
 
     def retag(self, parent: int, span: Span, *, mutable: bool, protect: bool) -> int:
         """A fresh child. Tree Borrows would allow a `&mut` that can never write, but Rust does not."""

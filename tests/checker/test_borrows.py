@@ -6,7 +6,7 @@ import pytest
 
 from xmir.checker.borrows import BorrowTree
 from xmir.checker.faults import Undefined
-from xmir.checker.tags import Event
+from xmir.checker.permissions import READ, WRITE, Event
 
 TABLE = """
             local_read  local_write  foreign_read  foreign_write
@@ -29,12 +29,17 @@ def tag_that_is(permission, protect=False):
         None, 0, 1, mutable=mutable, protect=protect, cells=[(0, 1)] * in_cell, freeze=not in_cell
     )
     if permission in ("Unique", "Disabled"):
-        tree.access(tag if permission == "Unique" else None, 0, 1, write=True)
+        tree.access(tag if permission == "Unique" else None, 0, 1, WRITE)
     return tree, tag
 
 
 def perform(tree, tag, access, start=0):
-    tree.access(tag if access.startswith("local") else None, start, start + 1, write=access.endswith("write"))
+    tree.access(
+        tag if access.startswith("local") else None,
+        start,
+        start + 1,
+        WRITE if access.endswith("write") else READ,
+    )
 
 
 def permission_of(tag, offset=0):
@@ -93,7 +98,7 @@ def test_a_protector_claims_lazy_bytes_only_once_they_are_accessed():
     tree = BorrowTree(3)
     tag = tree.retag(None, 0, 1, mutable=True, protect=True)
     perform(tree, tag, "local_read", 1)
-    assert [tree.allows(None, at, at + 1, write=True) for at in range(3)] == [False, False, True]
+    assert [tree.allows(None, at, at + 1, WRITE) for at in range(3)] == [False, False, True]
 
 
 def test_the_end_of_a_protector_repeats_its_write():
@@ -119,7 +124,7 @@ def test_a_long_chain_of_reborrows_is_collected():
     tree, tag = BorrowTree(1000), None
     for at in range(1000):
         tag = tree.retag(tag, at, 1000, mutable=True)
-        tree.access(tag, at, at + 1, write=True)
+        tree.access(tag, at, at + 1, WRITE)
     assert len(tree.nodes) < 8
     assert len(tag.node.states.values) < 4
 
@@ -130,8 +135,8 @@ def test_exposed_tags_are_bounded_and_still_allow_what_they_did():
     for at in range(500):
         tree.retag(parent, at, at + 1, mutable=at == 0).node.exposed = True
     assert len(tree.nodes) < 50
-    tree.access_exposed(0, 1, True, False, Event("write", None))
-    assert tree.allows(parent, 0, 1, write=True)
+    tree.access_exposed(0, 1, WRITE, Event("write", None), root_exposed=False)
+    assert tree.allows(parent, 0, 1, WRITE)
 
 
 class Naive:
@@ -194,7 +199,7 @@ def test_ranges_and_collection_change_no_verdict(seed):
             if action < 0.45:
                 child = naive.retag(twin, range(start, end), mutable, protect, in_cell)
                 reads = mutable or not in_cell
-                assert (not reads or tree.allows(tag, start, end, write=False)) == (child is not None)
+                assert (not reads or tree.allows(tag, start, end, READ)) == (child is not None)
                 if child is not None:
                     made = tree.retag(
                         tag, start, end, mutable=mutable, protect=protect, cells=cells, freeze=not in_cell
@@ -203,9 +208,9 @@ def test_ranges_and_collection_change_no_verdict(seed):
                     protectors += held[-1:] * protect
             elif action < 0.7:
                 allowed = naive.access(twin, range(start, end), "write" if write else "read")
-                assert tree.allows(tag, start, end, write=write) == allowed
+                assert tree.allows(tag, start, end, WRITE if write else READ) == allowed
                 if allowed:
-                    tree.access(tag, start, end, write=write)
+                    tree.access(tag, start, end, WRITE if write else READ)
             elif action < 0.8 and protectors:
                 tag, twin = protectors.pop()
                 assert naive.unprotect(twin)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from xmir.checker.clocks import advance, join, time_of, top_shift
+from xmir.checker.fast.clocks import advance, join, time_of, top_shift
 
 
 @pytest.mark.parametrize("threads", [1, 16, 17, 256, 257, 2**40])

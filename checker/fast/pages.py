@@ -1,0 +1,14 @@
+"""Zeroed bytes that take memory only once they are written, so that a large static costs nothing."""
+
+from __future__ import annotations
+
+import mmap
+from typing import TypeAlias
+
+Zeroed: TypeAlias = bytearray | mmap.mmap
+
+_WORTH_MAPPING = 1 << 20
+
+
+def zeroed(size: int) -> Zeroed:
+    return bytearray(size) if size < _WORTH_MAPPING else mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
