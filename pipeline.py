@@ -58,7 +58,7 @@ LOOP_PASSES: tuple[str, ...] = ()
 """What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
 LATE_PASSES = ("sink-below-checks", "repair-sign-shifts", "mark-atomic-orderings")
 """What runs between LLVM's optimiser and its code generator."""
-HOST_PASSES: tuple[str, ...] = ()
+HOST_PASSES = ("host-return-floats-as-bits",)
 """What follows on the way to `cpu`."""
 
 _ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}

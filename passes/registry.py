@@ -25,6 +25,7 @@ def _loader(module: str, name: str) -> Callable[[], Any]:
 PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "canonicalize": _loader("mir.canonicalize", "CanonicalizePass"),
     "cse": _loader("mir.cse", "CsePass"),
+    "host-return-floats-as-bits": _loader("host.return_floats_as_bits", "ReturnFloatsAsBitsPass"),
     "legalize-for-libnvvm": _loader("llvm.legalize_for_libnvvm", "LegalizeForLibnvvmPass"),
     "legalize-for-nvptx": _loader("llvm.legalize_for_nvptx", "LegalizeForNvptxPass"),
     "legalize-global-cycles": _loader("llvm.legalize_global_cycles", "LegalizeGlobalCyclesPass"),

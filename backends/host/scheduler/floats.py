@@ -17,7 +17,12 @@ def convert_float(
     significand = bits & (1 << from_fraction) - 1
     infinity = (1 << to_exponent) - 1 << to_fraction
     if exponent == (1 << from_exponent) - 1:
-        return sign | infinity | (significand != 0) << to_fraction - 1
+        if not significand:
+            return sign | infinity
+        # LLVM merely moves a bfloat by widening and narrowing it, so a NaN keeps all of its payload that fits.
+        payload = (significand << (60 - from_fraction)) >> (60 - to_fraction)
+        quiet = 1 << (to_fraction - 1)
+        return sign | infinity | (payload if payload else quiet)
     if exponent:
         significand |= 1 << from_fraction
     elif significand:

@@ -1,0 +1,1 @@
+"""Passes on the `llvm` dialect, on its way to the `cpu` device."""
