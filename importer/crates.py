@@ -14,6 +14,7 @@ from . import RustSource
 from .host_code import DeviceCode, has_host_code, may_have_host_code
 from .instances import instances_in_host_code, words_in
 from .libraries import compile_for_device
+from .mir_passes import AS_WRITTEN
 from .rustc import Crate, Library
 from .scanner.items import SourceTree
 from .support import Support
@@ -104,7 +105,7 @@ def load_crate(support: Support, source: Path | RustSource, options: Options) ->
     features = {cfg: match[1] for cfg in options.cfg if manifest and (match := _FEATURE.fullmatch(cfg))}
     flags = tuple(f"--cfg={cfg}" for cfg in options.cfg if cfg not in features)
     if options.imports_as_written:
-        flags += ("-Zmir-opt-level=0", "-Zmir-preserve-ub")
+        flags += AS_WRITTEN
     wanted = words_in(options.instantiate)
 
     if manifest and isinstance(source, Path):

@@ -13,6 +13,7 @@ from . import RustSource, missing_mir
 from .crates import load_crate
 from .diagnostics import is_in_library
 from .instances import Instance, add_instances, adopt_instances, blame_instances
+from .mir_passes import NOT_INLINING
 from .rustc import Crate
 from .scanner.items import SourceTree
 from .scanner.tokens import words_of
@@ -36,7 +37,7 @@ def _export_whole(support: Support, crate: Crate) -> tuple[Program, Inputs]:
     except CompileError as error:
         if any(is_in_library(note.position) for it in error.diagnostics for note in it.notes):
             # A constant that failed in a library has lost its caller's line if rustc inlined it.
-            support.export(replace(crate, flags=(*crate.flags, "-Zinline-mir=no")), *request)
+            support.export(replace(crate, flags=(*crate.flags, *NOT_INLINING)), *request)
         raise
     missing_mir.use_replacements(program)
     if missing_mir.lacks_core(program) and support.toolchain.core_source.exists():

@@ -14,6 +14,7 @@ from ..errors import CompileError, Diagnostic, Position
 from ..plumbing.inputs import Inputs, files_read, observe, sum_of
 from ..plumbing.processes import run_tool
 from .diagnostics import read_errors
+from .mir_passes import OPTIMISING
 from .toolchain import Toolchain
 
 _TOOL_FEATURE = "-Zcrate-attr=feature(register_tool)"
@@ -24,8 +25,7 @@ DEVICE_FLAGS = (
     "-O",
     "-Cpanic=abort",
     "-Zalways-encode-mir",
-    # Jump threading copies barriers into both arms of a branch.
-    "-Zmir-enable-passes=-JumpThreading",
+    *OPTIMISING,
     _TOOL_FEATURE,
     "-Zcrate-attr=register_tool(xmir)",
     "--cfg=xmir",
@@ -167,7 +167,7 @@ def run_exporter(toolchain: Toolchain, exporter: Path, crate: Crate, folder: Pat
             overlay = Path(scratch, str(index))
             overlay.write_bytes(text.encode(errors="surrogatepass"))
             command += ["--overlay", path, overlay]
-        command += ["--", *_arguments(toolchain, crate, folder), *DEVICE_FLAGS]
+        command += ["--", *DEVICE_FLAGS, *_arguments(toolchain, crate, folder)]
         _run_yielding(command, crate)
         # Unlike rustc's own list, which is written for Make, this one is exact for any name.
         read = tuple(Path(os.fsdecode(name)).absolute() for name in log.read_bytes().split(b"\0")[:-1])

@@ -1,4 +1,4 @@
-"""Native rustc as an oracle.
+"""Native rustc as an oracle. Neither LLVM nor rustc's own passes optimise, since both have been wrong.
 
 Results are kept on disk by content. `XMIR_RECORDED` names the folder, so that results recorded on one
 machine serve another that has no Rust.
@@ -11,7 +11,14 @@ import tempfile
 from pathlib import Path
 
 _DEFAULT_FOLDER = Path(__file__).parents[2] / ".pytest_cache" / "native"
-_FLAGS = ["--edition=2024", "-Copt-level=0", "-Cdebug-assertions=off", "-Cpanic=abort", "-Awarnings"]
+_FLAGS = [
+    "--edition=2024",
+    "-Copt-level=0",
+    "-Zmir-opt-level=0",
+    "-Cdebug-assertions=off",
+    "-Cpanic=abort",
+    "-Awarnings",
+]
 
 
 def native_output(program):
