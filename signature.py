@@ -41,7 +41,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Variant:
-    """An inhabited variant of an enum."""
+    """A variant of an enum, of which a host can make a value."""
 
     name: str
     discriminant: int
@@ -58,7 +58,7 @@ Kind = Literal[
 
 @dataclass(frozen=True)
 class Layout:
-    """A Rust type. `opaque` is one that a host cannot make: `dyn`, a function pointer, `!`."""
+    """A Rust type. `opaque` is one that a host cannot make: `dyn`, a function pointer, `!`, a `ThreadIndex`."""
 
     kind: Kind
     name: str
@@ -124,6 +124,14 @@ class LaunchContract:
 
 
 @dataclass(frozen=True)
+class IndexSite:
+    """Where a kernel takes a thread's index that is valid only in a launch of at most `rank` dimensions."""
+
+    rank: int
+    position: Position
+
+
+@dataclass(frozen=True)
 class KernelSignature:
     name: str
     """In full, as in `m::f::<f32, 256>`."""
@@ -133,6 +141,7 @@ class KernelSignature:
     """If so, the panic record's address follows the last slot."""
     contract: LaunchContract = LaunchContract()
     position: Position | None = None
+    index_sites: tuple[IndexSite, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -151,11 +160,22 @@ class Static:
 
 
 @dataclass(frozen=True)
+class Fill:
+    """Bytes that must be written into a static, which the code has as all zeros, before the first launch."""
+
+    symbol: str
+    offset: int
+    digits: str
+    """Hexadecimal."""
+
+
+@dataclass(frozen=True)
 class ModuleInterface:
     kernels: tuple[KernelSignature, ...] = ()
     types: tuple[Layout, ...] = ()
     panic_sites: tuple[PanicSite, ...] = ()
     statics: tuple[Static, ...] = ()
+    fills: tuple[Fill, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """Plain values for `json.dumps`."""

@@ -78,8 +78,8 @@ class Program:
         while unfilled:
             allocation, storage = unfilled.pop()
             allocation.initialised = None
-            if storage.initial:
-                allocation.put_data(0, storage.initial)
+            for offset, data in storage.pieces:
+                allocation.put_data(offset, data)
             for start, end in storage.uninit:
                 allocation.deinitialise(start, end)
             for offset, target_symbol, addend in storage.relocations:

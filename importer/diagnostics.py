@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import signal
 from dataclasses import replace
 from typing import TypedDict
 
@@ -92,6 +93,8 @@ def read_errors(stderr: str, status: int, default: Position) -> list[Diagnostic]
         problem = (
             f"rustc cannot export the MIR of `{name}`" if name else f"rustc crashed with status {status}"
         )
+        if status < 0:
+            problem += f": {signal.strsignal(-status)}"
         raise ToolCrashed(Diagnostic(problem, place or default, tuple(map(Diagnostic.note, other_lines[:2]))))
     return list(dict.fromkeys(_in_context(error, function) for error, function in errors))
 

@@ -100,6 +100,7 @@ class Type(TypedDict):
     states: NotRequired[list[list[int]]]  # coroutine: the offsets of each state's fields
     discriminant: NotRequired[TypeId]  # enum
     path: NotRequired[str]  # struct, union, enum: where it is defined, such as `core::cell::UnsafeCell`
+    attributes: NotRequired[list[str]]  # struct, union, enum: as for functions
     arguments: NotRequired[list[GenericArgument]]  # struct, union, enum
     pack: NotRequired[int | None]  # struct, union, enum
     simd: NotRequired[bool]  # struct, union, enum
@@ -117,6 +118,9 @@ variant without fields (`"SeqCst"`). Any other is `None`."""
 class Bytes(TypedDict):
     data: str
     """Hexadecimal. Under a relocation lies the offset into its target."""
+    size: NotRequired[int]
+    pieces: NotRequired[list[tuple[int, str]]]
+    """With `size`, instead of `data`, where that would have many zeros: the other bytes, by their offsets."""
     relocations: list[tuple[int, AllocationId]]
     uninitialized: list[tuple[int, int]]
     """Half-open ranges."""

@@ -27,6 +27,14 @@ _EXPECTED: dict[str, object] = {
     "caller's location": ["tracked(async"],
     "inlined code": ["!value", "inlined(*shared"],
     "panic": "set to {}",
+    "statics' alignments": [16, 2, 2],
+    "statics that may change": [True, True, False],
+    "zeros": {"data": "", "size": 1 << 20, "pieces": [], "relocations": [], "uninitialized": []},
+    "a static's bytes": {
+        "data": "010002" + "00" * 13,
+        "relocations": [[8, 3]],
+        "uninitialized": [[1, 2], [4, 8]],
+    },
 }
 
 
@@ -42,6 +50,7 @@ def _observe(program: Program) -> dict[str, object]:
     functions = {function["path"]: function for function in program["functions"]}
     types = {type["name"]: type for type in program["types"]}
     tag = types["core::option::Option<core::num::nonzero::NonZero<i8>>"].get("tag")
+    statics = [allocation for allocation in program["allocations"] if allocation["kind"] == "static"]
     observed: dict[str, object] = {
         "inline intents": [
             functions[f"probe::{name}"]["inline"] for name in ("hinted", "always", "never", "plain")
@@ -52,7 +61,11 @@ def _observe(program: Program) -> dict[str, object]:
         "types that are not Unpin": sorted(name for name, type in types.items() if not type["unpin"]),
         "uninhabited": types["Never"]["uninhabited"] and not types["Fields"]["uninhabited"],
         "async closure": [type["size"] for type in program["types"] if type["kind"] == "closure"],
-        "reference facts": program["roots"][0]["facts"][0],
+        "reference facts": program["roots"][1]["facts"][0],
+        "statics' alignments": [static.get("align") for static in statics],
+        "statics that may change": [static.get("mutable") for static in statics],
+        "a static's bytes": statics[0].get("bytes"),
+        "zeros": statics[2].get("bytes"),
         "track_caller": [path for path, function in functions.items() if function["track_caller"]],
     }
     body = functions["probe::kernel"]["body"]
@@ -76,7 +89,7 @@ def self_test(support: Support) -> None:
             support.export(Crate(name="probe", root=root, overlays={root: _SOURCE.read_text()}))[0]
         )
         wrong = [name for name, expected in _EXPECTED.items() if observed.get(name) != expected]
-        problems = [f"{name}: expected {_EXPECTED[name]}, got {observed.get(name)}" for name in wrong]
+        problems = [f"{name}: expected {_EXPECTED[name]}, got {observed.get(name)!s:.200}" for name in wrong]
     except (CompileError, LookupError, ValueError) as error:
         problems = [str(error)]
     if problems:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
@@ -16,7 +17,7 @@ from ..options import Options
 from ..signature import ModuleInterface
 from .describe import describe_module
 from .functions import lower_function
-from .statics import lower_static
+from .statics import fills_of, lower_static
 from .target import Target
 from .unit import Row, Unit
 
@@ -50,7 +51,9 @@ def lower_to_llvm(
         atomic_writes={kernel.symbol: uses.written for kernel, uses in atomics.items()},
         cooperative=unit.graph.reaching_grid_barrier(),
     )
-    return Lowered(lowered, interface)
+    statics = (item for item in unit.graph.reached() if isinstance(item, mir.StaticOp))
+    fills = tuple(fill for static in statics for fill in fills_of(unit, static))
+    return Lowered(lowered, replace(interface, fills=fills))
 
 
 def _without_repeats(unit: Unit, ops: list[Operation]) -> list[Operation]:

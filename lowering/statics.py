@@ -6,8 +6,10 @@ from xdsl.ir import Operation
 
 from ..dialects import mir
 from ..dialects.llvm import types as llvm
-from ..dialects.llvm.definitions import Relocation, global_variable
+from ..dialects.llvm.definitions import Relocation, Sparse, global_variable
+from ..signature import Fill
 from .emitter import ADDRESS_SPACES
+from .target import Target
 from .unit import Unit
 
 
@@ -16,15 +18,24 @@ def address_space(unit: Unit, symbol: str) -> int:
     return ADDRESS_SPACES[item.storage.data.space] if isinstance(item, mir.StaticOp) else llvm.GENERIC
 
 
+def fills_of(unit: Unit, static: mir.StaticOp) -> list[Fill]:
+    """What our runtime writes on loading. PTX and cubins spell out every zero of a static that has other bytes."""
+    storage = static.storage.data
+    if unit.target is not Target.CUDA or storage.relocations or storage.space is not mir.AddressSpace.GLOBAL:
+        return []
+    return [Fill(unit.symbol(static.symbol), offset, data.hex()) for offset, data in storage.patches]
+
+
 def lower_static(unit: Unit, static: mir.StaticOp) -> Operation:
     storage = static.storage.data
     # PTX has no empty variables.
     size = max(unit.layouts.of(storage.type).size, 1)
     is_shared = storage.space is mir.AddressSpace.SHARED
-    host_may_set = not storage.private and not is_shared
+    is_filled = bool(fills_of(unit, static))
+    host_may_set = is_filled or not (storage.private or is_shared)
     return global_variable(
         unit.symbol(static.symbol),
-        size if is_shared else storage.initial or bytes(size),
+        size if is_shared else Sparse(size, () if is_filled else storage.pieces),
         static.alignment(unit.layouts),
         relocations=[
             Relocation(offset, unit.symbol(symbol), address_space(unit, symbol), addend)

@@ -15,6 +15,7 @@ from .. import worker
 from . import codegen
 from .adapt import Adapter
 from .image import Image, Kernel
+from .large_statics import take_out_large
 from .machine import Machine, this_machine
 from .refusals import refuse_unmodelled
 from .shared_memory import is_shared, lay_out_shared
@@ -40,6 +41,8 @@ def build(module: ModuleOp, options: Options, machine: Machine | None = None) ->
         elif op.address_space == CONSTANT:
             # The host writes it.
             op.properties.pop("constant", None)
+    mapped = take_out_large([op for op in module.ops if isinstance(op, GlobalOp)])
+    statics = [name for name in statics if name not in mapped]
     text = print_llvm_ir(module, _flavor(machine, options))
     code = worker.run(codegen.compile_kernels, text, kernels, statics, machine, options.opt_level)
     return Image(
@@ -51,6 +54,7 @@ def build(module: ModuleOp, options: Options, machine: Machine | None = None) ->
         refused,
         _scheduler(machine),
         code,
+        mapped,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import CompileError
 from . import libm, wrappers
 from .checkpoints import add_checkpoints
+from .image import own_symbol
 from .machine import Machine, llvm
 from .models import Model, model_of
 from .scheduler import bulk, collectives, fibers, floats, queries, threads
@@ -120,7 +121,7 @@ class _Generator:
         functions = {function.name: function for function in module.functions if not function.is_declaration}
         variables = {variable.name: variable for variable in module.global_variables}
         for name, value in (functions | variables).items():
-            value.name = f"rust.{name}"
+            value.name = own_symbol(name)
         parts = [wrappers.ENTRY_PREAMBLE]
         for number, name in enumerate(kernels):
             kernel = functions[name]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import hashlib
 import json
+import mmap
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from typing import Any
@@ -13,6 +15,11 @@ from ...errors import DeviceError, Diagnostic, Position
 from .machine import llvm, this_machine
 
 _DIGEST_BYTES = 32
+
+
+def own_symbol(name: str) -> str:
+    """What the object calls a function or a static of the module."""
+    return f"rust.{name}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,25 @@ class Kernel:
 
 
 @dataclass(frozen=True)
+class MappedStatic:
+    """A static that is not in the object. Its bytes are zeros but for some pieces, in hexadecimal by their offsets."""
+
+    size: int
+    align: int
+    pieces: list[tuple[int, str]]
+
+    def map(self) -> tuple[mmap.mmap, int]:
+        """Its pages, which must be kept, and its address."""
+        pages = mmap.mmap(-1, self.size + self.align, flags=mmap.MAP_PRIVATE)
+        base = ctypes.addressof(ctypes.c_char.from_buffer(pages))
+        start = -base % self.align
+        for offset, digits in self.pieces:
+            pages.seek(start + offset)
+            pages.write(bytes.fromhex(digits))
+        return pages, base + start
+
+
+@dataclass(frozen=True)
 class Image:
     kernels: dict[str, Kernel]
     statics: dict[str, str]
@@ -32,11 +58,13 @@ class Image:
     """The kernels that have no code, and why."""
     scheduler: bytes
     code: bytes
+    mapped: dict[str, MappedStatic]
 
     def to_bytes(self) -> bytes:
         kernels = {name: asdict(kernel) for name, kernel in self.kernels.items()}
         refused = {name: list(map(asdict, why)) for name, why in self.refused.items()}
-        header = json.dumps([kernels, self.statics, refused, len(self.scheduler)]).encode()
+        mapped = {name: asdict(static) for name, static in self.mapped.items()}
+        header = json.dumps([kernels, self.statics, refused, mapped, len(self.scheduler)]).encode()
         body = b"".join([header, b"\n", self.scheduler, self.code])
         return _digest(body) + body
 
@@ -46,10 +74,11 @@ class Image:
         if data[:_DIGEST_BYTES] != _digest(body):
             raise DeviceError("the cpu code is damaged, or is for another processor or version of xmir")
         header, _, objects = body.partition(b"\n")
-        kernels, statics, refused, split = json.loads(header)
+        kernels, statics, refused, mapped, split = json.loads(header)
         kernels = {name: Kernel(**fields) for name, fields in kernels.items()}
         refused = {name: list(map(_diagnostic, why)) for name, why in refused.items()}
-        return Image(kernels, statics, refused, objects[:split], objects[split:])
+        mapped = {name: MappedStatic(**fields) for name, fields in mapped.items()}
+        return Image(kernels, statics, refused, objects[:split], objects[split:], mapped)
 
 
 def _diagnostic(fields: dict[str, Any]) -> Diagnostic:

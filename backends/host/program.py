@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...errors import CompileError, DeviceError, LaunchError
-from .image import Image, Kernel
+from .image import Image, Kernel, own_symbol
 from .launching import RunningLaunch, Work
 from .machine import llvm, this_machine
 from .scheduler import threads
@@ -44,13 +44,17 @@ class HostProgram:
         self._slot_shift = ctypes.c_int64((self._stack_bytes + SLOT_OVERHEAD - 1).bit_length())
         loaded = Image.from_bytes(image)
         self._kernels, self._statics, self._refused = loaded.kernels, loaded.statics, loaded.refused
-        jit, library = _link(loaded, ctypes.addressof(self._slot_shift))
+        self._mapped = {name: static.map() for name, static in loaded.mapped.items()}
+        imports = {own_symbol(name): address for name, (_, address) in self._mapped.items()}
+        jit, library = _link(loaded, {**imports, SLOT_SHIFT: ctypes.addressof(self._slot_shift)})
         weakref.finalize(self, _unload, jit, library).atexit = False
         self._library = library
         self._work = Work(library[symbol_of(threads.work)])
 
     def address_of(self, symbol: str) -> int:
         """Where a static in global or constant memory is."""
+        if symbol in self._mapped:
+            return self._mapped[symbol][1]
         if symbol not in self._statics:
             raise LaunchError(f"there is no static {symbol!r} that the host can reach")
         return self._library[self._statics[symbol]]
@@ -126,9 +130,11 @@ def _load_system_libraries() -> None:
         ctypes.CDLL(name, ctypes.RTLD_GLOBAL)
 
 
-def _link(image: Image, slot_shift: int) -> tuple[Any, Any]:
+def _link(image: Image, imports: dict[str, int]) -> tuple[Any, Any]:
     builder = llvm.JITLibraryBuilder().add_object_img(image.scheduler).add_object_img(image.code)
-    builder.add_current_process().import_symbol(SLOT_SHIFT, slot_shift)
+    builder.add_current_process()
+    for symbol, address in imports.items():
+        builder.import_symbol(symbol, address)
     for name, symbol in LIBC_ROUTINES.items():
         builder.import_symbol(symbol, ctypes.cast(ctypes.CDLL(None)[name], ctypes.c_void_p).value)
     entries = [kernel.entry for kernel in image.kernels.values()]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import (
@@ -84,9 +86,16 @@ class Relocation(NamedTuple):
     addend: int = 0
 
 
+class Sparse(NamedTuple):
+    """`size` bytes, which are zeros but for these pieces, each at its offset."""
+
+    size: int
+    pieces: Sequence[tuple[int, bytes]] = ()
+
+
 def global_variable(
     symbol: str,
-    contents: bytes | int,
+    contents: Sparse | int,
     align: int,
     *,
     relocations: Sequence[Relocation] = (),
@@ -97,7 +106,7 @@ def global_variable(
     location: LocationAttr | None = None,
 ) -> GlobalOp:
     """A global of these bytes. Given a size instead, it is uninitialised, or if external a declaration."""
-    size = contents if isinstance(contents, int) else len(contents)
+    size = contents if isinstance(contents, int) else contents.size
     properties: dict[str, Attribute] = {
         "sym_name": StringAttr(symbol),
         "global_type": ArrayType.of(size, i8),
@@ -110,12 +119,13 @@ def global_variable(
     if externally_initialized:
         properties["externally_initialized"] = UNIT
     body = Region()
-    if isinstance(contents, bytes) and not relocations and contents.count(0) < size:
-        properties["value"] = _dense(contents)
-    elif isinstance(contents, bytes):
+    if isinstance(contents, Sparse) and not relocations and _is_dense(contents):
+        properties["value"] = _dense(contents.pieces[0][1])
+    elif isinstance(contents, Sparse):
         body.add_block(Block())
         build = Builder(body.block, location)
-        value = _with_pointers(build, contents, relocations) if relocations else _bytes(build, contents)
+        fields = list(_fields(build, contents, relocations))
+        value = build.struct(fields, packed=True) if relocations or len(fields) > 1 else fields[0]
         properties["global_type"] = value.type
         build.ret(value)
     return GlobalOp.create(properties=properties, regions=[body], location=location)
@@ -132,15 +142,24 @@ def _bytes(build: Builder, data: bytes) -> SSAValue:
     return build.value(ConstantOp, (), type_, {"value": _dense(data)})
 
 
-def _with_pointers(build: Builder, data: bytes, relocations: Sequence[Relocation]) -> SSAValue:
-    fields: list[SSAValue] = []
-    done = 0
-    for offset, symbol, address_space, addend in sorted(relocations):
-        if offset > done:
-            fields.append(_bytes(build, data[done:offset]))
-        pointer = build.cast("addrspacecast", build.address_of(symbol, address_space), ptr)
-        fields.append(build.gep(pointer, [addend]) if addend else pointer)
-        done = offset + 8
-    if done < len(data):
-        fields.append(_bytes(build, data[done:]))
-    return build.struct(fields, packed=True)
+def _is_dense(contents: Sparse) -> bool:
+    return any(data.count(0) < len(data) == contents.size for _, data in contents.pieces)
+
+
+def _fields(build: Builder, contents: Sparse, relocations: Sequence[Relocation]) -> Iterator[SSAValue]:
+    """A pointer for each relocation, and between them an array for each piece and each run of zeros."""
+    pointers = {relocation.offset: relocation for relocation in relocations}
+    pieces = dict(contents.pieces)
+    edges = {0, contents.size, *pieces, *(start + len(data) for start, data in pieces.items())}
+    edges -= {offset + inside for offset in pointers for inside in range(1, 8)}
+    edges |= {*pointers, *(offset + 8 for offset in pointers)}
+    starts = sorted(pieces)
+    for start, end in pairwise(sorted(edges)):
+        if start in pointers:
+            _, symbol, address_space, addend = pointers[start]
+            pointer = build.cast("addrspacecast", build.address_of(symbol, address_space), ptr)
+            yield build.gep(pointer, [addend]) if addend else pointer
+            continue
+        index = bisect_right(starts, start) - 1
+        data = pieces[starts[index]][start - starts[index] : end - starts[index]] if index >= 0 else b""
+        yield _bytes(build, data) if data else build.zero(ArrayType.of(end - start, i8))

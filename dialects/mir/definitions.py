@@ -85,8 +85,9 @@ class StructOp(DefinitionOp):
 
     Without `size`, it gets C's layout. `packed N` caps its fields' alignment. `valid A to B` limits the scalar at
     offset 0. `unsafe_cell` lets every byte change behind a shared reference, `pinned` says that the type is not
-    `Unpin`, and `maybe_dangling` that references inside it are not retagged. A struct around one field may stand for
-    that field in a call, unless it has the attribute `own_abi`.
+    `Unpin`, and `maybe_dangling` that references inside it are not retagged. No launcher may make a value of a
+    `device_only` type. A struct around one field may stand for that field in a call, unless it has the attribute
+    `own_abi`.
 
     mir.struct @Pair size 16 align 8 (flag: ui8 at 8, count: ui64 at 0)
     """

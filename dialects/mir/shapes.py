@@ -19,7 +19,7 @@ from .syntax import (
     parse_signed,
 )
 
-_MARKS = ("unsafe_cell", "pinned", "maybe_dangling")
+_MARKS = ("unsafe_cell", "pinned", "maybe_dangling", "device_only")
 _BARE_FIELD_NAME = re.compile(r"(?!(index|none|complex|memref|tensor|tuple|vector)$)[A-Za-z_]+")
 
 
@@ -64,6 +64,8 @@ class Shape(NamedTuple):
     """The type is not `Unpin`."""
     maybe_dangling: bool = False
     """References inside are not retagged."""
+    device_only: bool = False
+    """A launcher may not make a value of it."""
 
 
 def _parse_field(parser: AttrParser, placed: bool) -> Field:

@@ -44,6 +44,13 @@ class Storage(NamedTuple):
     """Whether anything may write it: true of a `static` that holds an `UnsafeCell`, too."""
     space: AddressSpace = AddressSpace.GLOBAL
     private: bool = False
+    patches: tuple[tuple[int, bytes], ...] = ()
+    """Where `initial` has no bytes: those that are not zero after all, by their offsets."""
+
+    @property
+    def pieces(self) -> tuple[tuple[int, bytes], ...]:
+        """The initial bytes, by their offsets. All others are zeros."""
+        return ((0, self.initial),) if self.initial else self.patches
 
 
 def _parse_qualifiers(parser: AttrParser) -> tuple[bool, AddressSpace, bool]:
@@ -66,22 +73,31 @@ def _parse_storage(parser: AttrParser, qualifiers: tuple[bool, AddressSpace, boo
         parser.parse_keyword("to")
         return start, parse_count(parser)
 
+    def parse_patch() -> tuple[int, bytes]:
+        offset = parse_count(parser)
+        parser.parse_punctuation("=")
+        return offset, _parse_dense(parser)
+
     type_ = parser.parse_type()
     align = parse_count_after(parser, "align")
     initial = _parse_bytes(parser) if parser.parse_optional_punctuation("=") else None
     square = parser.Delimiter.SQUARE
+    is_patched = initial == b"" and parse_flag(parser, "except")
+    patches = parser.parse_comma_separated_list(square, parse_patch) if is_patched else ()
     relocations = (
         parser.parse_comma_separated_list(square, parse_relocation)
         if parse_flag(parser, "relocations")
         else ()
     )
     uninit = parser.parse_comma_separated_list(square, parse_range) if parse_flag(parser, "uninit") else ()
-    return Storage(type_, initial, tuple(relocations), tuple(uninit), align, *qualifiers)
+    return Storage(type_, initial, tuple(relocations), tuple(uninit), align, *qualifiers, tuple(patches))
 
 
 def _parse_bytes(parser: AttrParser) -> bytes:
-    if parse_flag(parser, "zero"):
-        return b""
+    return b"" if parse_flag(parser, "zero") else _parse_dense(parser)
+
+
+def _parse_dense(parser: AttrParser) -> bytes:
     parser.parse_keyword("dense")
     with parser.in_angle_brackets():
         start = parser.pos
@@ -109,12 +125,21 @@ def _print_storage(printer: Printer, storage: Storage) -> None:
     printer.print_string("" if storage.align is None else f" align {storage.align}")
     if storage.initial is not None:
         printer.print_string(f' = dense<"0x{storage.initial.hex()}">' if storage.initial else " = zero")
+    if storage.patches:
+        patches = (f'{offset} = dense<"0x{data.hex()}">' for offset, data in storage.patches)
+        printer.print_string(f" except [{', '.join(patches)}]")
     if storage.relocations:
         printer.print_string(" relocations ")
         with printer.in_square_brackets():
             printer.print_list(storage.relocations, print_relocation)
     if storage.uninit:
         printer.print_string(f" uninit [{', '.join(f'{start} to {end}' for start, end in storage.uninit)}]")
+
+
+def _expect_separate(extents: list[tuple[int, int]], size: int) -> None:
+    for (start, end), (following, _) in pairwise([*sorted(extents), (size, 0)]):
+        if not start < end <= min(following, size):
+            raise VerifyException(f"expected separate ranges within {size} bytes, got {start} to {end}")
 
 
 class StorageAttr(Value[Storage]):
@@ -140,6 +165,7 @@ class StorageAttr(Value[Storage]):
 class StaticOp(ItemOp):
     """Memory that lives as long as the module: its bytes (little-endian), or `zero`, and the pointers among them.
 
+    `zero except [8 = dense<"0x01">]` gives only the bytes that are not zeros, by their offsets.
     It is in global memory, unless it is `constant` or `shared`. Each block has its own copy of a `shared` static,
     which starts uninitialised. Writing one that is not `mut` is UB. The host may set one that is not `private`.
     The attribute `vtable_for` lists the `!mir.dyn` types whose vtable it is. If one static has it, all vtables must.
@@ -175,9 +201,8 @@ class StaticOp(ItemOp):
         if storage.initial and len(storage.initial) != size:
             raise VerifyException(f"expected {size} bytes, got {len(storage.initial)}")
         extents = [(r.offset, r.offset + POINTER_SIZE) for r in storage.relocations] + list(storage.uninit)
-        for (start, end), (following, _) in pairwise([*sorted(extents), (size, 0)]):
-            if not start < end <= min(following, size):
-                raise VerifyException(f"expected separate ranges within {size} bytes, got {start} to {end}")
+        _expect_separate(extents, size)
+        _expect_separate([(offset, offset + len(data)) for offset, data in storage.patches], size)
         for relocation in storage.relocations:
             target = _addressable(scope, relocation.symbol)
             if isinstance(target, StaticOp) and target.storage.data.space is AddressSpace.SHARED:

@@ -1,5 +1,6 @@
 //! Constants, statics and vtables, as bytes with relocations.
 
+use crate::bytes::{BLOCK, Bytes};
 use crate::functions::attributes;
 use crate::json::Json;
 use crate::program::Exporter;
@@ -121,28 +122,38 @@ impl Exporter {
         }
     }
 
+    fn relocations(&mut self, pointers: impl Iterator<Item = (usize, AllocId)>) -> Json {
+        let relocations: Vec<_> =
+            pointers.filter_map(|(offset, target)| Some((offset, self.relocation_target(target)?))).collect();
+        object! { "relocations": relocations }
+    }
+
     pub fn bytes(&mut self, value: &Allocation) -> Json {
-        // Statics can be huge, and are mostly zeros.
-        let mut data = vec![b'0'; 2 * value.bytes.len()];
-        let mut uninitialized: Vec<(usize, usize)> = vec![];
-        for (offset, byte) in value.bytes.iter().enumerate() {
-            match (byte, uninitialized.last_mut()) {
-                (Some(0), _) => {}
-                (Some(byte), _) => {
-                    data[2 * offset] = b"0123456789abcdef"[usize::from(byte >> 4)];
-                    data[2 * offset + 1] = b"0123456789abcdef"[usize::from(byte & 15)];
-                }
-                (None, Some((_, end))) if *end == offset => *end += 1,
-                (None, _) => uninitialized.push((offset, offset + 1)),
+        let mut bytes = Bytes::default();
+        for block in value.bytes.chunks(BLOCK) {
+            let (mut data, mut initialised) = ([0; BLOCK], 0);
+            for (index, byte) in block.iter().enumerate() {
+                data[index] = byte.unwrap_or(0);
+                initialised |= u64::from(byte.is_some()) << index;
             }
+            bytes.push(&data[..block.len()], initialised);
         }
         // When a constant is part of a larger one, `rustc_public` also lists a pointer just past its end.
         let pointers = value.provenance.ptrs.iter().filter(|(offset, _)| *offset < value.bytes.len());
-        let relocations: Vec<_> = pointers
-            .filter_map(|(offset, Prov(target))| Some((*offset, self.relocation_target(*target)?)))
-            .collect();
-        let data = Json(format!("\"{}\"", str::from_utf8(&data).unwrap()));
-        object! { "data": data, "relocations": relocations, "uninitialized": uninitialized }
+        bytes.finish().and(self.relocations(pointers.map(|(offset, Prov(target))| (*offset, *target))))
+    }
+
+    fn evaluated_contents(&mut self, value: &Evaluated, is_zeros: bool) -> Json {
+        let mut bytes = Bytes::default();
+        if is_zeros {
+            bytes.push_zeros(value.bytes.len());
+        } else {
+            for (index, block) in value.bytes.chunks(BLOCK).enumerate() {
+                bytes.push(block, value.initialised(index));
+            }
+        }
+        let bytes = bytes.finish().and(self.relocations(value.pointers()));
+        object! { "bytes": bytes, "align": value.align(), "mutable": value.is_mutable() }
     }
 
     fn contents(&mut self, value: &Allocation) -> Json {
@@ -152,10 +163,14 @@ impl Exporter {
     fn static_item(&mut self, def: StaticDef) -> Json {
         let name = def.0.name();
         let is_foreign = CrateItem(def.0).is_foreign_item();
-        let value = if is_foreign { None } else { def.eval_initializer().ok() };
+        let contents = match def.evaluated() {
+            Some((value, is_zeros)) => Some(self.evaluated_contents(value, is_zeros)),
+            None if is_foreign => None,
+            None => def.eval_initializer().ok().map(|value| self.contents(&value)),
+        };
         // `static mut S: &mut [u8] = &mut [0]` makes a second static, which has no type.
-        if let (Some(value), true) = (&value, name.contains("{nested#")) {
-            return object! { "kind": "memory" }.and(self.contents(value));
+        if let (Some(contents), true) = (&contents, name.contains("{nested#")) {
+            return object! { "kind": "memory" }.and(contents.clone());
         }
         let row = object! {
             "kind": if is_foreign { "foreign" } else { "static" },
@@ -165,8 +180,8 @@ impl Exporter {
             "span": self.spans.of(def.0.span()),
             "attributes": attributes(def.0),
         };
-        match value {
-            Some(value) => row.and(self.contents(&value)),
+        match contents {
+            Some(contents) => row.and(contents),
             None => row,
         }
     }

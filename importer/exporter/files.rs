@@ -11,17 +11,28 @@ use std::sync::Arc;
 #[derive(Default)]
 pub struct Loader {
     overlays: HashMap<PathBuf, PathBuf>,
-    log: Option<File>,
+    log: Option<(String, File)>,
 }
 
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
+/// Ends with a diagnostic in rustc's format, which is what Python reads.
+pub fn cannot_write(file: &str, error: io::Error) -> ! {
+    let message = format!("cannot write {file}: {error}");
+    let row = object! { "$message_type": "diagnostic", "message": message, "level": "error" };
+    // It is the fault of no function.
+    eprintln!("exporting {}", array!["", None::<usize>].0);
+    eprintln!("{}", row.and(object! { "spans": array![], "children": array![] }).0);
+    std::process::exit(1)
+}
+
 impl Loader {
     /// Each path that is read goes into `file`, followed by a NUL.
     pub fn log_to(&mut self, file: &str) {
-        self.log = Some(File::create(file).expect("cannot write the list of inputs"));
+        self.log =
+            Some((file.to_owned(), File::create(file).unwrap_or_else(|error| cannot_write(file, error))));
     }
 
     /// The source at `path`, which need not exist, is read from `file`.
@@ -29,9 +40,10 @@ impl Loader {
         self.overlays.insert(identity(path.as_ref()), file.into());
     }
 
-    fn record(&self, path: &Path) -> io::Result<()> {
-        let Some(mut log) = self.log.as_ref() else { return Ok(()) };
-        log.write_all(&[path.as_os_str().as_bytes(), b"\0"].concat())
+    fn record(&self, path: &Path) {
+        let Some((name, log)) = &self.log else { return };
+        let entry = [path.as_os_str().as_bytes(), b"\0"].concat();
+        (&*log).write_all(&entry).unwrap_or_else(|error| cannot_write(name, error))
     }
 }
 
@@ -41,12 +53,12 @@ impl FileLoader for Loader {
     }
 
     fn read_file(&self, path: &Path) -> io::Result<String> {
-        self.record(path)?;
+        self.record(path);
         fs::read_to_string(self.overlays.get(&identity(path)).map_or(path, PathBuf::as_path))
     }
 
     fn read_binary_file(&self, path: &Path) -> io::Result<Arc<[u8]>> {
-        self.record(path)?;
+        self.record(path);
         Ok(fs::read(path)?.into())
     }
 

@@ -11,6 +11,7 @@
 mod json;
 mod allocations;
 mod bodies;
+mod bytes;
 mod control_flow;
 mod files;
 mod functions;
@@ -39,7 +40,15 @@ struct Request {
     whole_vtables: bool,
 }
 
+unsafe extern "C" {
+    fn signal(number: i32, handler: usize) -> usize;
+}
+
 fn main() {
+    // A write past the limit on a file's size should fail with an error that can be reported, and not kill us.
+    const SIGXFSZ: i32 = 25;
+    const SIG_IGN: usize = 1;
+    unsafe { signal(SIGXFSZ, SIG_IGN) };
     let mut request = Request::default();
     let mut loader = files::Loader::default();
     let mut arguments = env::args().skip(1);
@@ -60,7 +69,8 @@ fn main() {
     let rustc_arguments: Vec<String> = ["rustc".to_owned()].into_iter().chain(arguments).collect();
     rustc_public::run(&rustc_arguments, Box::new(loader), || {
         let Some(output) = &request.output else { return Compilation::Continue };
-        fs::write(output, program::export(&request).0).expect("cannot write the output");
+        fs::write(output, program::export(&request).0)
+            .unwrap_or_else(|error| files::cannot_write(output, error));
         // Tearing rustc down takes time. Errors in constants have already been printed, and Python reads them.
         process::exit(0)
     });

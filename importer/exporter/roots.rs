@@ -71,7 +71,9 @@ impl Exporter {
             if is("instantiate") {
                 let mark = def.name().rsplit("::").next().unwrap().to_owned();
                 requested.push((mark, requested_instance(def).map(|instance| self.root(instance))));
-            } else if is("kernel") || krate.is_local && def.name().split("::").skip(1).eq(["main"]) {
+            } else if is("kernel")
+                || krate.is_local && !is("host") && def.name().split("::").skip(1).eq(["main"])
+            {
                 match without_generics(def) {
                     Some(instance) => roots.push(self.root(instance)),
                     None => generic.push((def.name(), self.spans.of(def.span()))),

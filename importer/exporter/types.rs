@@ -1,6 +1,7 @@
 //! The row of each type, with rustc's layout.
 
 use crate::allocations::{constant_str, read_integer};
+use crate::functions::attributes;
 use crate::json::Json;
 use crate::program::Exporter;
 use crate::rustc_public::*;
@@ -62,7 +63,7 @@ fn scalar(scalar: &Scalar) -> Json {
     object! { "kind": kind, "size": size, "signed": signed, "valid": valid }
 }
 
-fn offsets(shape: &LayoutShape) -> &[MachineSize] {
+pub fn offsets(shape: &LayoutShape) -> &[MachineSize] {
     match &shape.fields {
         FieldsShape::Arbitrary { offsets } => offsets,
         _ => &[],
@@ -173,6 +174,7 @@ impl Exporter {
         let repr = def.repr();
         let row = object! {
             "path": def.0.name(),
+            "attributes": attributes(def.0),
             "arguments": self.generic_arguments(&args),
             "pack": repr.pack,
             "simd": repr.flags.is_simd,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable
 
@@ -20,10 +21,23 @@ from .types import Types
 
 LOCATION = mir.TupleType((mir.RefType(mir.STR), mir.U32, mir.U32))
 """A `core::panic::Location`, as `mir.panic` reads it."""
+IN_SHARED = "cuda_device::placement::InShared"
+_CONSTANT_MEMORY = "cuda_device::constant::ConstantMemory"
 _PLACEMENTS = {
-    "cuda_device::placement::InShared": mir.AddressSpace.SHARED,
+    IN_SHARED: mir.AddressSpace.SHARED,
     "cuda_device::placement::InConstant": mir.AddressSpace.CONSTANT,
 }
+
+
+def _take_addend(pieces: list[tuple[int, bytearray]], offset: int) -> int:
+    """Reads the eight bytes under a relocation, and leaves zeros. They may reach over the edge of a piece."""
+    addend = bytearray(8)
+    index = bisect_left(pieces, offset + 8, key=lambda piece: piece[0]) - 1
+    if index >= 0:
+        start, data = pieces[index]
+        for at in range(max(offset, start), min(offset + 8, start + len(data))):
+            addend[at - offset], data[at - start] = data[at - start], 0
+    return int.from_bytes(addend, "little", signed=True)
 
 
 class Statics:
@@ -66,6 +80,11 @@ class Statics:
         self._define_named()
         return symbol
 
+    def scratch(self, type_id: TypeId) -> str:
+        """The shared static that `cuda_device` keeps for a type."""
+        storage = mir.Storage(self._types[type_id], mutable=True, space=mir.AddressSpace.SHARED, private=True)
+        return self._intern("scratch", storage)
+
     def location(self, position: Position) -> str:
         name = position.file.encode()
         text = mir.Storage(mir.ArrayType(mir.U8, len(name) + 1), name + b"\0", private=True)
@@ -106,7 +125,7 @@ class Statics:
         if allocation["kind"] == "static" and "type" in allocation:
             type_ = self._types[allocation["type"]]
         else:
-            type_ = mir.ArrayType(mir.U8, len(content["data"]) // 2)
+            type_ = mir.ArrayType(mir.U8, content.get("size", len(content["data"]) // 2))
         align = allocation.get("align", 1)
         is_shared = space is mir.AddressSpace.SHARED
         storage = (mir.Storage(type_) if is_shared else self._storage(type_, content))._replace(
@@ -124,15 +143,18 @@ class Statics:
         return op
 
     def _storage(self, type_: Attribute, content: Bytes) -> mir.Storage:
-        data = bytearray.fromhex(content["data"])
-        relocations: list[mir.Relocation] = []
-        for offset, target in content["relocations"]:
-            addend = int.from_bytes(data[offset : offset + 8], "little", signed=True)
-            data[offset : offset + 8] = bytes(8)
-            relocations.append(mir.Relocation(offset, self._name(target), addend))
-        initial = b"" if data.count(0) == len(data) else bytes(data)
+        is_sparse = "pieces" in content
+        written = content.get("pieces", [(0, content["data"])])
+        pieces = [(start, bytearray.fromhex(digits)) for start, digits in written]
+        relocations = tuple(
+            mir.Relocation(offset, self._name(target), _take_addend(pieces, offset))
+            for offset, target in content["relocations"]
+        )
+        patches = tuple((start, bytes(data)) for start, data in pieces if data.count(0) < len(data))
         uninit = tuple((start, end) for start, end in content["uninitialized"])
-        return mir.Storage(type_, initial, tuple(relocations), uninit, private=True)
+        if patches and not is_sparse:
+            return mir.Storage(type_, patches[0][1], relocations, uninit, private=True)
+        return mir.Storage(type_, b"", relocations, uninit, private=True, patches=patches)
 
     def _space(self, allocation: Allocation) -> mir.AddressSpace:
         if allocation["kind"] == "static" and "type" in allocation:
@@ -158,6 +180,12 @@ class Statics:
         for index, allocation in enumerate(self._allocations):
             if allocation["kind"] == "foreign":
                 refused[index] = f"the external static `{allocation.get('name')}` is not supported"
+            elif self._space(allocation) is mir.AddressSpace.CONSTANT and self._types.holds_cell_beside(
+                allocation.get("type", 0), _CONSTANT_MEMORY
+            ):
+                refused[index] = (
+                    f"`{allocation.get('name')}` is in constant memory, so it cannot also hold an atomic or a cell"
+                )
             for _, target in allocation["bytes"]["relocations"] if "bytes" in allocation else ():
                 holders[target].append(index)
         pending = [target for target in holders if self._why_not_stored(target)]

@@ -10,6 +10,7 @@ from xdsl.ir import Attribute
 from ...dialects import mir
 from .. import schema
 from ..schema import Type, TypeId
+from .invariants import index_bound, is_device_only
 from .names import Names
 
 _DISJOINT_SLICE = "cuda_device::disjoint::DisjointSlice"
@@ -109,6 +110,15 @@ class Types:
         """Whether the struct defined at `path` is a part of the type, at any depth."""
         return self._search(type_id, path, lambda t: t.get("path") == path, lambda _: False)
 
+    def holds_cell_beside(self, type_id: TypeId, path: str) -> bool:
+        """Whether the type has an `UnsafeCell` that is not inside the struct defined at `path`."""
+        return self._search(
+            type_id,
+            f"beside {path}",
+            lambda t: t.get("path") == _UNSAFE_CELL,
+            lambda t: t.get("path") == path,
+        )
+
     def _search(
         self, type_id: TypeId, key: str, matches: Callable[[Type], bool], hides: Callable[[Type], bool]
     ) -> bool:
@@ -205,6 +215,7 @@ class Types:
             unsafe_cell=type_.get("path") == _UNSAFE_CELL or ("states" in type_ and not type_["freeze"]),
             pinned=not type_["unpin"],
             maybe_dangling=_may_dangle(type_),
+            device_only=is_device_only(type_),
         )
         op = {"enum": mir.EnumOp, "union": mir.UnionOp}.get(kind, mir.StructOp).define(symbol, shape)
         if self._checked and self._is_opaque_wrapper(type_):
@@ -228,6 +239,8 @@ class Types:
 
     def _own_range(self, type_: Type) -> tuple[int, int] | None:
         """The valid range of a struct like `NonNull`, which is narrower than its field's."""
+        if bound := index_bound(type_):
+            return (0, bound - 1) if bound < 1 << 8 * type_["size"] else None
         filled = [part for part in map(self.table.__getitem__, parts_of(type_)) if not is_empty(part)]
         if len(filled) != 1 or not (type_["scalars"] and filled[0]["scalars"]):
             return None

@@ -28,3 +28,11 @@ mir.func @addresses() {
   %tile = mir.address_of @TILE : !mir.ptr<mut f32>
   mir.return
 }
+
+// Runs of zeros are never spelled out.
+// CHECK: llvm.mlir.global external @HUGE(){{.*}} : !llvm.array<3000000000 x i8>
+// CHECK-NEXT: llvm.mlir.zero
+mir.static mut @HUGE : !mir.array<ui8, 3000000000> = zero
+
+// CHECK: llvm.mlir.global external @FEW(){{.*}} : !llvm.struct<packed (array<8 x i8>, array<2 x i8>, array<6 x i8>, ptr, array<2999999976 x i8>)>
+mir.static mut @FEW : !mir.array<ui8, 3000000000> = zero except [8 = dense<"0x0102">] relocations [16 = @BYTES]

@@ -124,13 +124,13 @@ class Module:
         self.functions.append(function := Function(self, entry))
         return function
 
-    def write_static(self, symbol: str, data: bytes) -> None:
+    def write_static(self, symbol: str, data: bytes, offset: int = 0) -> None:
         status, address, _ = cu.cuModuleGetGlobal(self.handle, symbol.encode())
         # A static that no kernel reads may have been left out.
         if data and status != cu.CUresult.CUDA_ERROR_NOT_FOUND:
             if status:
                 raise failure(status, "cuModuleGetGlobal")
-            call(cu.cuMemcpyHtoDAsync, address, data, len(data), self.gpu.transfer_stream)
+            call(cu.cuMemcpyHtoDAsync, int(address) + offset, data, len(data), self.gpu.transfer_stream)
             call(cu.cuStreamSynchronize, self.gpu.transfer_stream)
 
     def panic_in(self, record: int) -> KernelPanic | None:

@@ -217,6 +217,8 @@ class CudaProgram(Program):
                 if self._stack_bytes:
                     gpu.reserve_stack(self._stack_bytes)
                 module = Module(gpu, image, self.interface)
+                for fill in self.interface.fills:
+                    module.write_static(fill.symbol, bytes.fromhex(fill.digits), fill.offset)
                 for symbol, data in self._statics.items():
                     module.write_static(symbol, data)
                 self._modules[ordinal] = module

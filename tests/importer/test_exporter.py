@@ -8,7 +8,8 @@ from collections import Counter
 import pytest
 
 from support.cases import INPUTS
-from support.source_trees import errors_of, export, kernel_of, place, root_names
+from support.source_trees import errors_of, export, kernel_of, place, root_names, write_tree
+from xmir.importer.mir_passes import AS_WRITTEN, OPTIMISING
 from xmir.importer.toolchain import find_toolchain
 
 CASES = sorted((INPUTS / "cases").glob("*.rs"))
@@ -25,7 +26,7 @@ def rustc_text(source, *flags):
         "--edition=2024",
         "-O",
     ]
-    command += ["-Cpanic=abort", "-Zmir-enable-passes=-JumpThreading", "-Awarnings", *flags]
+    command += ["-Cpanic=abort", *OPTIMISING, "-Awarnings", *flags]
     command += ["-Zcrate-attr=feature(register_tool)", "-Zcrate-attr=register_tool(xmir)"]
     environment = {**os.environ, "RUSTC_BOOTSTRAP": "1"}
     return subprocess.run(
@@ -76,7 +77,7 @@ def test_bodies_agree_with_rustcs_text(opt_level):
     text = rustc_text(
         source,
         "--emit=mir",
-        *["-Zmir-opt-level=0", "-Zmir-preserve-ub"] * (opt_level == 0),
+        *(AS_WRITTEN if opt_level == 0 else ()),
         "-Ztrim-diagnostic-paths=no",
     )
     printed = dict(re.findall(r"^fn ([\w:]+)\((.*?)^\}", text, re.MULTILINE | re.DOTALL)[::-1])
@@ -118,7 +119,7 @@ def test_bodies_agree_with_rustcs_text(opt_level):
 
 def test_inline_intents_agree_with_rustcs_llvm_text():
     source = (INPUTS / "cases/drop_glue.rs").read_text() + ROOT
-    flags = ("-Cno-prepopulate-passes", "-Zmir-opt-level=0", "-Ccodegen-units=1")
+    flags = ("-Cno-prepopulate-passes", *AS_WRITTEN, "-Ccodegen-units=1")
     text = rustc_text(source, "--emit=llvm-ir", *flags)
     groups = dict(re.findall(r"^attributes (#\d+) = (.*)", text, re.MULTILINE))
     defined = dict(re.findall(r'^define [^@]*@"?([^"(]+).* (#\d+)', text, re.MULTILINE))
@@ -232,3 +233,13 @@ fn down(n: u8) { if n > 0 { become down(n - 1) } }
 fn main() { down(1) }"""
     [error] = errors_of(source, opt_level=0)
     assert (place(error), error.message) == (("a.rs", 3, 13), "rustc cannot export the MIR of `a::down`")
+
+
+def test_a_failed_write_is_named_as_the_cause(tmp_path):
+    source = write_tree(tmp_path, {"a.rs": kernel_of("[1u64, 2].iter().sum::<u64>()")})
+    export(source)
+    command = ["bash", "-c", 'ulimit -f 1; mir-opt "$0"', source]
+    done = subprocess.run(
+        command, env={**os.environ, "XMIR_CACHE_BYTES": "0"}, capture_output=True, text=True
+    )
+    assert re.search(r"error: cannot write \S+: File too large", done.stderr)

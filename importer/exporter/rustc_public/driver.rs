@@ -66,11 +66,14 @@ impl<F: FnMut() -> Compilation> Callbacks for Driver<F> {
         Compilation::Continue
     }
 
-    fn after_expansion(&mut self, _: *const Opaque, _: TyCtxt) -> Compilation {
+    fn after_expansion(&mut self, _: *const Opaque, tcx: TyCtxt) -> Compilation {
+        super::statics::note_evaluations(tcx);
         Compilation::Continue
     }
 
     fn after_analysis(&mut self, _: *const Opaque, tcx: TyCtxt) -> Compilation {
+        // `core::option::Option`, whether or not the crate sees it through `std`.
+        internals::print_defining_paths();
         internals::enter(tcx, &mut self.analysed)
     }
 }

@@ -17,6 +17,7 @@ const INLINE_OFFSET: usize = 72;
 /// Of the tag of `TyKind` in an interned type, and some of its values.
 const TYPE_KIND_OFFSET: usize = if cfg!(release = "1.95.0") { 16 } else { 0 };
 const PATTERN_KIND: u8 = 9;
+const RAW_POINTER_KIND: u8 = 11;
 const CLOSURE_KIND: u8 = 17;
 const ASYNC_CLOSURE_KIND: u8 = 18;
 /// rustc's indices stop here. Higher values are the tags of the enums that hold them.
@@ -73,6 +74,13 @@ pub struct SourceSpan(u32, u16, u16);
 
 #[derive(Clone, Copy)]
 #[repr(C)]
+struct InternalDefId {
+    index: u32,
+    krate: u32,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
 struct InternalInstance {
     kind: [u64; 3],
     args: usize,
@@ -124,13 +132,15 @@ unsafe extern "Rust" {
 }
 
 bind! {
-    #[symbol("rustc_middle::NoVisibleGuard::new")] fn print_defining_paths() -> bool;
+    #[symbol("rustc_middle::NoVisibleGuard::new")] pub(super) fn print_defining_paths() -> bool;
     #[symbol("rustc_middle::Ty::is_freeze")] fn is_freeze(ty: InternalTy, tcx: TyCtxt, env: TypingEnv) -> bool;
     #[symbol("rustc_middle::Ty::is_unpin")] fn is_unpin(ty: InternalTy, tcx: TyCtxt, env: TypingEnv) -> bool;
     #[symbol("rustc_middle::Ty::is_unsafe_unpin")]
     fn is_unsafe_unpin(ty: InternalTy, tcx: TyCtxt, env: TypingEnv) -> bool;
     #[symbol("rustc_middle::Ty::is_privately_uninhabited")]
     fn is_uninhabited(ty: InternalTy, tcx: TyCtxt, env: TypingEnv) -> bool;
+    #[symbol("rustc_middle::TyCtxt::static_ptr_ty")]
+    fn static_ptr_ty(tcx: TyCtxt, def: InternalDefId, env: TypingEnv) -> InternalTy;
     #[symbol("rustc_middle::TyCtxt::instance_mir")] fn instance_mir(tcx: TyCtxt, kind: [u64; 3]) -> &'static Opaque;
     #[symbol("rustc_middle::TyCtxt::codegen_instance_attrs")]
     fn codegen_attrs(tcx: TyCtxt, kind: [u64; 3]) -> [u64; 64];
@@ -142,6 +152,8 @@ bind! {
     #[symbol("rustc_monomorphize::items_of_instance")] fn collect(tcx: TyCtxt, key: UsedItems) -> [u64; 8];
     #[symbol("rustc_trait_selection::supertrait_vtable_slot")]
     fn supertrait_vtable_slot(tcx: TyCtxt, upcast: (InternalTy, InternalTy)) -> Option<usize>;
+    #[symbol("rustc_public::AllocId::Stable::stable")]
+    fn stable_alloc_id(id: &u64, tables: &mut Tables, cx: &TyCtxt) -> AllocId;
     #[symbol("rustc_span::Span::parent_callsite")] fn parent_callsite(span: SourceSpan) -> Option<SourceSpan>;
 }
 
@@ -150,11 +162,9 @@ pub fn enter<T>(tcx: TyCtxt, work: impl FnOnce() -> T) -> T {
     let interface = Interface { tables: RefCell::default(), tcx: RefCell::new(tcx) };
     let reference = &interface;
     let current = Cell::new(&raw const reference as *const ());
-    INTERFACE.with(|slot| slot.set(&raw const current as *const ()));
-    // `core::option::Option`, whether or not the crate sees it through `std`.
-    print_defining_paths();
+    let outer = INTERFACE.with(|slot| slot.replace(&raw const current as *const ()));
     let result = work();
-    INTERFACE.with(|slot| slot.set(ptr::null()));
+    INTERFACE.with(|slot| slot.set(outer));
     result
 }
 
@@ -162,8 +172,38 @@ pub fn interface() -> &'static Interface {
     INTERFACE.with(|slot| unsafe { *((*(slot.get() as *const Cell<*const ()>)).get() as *const &Interface) })
 }
 
+fn monomorphic() -> TypingEnv {
+    TypingEnv { mode: TypingMode::PostAnalysis, bounds: &NO_BOUNDS }
+}
+
 fn tcx() -> TyCtxt {
     *interface().tcx.borrow()
+}
+
+impl DefId {
+    fn internal(self) -> InternalDefId {
+        // rustc's key has a niche, which puts it first in its bucket.
+        unsafe { *ptr::from_ref(&interface().tables.borrow().def_ids.entries[self.0]).cast() }
+    }
+    /// Its number among the definitions of the crate that is being compiled, if it is one.
+    pub(super) fn local_index(self) -> Option<u32> {
+        (self.internal().krate == 0).then(|| self.internal().index)
+    }
+}
+
+impl StaticDef {
+    /// Whether it is a `static mut`, or has a cell.
+    pub(super) fn may_change(self) -> bool {
+        let pointer = static_ptr_ty(tcx(), self.0.internal(), monomorphic());
+        let is_raw = unsafe { *field::<u8>(pointer, TYPE_KIND_OFFSET) } == RAW_POINTER_KIND;
+        is_raw || !self.0.ty_with_args(&GenericArgs(vec![])).is_freeze()
+    }
+}
+
+impl AllocId {
+    pub(super) fn of_internal(id: u64) -> AllocId {
+        stable_alloc_id(&id, &mut interface().tables.borrow_mut(), &interface().tcx.borrow())
+    }
 }
 
 impl Ty {
@@ -188,7 +228,7 @@ impl Ty {
         })
     }
     fn satisfies(self, test: fn(InternalTy, TyCtxt, TypingEnv) -> bool) -> bool {
-        test(self.internal(), tcx(), TypingEnv { mode: TypingMode::PostAnalysis, bounds: &NO_BOUNDS })
+        test(self.internal(), tcx(), monomorphic())
     }
     pub fn is_freeze(self) -> bool {
         self.satisfies(is_freeze)

@@ -21,9 +21,12 @@ macro_rules! bind {
 mod driver;
 mod functions;
 mod internals;
+mod statics;
 mod types;
+mod zeros;
 
 pub use driver::{Compilation, FileLoader, run};
 pub use functions::*;
 pub use internals::{InlineIntent, Site, SourceSpan, Sources};
+pub use statics::Evaluated;
 pub use types::*;

@@ -81,3 +81,8 @@ mir.func @f() {
   %p = mir.address_of @f : ui64
   mir.return
 }
+
+// -----
+
+// expected-error @+1 {{expected separate ranges within 4 bytes, got 3 to 5}}
+mir.static @S : ui32 = zero except [3 = dense<"0x0102">]

@@ -10,8 +10,8 @@ mir.struct @Pair size 16 align 8 (flag: ui8 at 8, "index": ui64 at 0)
 mir.struct @Packed size 5 align 1 packed 1 (ui8 at 0, ui32 at 1)
 // CHECK: mir.struct @"NonZero<u32>" size 4 align 4 valid 1 to 4294967295 (ui32 at 0)
 mir.struct @"NonZero<u32>" size 4 align 4 valid 1 to 4294967295 (ui32 at 0)
-// CHECK: mir.struct @Cell align 16 unsafe_cell pinned maybe_dangling (ui32) attributes {note = "kept"}
-mir.struct @Cell align 16 unsafe_cell pinned maybe_dangling (ui32) attributes {note = "kept"}
+// CHECK: mir.struct @Cell align 16 unsafe_cell pinned maybe_dangling device_only (ui32) attributes {note = "kept"}
+mir.struct @Cell align 16 unsafe_cell pinned maybe_dangling device_only (ui32) attributes {note = "kept"}
 // CHECK: mir.struct @Tail (len: ui8, rest: !mir.slice<ui32>)
 mir.struct @Tail (len: ui8, rest: !mir.slice<ui32>)
 // CHECK: mir.struct @List (next: !mir.ptr<!mir.adt<@List>>)
@@ -28,6 +28,8 @@ mir.enum @Niche size 1 align 1 tag ui8 at 0 [None = 0 tag 2, Some(i1 at 0) = 1 u
 mir.static @COUNT : ui32 = dense<"0x2a000000">
 // CHECK: mir.static private mut @ZEROS : !mir.array<f64, 4> align 32 = zero
 mir.static private mut @ZEROS : !mir.array<f64, 4> align 32 = zero
+// CHECK: mir.static @FEW : !mir.array<ui8, 64> = zero except [0 = dense<"0x01">, 60 = dense<"0x0203">]
+mir.static @FEW : !mir.array<ui8, 64> = zero except [0 = dense<"0x01">, 60 = dense<"0x0203">]
 // CHECK: mir.static constant @PAIR : !mir.adt<@Pair> = dense<"0x01000000000000000200000000000000"> uninit [9 to 16]
 mir.static constant @PAIR : !mir.adt<@Pair> = dense<"0x01000000000000000200000000000000"> uninit [9 to 16]
 // CHECK: mir.static private @TABLE : !mir.array<!mir.ptr<ui8>, 2> = zero relocations [0 = @COUNT + 2, 8 = @declared]

@@ -40,7 +40,7 @@ COMPILER_FAULTS = {
         "xmir.lowering.rules.control",
         ("[(value, *edge) for", "[(value if value < 0 else value % 2**64, *edge) for"),
     ),
-    "static-loses-its-bytes": ("xmir.lowering.statics", ("storage.initial or bytes(size)", "bytes(size)")),
+    "static-loses-its-bytes": ("xmir.lowering.statics", ("else storage.pieces", "else ()")),
     "borrow-drops-its-index": (
         "xmir.importer.translate.rvalues",
         (
