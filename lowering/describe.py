@@ -10,9 +10,10 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Attribute
 
 from ..dialects import mir
-from ..dialects.locations import position_of
+from ..dialects.locations import position_of, positions_in
 from ..signature import (
     Field,
+    IndexSite,
     KernelSignature,
     Kind,
     LaunchContract,
@@ -77,8 +78,11 @@ def describe_module(
             if op.symbol in cooperative:
                 contract = replace(contract, cooperative=True)
             can_panic = op.symbol in panicking
+            sites = tuple(IndexSite(rank, next(positions_in(site))) for rank, site in op.index_sites.items())
             kernels.append(
-                KernelSignature(op.source_name, op.symbol, parameters, can_panic, contract, position_of(op))
+                KernelSignature(
+                    op.source_name, op.symbol, parameters, can_panic, contract, position_of(op), sites
+                )
             )
         elif isinstance(op, mir.StaticOp):
             storage = op.storage.data
@@ -149,6 +153,7 @@ class _TypeTable:
         self.layouts = layouts
         self._types: list[Attribute] = []
         self._ids: dict[Attribute, TypeId] = {}
+        self._device_only: dict[Attribute, bool] = {}
 
     def add(self, type_: Attribute) -> TypeId:
         if type_ not in self._ids:
@@ -173,7 +178,7 @@ class _TypeTable:
             element = mir.U8 if isinstance(type_, mir.StrType) else type_.element
         tag_size = self.layouts.of(layout.tag.type).size if layout.tag else 0
         if layout.is_enum:
-            variants = tuple(self._variant(one, tag_size) for one in layout.variants if one.inhabited)
+            variants = tuple(self._variant(one, tag_size) for one in layout.variants if self._can_make(one))
         else:
             fields = self._fields(layout.fields, _DISJOINT_FIELDS if kind == "disjoint_slice" else ())
         return Layout(
@@ -192,8 +197,24 @@ class _TypeTable:
             has_cell=layout.has_cell,
         )
 
+    def _is_device_only(self, type_: Attribute) -> bool:
+        """Whether every value of the type holds one that a launcher may not make."""
+        if isinstance(type_, mir.ArrayType):
+            return type_.length > 0 and self._is_device_only(type_.element)
+        if not isinstance(type_, mir.AdtType | mir.TupleType):
+            return False
+        if type_ not in self._device_only:
+            layout = self.layouts.of(type_)
+            is_marked = layout.shape is not None and layout.shape.device_only
+            has_value = layout.is_union or any(map(self._can_make, layout.variants))
+            self._device_only[type_] = is_marked or not has_value
+        return self._device_only[type_]
+
+    def _can_make(self, variant: mir.Variant) -> bool:
+        return variant.inhabited and not any(self._is_device_only(field.type) for field in variant.fields)
+
     def _kind(self, type_: Attribute, layout: mir.Layout) -> Kind:
-        if not layout.inhabited:
+        if not layout.inhabited or self._is_device_only(type_):
             return "opaque"
         match type_:
             case mir.PointerType():

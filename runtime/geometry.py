@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
+import warnings
 from typing import Any, cast
 
-from ..errors import LaunchError
+from ..errors import Diagnostic, KernelWarning, LaunchError
 from ..signature import Dim3, KernelSignature, LaunchContract
 
 MAX_GRID = (2**31 - 1, 65535, 65535)
@@ -38,6 +39,7 @@ class Geometry:
     def __init__(self, signature: KernelSignature) -> None:
         self._name = signature.name
         self._contract = contract = signature.contract
+        self._index_sites = signature.index_sites
         self._max_threads = min(MAX_THREADS, contract.max_threads or MAX_THREADS)
         self._has_contract = contract != LaunchContract(contract.max_threads, contract.min_blocks)
         self.default_shared_bytes = contract.dynamic_shared[0] if contract.dynamic_shared else 0
@@ -53,6 +55,7 @@ class Geometry:
         else:
             grid, block = dim3(blocks, "the grid"), dim3(threads, "the block")
             self._check_limits(grid, block)
+            self._warn_of_indices(grid, block)
         if self._has_contract:
             self._check_contract(grid, block)
         return grid, block
@@ -77,6 +80,20 @@ class Geometry:
             whose = "the device's limit" if threads > MAX_THREADS else "its launch bound"
             limit = MAX_THREADS if threads > MAX_THREADS else self._max_threads
             raise LaunchError(f"`{self._name}`: a block of {threads} threads is beyond {whose} of {limit}")
+
+    def _warn_of_indices(self, grid: Dim3, block: Dim3) -> None:
+        if not self._index_sites:
+            return
+        rank = 3 if grid[2] * block[2] > 1 else 2 if grid[1] * block[1] > 1 else 1
+        for site in self._index_sites:
+            # A launch that breaks the contract is about to be refused.
+            if site.rank < rank <= self._contract.dimensions:
+                message = (
+                    f"this {site.rank}-dimensional index gives no thread an element: "
+                    f"`{self._name}` is launched in {rank} dimensions, with grid {grid} and block {block}"
+                )
+                warning = KernelWarning(Diagnostic(message, site.position, severity="warning"))
+                warnings.warn(warning, stacklevel=4)
 
     def _check_contract(self, grid: Dim3, block: Dim3) -> None:
         contract = self._contract

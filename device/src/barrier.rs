@@ -11,6 +11,7 @@ use core::mem::MaybeUninit;
 
 /// The type of a `static mut` that is a barrier. One thread must initialise it before any uses it.
 #[repr(C)]
+#[xmir::device_only]
 pub struct Barrier(UnsafeCell<MaybeUninit<u64>>, InShared, PhantomPinned);
 
 impl Barrier {
@@ -88,6 +89,7 @@ impl BarrierToken {
 }
 
 /// A barrier whose type says whether it has been initialised. `Kind` and `ID` only tell barriers apart.
+#[xmir::device_only]
 pub struct ManagedBarrier<State, Kind, const ID: usize = 0>(*mut Barrier, PhantomData<(State, Kind)>);
 
 pub type TmaBarrierHandle<State> = ManagedBarrier<State, TmaBarrier>;

@@ -51,6 +51,7 @@ impl<const ROW_STRIDE: usize> IndexFormula for Index2D<ROW_STRIDE> {
 
 /// An index that belongs to this thread alone.
 #[derive(Debug)]
+#[xmir::device_only]
 pub struct ThreadIndex<'kernel, IndexSpace = Index1D> {
     // Validity is kept apart so that the optimiser still knows the offset's range.
     pub(crate) offset: usize,
@@ -97,6 +98,13 @@ impl ThreadIndex<'_, Runtime2DIndex> {
     }
 }
 
+/// Whether an index of this rank differs between all threads. The launcher warns of a launch in which it does not.
+#[inline(always)]
+fn suits_launch<const RANK: u32>() -> bool {
+    crate::__intrinsics::index_rank::<RANK>();
+    has_at_most::<RANK>()
+}
+
 /// The thread's position along x in the whole grid.
 #[inline(always)]
 pub fn index_2d_col() -> usize {
@@ -112,7 +120,7 @@ pub fn index_2d_row() -> usize {
 /// The thread's index in a one-dimensional launch. In any other launch it is not valid.
 #[inline(always)]
 pub fn index_1d<'kernel>() -> ThreadIndex<'kernel> {
-    ThreadIndex::new(index_2d_col(), has_at_most::<1>())
+    ThreadIndex::new(index_2d_col(), suits_launch::<1>())
 }
 
 /// `row * ROW_STRIDE + col`. `None` past the end of the row, or in a three-dimensional launch.
@@ -120,7 +128,7 @@ pub fn index_1d<'kernel>() -> ThreadIndex<'kernel> {
 pub fn index_2d<'kernel, const ROW_STRIDE: usize>() -> Option<ThreadIndex<'kernel, Index2D<ROW_STRIDE>>> {
     const { assert!(ROW_STRIDE <= 1 << 38, "expected a row stride of at most 2^38") };
     let col = index_2d_col();
-    if has_at_most::<2>() && col < ROW_STRIDE {
+    if suits_launch::<2>() && col < ROW_STRIDE {
         Some(ThreadIndex::new(index_2d_row() * ROW_STRIDE + col, true))
     } else {
         None
@@ -133,7 +141,7 @@ pub fn index_2d_runtime<'kernel, T>(
     slice: &DisjointSlice<'_, T, Runtime2DIndex>,
 ) -> Option<ThreadIndex<'kernel, Runtime2DIndex>> {
     let col = index_2d_col();
-    if has_at_most::<2>() && col < slice.row_width() as usize {
+    if suits_launch::<2>() && col < slice.row_width() as usize {
         Some(ThreadIndex::new(col, true))
     } else {
         None
@@ -144,11 +152,12 @@ pub fn index_2d_runtime<'kernel, T>(
 #[inline(always)]
 pub fn warp_index<'kernel>() -> Option<ThreadIndex<'kernel, WarpIndex>> {
     let warp = blockIdx_x() as usize * blockDim_x().div_ceil(32) as usize + (threadIdx_x() / 32) as usize;
-    if has_at_most::<1>() && threadIdx_x() % 32 == 0 { Some(ThreadIndex::new(warp, true)) } else { None }
+    if suits_launch::<1>() && threadIdx_x() % 32 == 0 { Some(ThreadIndex::new(warp, true)) } else { None }
 }
 
 /// A thread's index, under a contract that makes it unique and fit 32 bits.
 #[derive(Debug)]
+#[xmir::device_only]
 pub struct ThreadIndex32<'kernel>(u32, ThreadBound<'kernel>);
 
 impl ThreadIndex32<'_> {
@@ -160,6 +169,7 @@ impl ThreadIndex32<'_> {
 
 /// A thread's row and column, under a contract that makes them unique and fit 32 bits.
 #[derive(Debug)]
+#[xmir::device_only]
 pub struct ThreadCoord2D32<'kernel>(u32, u32, ThreadBound<'kernel>);
 
 impl ThreadCoord2D32<'_> {

@@ -20,6 +20,13 @@ declare! {
     [] launch_requires[const RELATION: Name]();
     /// 0 asks for full unrolling.
     [] unroll_hint[](factor: u32);
+    /// An index is made here, which is valid only in a launch of at most `RANK` dimensions.
+    [] index_rank[const RANK: u32]();
+}
+
+declare! {
+    /// A `T` in shared memory: one for each type, which starts uninitialised in each block.
+    [unsafe] shared_scratch[T]() -> *mut T;
 }
 
 // Scoped atomics, which the importer turns into ops.

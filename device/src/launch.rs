@@ -22,6 +22,7 @@ impl LaunchDomain for Domain3 {}
 pub(crate) type ThreadBound<'kernel> = PhantomData<*mut &'kernel ()>;
 
 /// Proof that the launch obeys the kernel's contract. `#[kernel(launch_context = NAME)]` provides it.
+#[xmir::device_only]
 pub struct LaunchContext<'kernel, Domain = UnknownDomain, Coordinates = NativeCoordinates>(
     PhantomData<fn() -> (Domain, Coordinates)>,
     ThreadBound<'kernel>,

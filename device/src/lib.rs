@@ -1,4 +1,8 @@
 //! The device library: what a kernel uses to find its place in the grid, share memory and reach the hardware.
+//!
+//! A launcher makes a kernel's arguments from their fields, private or not. So a struct whose fields make a promise
+//! that safe code relies on is marked: `#[xmir::device_only]` if no launcher may make one, and `#[xmir::index]` if
+//! its only field is below its only generic argument.
 
 #![no_std]
 #![feature(adt_const_params, f16, rustc_attrs, specialization, unsized_const_params)]

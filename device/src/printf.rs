@@ -2,7 +2,7 @@
 
 /// A value that `gpu_printf!` can print.
 pub trait GpuPrintfArg: Copy {
-    /// How C prints it by default.
+    /// How C prints it by default: a conversion of a number or an address, such as `lld`, without its `%`.
     const CONVERSION: &'static str;
     fn widened(self) -> u64;
 }
@@ -70,12 +70,14 @@ pub struct Chosen<T, const BY_TYPE: bool>(T);
 
 /// A list of arguments, as nested pairs.
 pub trait Arguments {
+    const COUNT: usize;
     /// The conversions that the format leaves open, in order.
     const CONVERSIONS: [&'static str; 32];
     unsafe fn write(self, slots: *mut u64);
 }
 
 impl Arguments for () {
+    const COUNT: usize = 0;
     const CONVERSIONS: [&'static str; 32] = [""; 32];
 
     #[inline(always)]
@@ -83,6 +85,7 @@ impl Arguments for () {
 }
 
 impl<T: GpuPrintfArg, const BY_TYPE: bool, Rest: Arguments> Arguments for (Chosen<T, BY_TYPE>, Rest) {
+    const COUNT: usize = 1 + Rest::COUNT;
     const CONVERSIONS: [&'static str; 32] = {
         let mut all = Rest::CONVERSIONS;
         if BY_TYPE {
@@ -115,14 +118,51 @@ const fn completed<const CAPACITY: usize>(format: &str, conversions: [&str; 32])
         length = crate::ptx::append(&mut text, length, piece);
         rest = after;
     }
+    assert!(length < CAPACITY, "expected a conversion of at most three letters");
     text
+}
+
+/// How many arguments C reads for this format. It must not take any for a pointer to follow, as `%s` and `%n` do.
+const fn conversions_in(mut format: &[u8]) -> usize {
+    let (mut count, mut is_open) = (0, false);
+    while let [letter, rest @ ..] = format {
+        match (is_open, *letter) {
+            (_, b'%') => is_open = !is_open,
+            (false, _) | (true, b'0'..=b'9' | b'-' | b'+' | b' ' | b'#' | b'.' | b'h' | b'l') => {}
+            (
+                true,
+                b'a'
+                | b'A'
+                | b'c'
+                | b'd'
+                | b'e'..=b'g'
+                | b'E'..=b'G'
+                | b'i'
+                | b'o'
+                | b'p'
+                | b'u'
+                | b'x'
+                | b'X',
+            ) => (count, is_open) = (count + 1, false),
+            _ => panic!("expected a conversion that prints a number"),
+        }
+        format = rest;
+    }
+    count
 }
 
 #[inline(always)]
 pub fn print<A: Arguments, const FORMAT: &'static str, const CAPACITY: usize, const COUNT: usize>(
     arguments: A,
 ) -> i32 {
-    let format: &'static [u8; CAPACITY] = &const { completed(FORMAT, A::CONVERSIONS) };
+    let format: &'static [u8; CAPACITY] = &const {
+        let text = completed(FORMAT, A::CONVERSIONS);
+        assert!(
+            conversions_in(&text) == COUNT && A::COUNT == COUNT,
+            "expected one conversion for each argument"
+        );
+        text
+    };
     let mut slots = [0u64; COUNT];
     unsafe {
         arguments.write((&raw mut slots).cast());

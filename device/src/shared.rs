@@ -11,6 +11,7 @@ use core::ops::{Index, IndexMut};
 ///
 /// `ALIGN` raises the alignment, in bytes.
 #[repr(C)]
+#[xmir::device_only]
 pub struct SharedArray<T, const N: usize, const ALIGN: usize = 0> {
     alignment: [<Align<ALIGN> as Aligned>::Unit; 0],
     elements: UnsafeCell<MaybeUninit<[T; N]>>,

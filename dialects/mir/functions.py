@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar, Self, TypeVar, cast
 
-from xdsl.dialects.builtin import ArrayAttr, FunctionType, ModuleOp, StringAttr, SymbolRefAttr, UnitAttr
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    FileLineColLoc,
+    FunctionType,
+    ModuleOp,
+    StringAttr,
+    SymbolRefAttr,
+    UnitAttr,
+)
 from xdsl.ir import Attribute, Block, Region, SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
@@ -59,6 +67,7 @@ class FuncOp(ItemOp):
 
     Only the module can reach a `private` one. Its attributes: `inline_intent`; `source_name`, the Rust path;
     `cold`; `convention`; and on a kernel `reference_param_validity` (a list), `launch_contract` and `parameter_names`.
+    A kernel's `index_1d` and `index_2d` locate a thread's index that is not valid in a launch of more dimensions.
 
     mir.func private @twice(%x: f32) -> f32 attributes {inline_intent = #mir.inline_intent<hint>} { ... }
     """
@@ -72,6 +81,8 @@ class FuncOp(ItemOp):
         "reference_param_validity": ListOf(ReferenceParamValidity),
         "launch_contract": LaunchContractAttr,
         "parameter_names": ListOf(StringAttr),
+        "index_1d": FileLineColLoc,
+        "index_2d": FileLineColLoc,
     }
     function_type = prop_def(FunctionType)
     kernel = opt_prop_def(UnitAttr)
@@ -147,6 +158,12 @@ class FuncOp(ItemOp):
         return contract.data if contract else None
 
     @property
+    def index_sites(self) -> dict[int, FileLineColLoc]:
+        """Where a kernel takes a thread's index that is valid in no launch of more dimensions, by that number."""
+        sites = {rank: self._attribute(f"index_{rank}d", FileLineColLoc) for rank in (1, 2)}
+        return {rank: site for rank, site in sites.items() if site}
+
+    @property
     def reference_facts(self) -> list[ReferenceFacts]:
         return [facts.data for facts in self._list("reference_param_validity", ReferenceParamValidity)]
 
@@ -177,7 +194,7 @@ class FuncOp(ItemOp):
             )
         intent = self.inline_intent
         if not self.is_kernel:
-            for key in ("reference_param_validity", "launch_contract"):
+            for key in ("reference_param_validity", "launch_contract", "index_1d", "index_2d"):
                 if key in self.attributes:
                     raise VerifyException(f"expected {key} only on a kernel")
         elif intent is not None:

@@ -17,6 +17,7 @@ from .builtins.launch import launch_contract
 from .calls import call_function, convention_of
 from .emitter import Emitter
 from .frame import Frame
+from .index_ranks import index_sites
 from .places import Place
 from .refusals import Unsupported, is_placeholder, why_unavailable
 from .types import fields_of, is_empty, pointee_of
@@ -43,6 +44,7 @@ def build_kernel(unit: Unit, root: Root, symbol: str) -> mir.FuncOp:
         )
     if function["abi"] == "Rust" and (facts := list(_reference_facts(unit, function, root))):
         op.attributes["reference_param_validity"] = ArrayAttr(map(mir.ReferenceParamValidity, facts))
+    op.attributes |= index_sites(unit, root["function"])
     if frame.launch_facts or frame.launch_requires:
         contract = launch_contract(frame.launch_facts, frame.launch_requires)
         op.attributes["launch_contract"] = mir.LaunchContractAttr(contract)

@@ -13,6 +13,7 @@ from .frame import Frame
 from .in_place import require_apart
 from .places import Place
 from .refusals import Unsupported
+from .statics import IN_SHARED
 from .types import fields_of, is_empty, is_register
 
 ARITHMETIC: dict[str, type[mir.MirOp]] = {
@@ -82,14 +83,14 @@ def _evaluate(frame: Frame, rvalue: Rvalue, type_id: TypeId) -> SSAValue:
         case ("binary", operator, left, right):
             return _binary(emit, operator, frame.value(left), frame.value(right))
         case ("ref", kind, place):
-            address = frame.address(frame.walk(*place))
+            address = _address(frame, place)
             return (
                 emit.borrow(address)
                 if kind == "shared"
                 else emit.borrow(emit.writable(address), mutable=True)
             )
         case ("raw", _, place):
-            return emit.cast(mir.PtrCastOp, frame.address(frame.walk(*place)), type_)
+            return emit.cast(mir.PtrCastOp, _address(frame, place), type_)
         case ("cast", kind, operand):
             return _cast(emit, kind, frame.value(operand), type_)
         case ("aggregate", variant, operands):
@@ -154,6 +155,18 @@ def convert(emit: Emitter, value: SSAValue, type_: Attribute) -> SSAValue:
     if mir.is_float(number(value).type):
         return emit.cast(mir.FloatCastOp if mir.is_float(type_) else mir.FloatToIntOp, value, type_)
     return emit.cast(mir.IntToFloatOp if mir.is_float(type_) else mir.IntCastOp, value, type_)
+
+
+def _address(frame: Frame, place: schema.Place) -> SSAValue:
+    local, projections = place
+    found = frame.walk(local, projections)
+    if all(projection[0] != "deref" for projection in projections) and frame.types.holds(
+        found.type, IN_SHARED
+    ):
+        raise Unsupported(
+            "a `SharedArray` or a `Barrier` must be in a `static mut`: in a variable, each thread would have its own"
+        )
+    return frame.address(found)
 
 
 def _cast(emit: Emitter, kind: str, value: SSAValue, type_: Attribute) -> SSAValue:

@@ -9,11 +9,12 @@ from __future__ import annotations
 import itertools
 import math
 import operator
+from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
 
-from ...signature import Layout
+from ...signature import Field, Layout
 from .arrays import Array
 from .refusal import Refusal
 from .type_table import TypeTable
@@ -85,11 +86,8 @@ class ElementMatcher:
             raise self._mismatch(array)
         if not all(map(_agree, set(zip(_spell(types, element), _spell_dtype(dtype) * width, strict=True)))):
             raise self._mismatch(array)
-        if not raw and not _same_order(types, element, dtype):
-            raise Refusal(
-                f"rustc orders the fields of `{element.name}` differently from this array; "
-                "make it with the kernel's `dtype`, or mark the type #[repr(C)]"
-            )
+        if not raw and (misordered := _misordered(types, element, dtype)):
+            raise _order_refusal(types, misordered)
 
     def _mismatch(self, array: Array) -> Refusal:
         wanted = numpy_dtype(self._types, self._element).base
@@ -170,24 +168,45 @@ def _overlay(size: int, parts: list[tuple[int, str]]) -> str:
     return "".join(letters)
 
 
-def _same_order(types: TypeTable, layout: Layout, dtype: np.dtype[Any]) -> bool:
-    """Fields of one type spell alike in any order, so compare their names, or else their positions."""
+def _misordered(types: TypeTable, layout: Layout, dtype: np.dtype[Any]) -> Layout | None:
+    """The struct or tuple whose fields the dtype has in another order, if there is one.
+
+    Fields of one type spell alike in any order, so compare their names, or else their positions.
+    """
     dtype = dtype.base
     if layout.kind == "array":
-        return _same_order(types, types[layout.element], dtype)
+        return _misordered(types, types[layout.element], dtype)
     if layout.kind not in ("struct", "tuple") or (dtype.kind == "V" and not dtype.names):
-        return True
+        return None
     fields = types.sized_fields(layout.fields)
     given: Any = cast("Any", dtype).fields or dict[str, Any]()
     if any(field.name in given for field in fields):
-        return all(
-            given[field.name][1] == field.offset
-            and _same_order(types, types[field.type], given[field.name][0])
-            for field in fields
-            if field.name in given
+        pairs = [(field, given[field.name]) for field in fields if field.name in given]
+    elif len(fields) > 1 and len(given) == len(fields):
+        pairs = list(zip(fields, given.values(), strict=True))
+    elif _is_in_source_order(fields):
+        pairs = [(field, (dtype, field.offset)) for field in fields]
+    else:
+        return layout
+    if any(field.offset != theirs[1] for field, theirs in pairs):
+        return layout
+    return next(
+        filter(None, (_misordered(types, types[field.type], theirs[0]) for field, theirs in pairs)), None
+    )
+
+
+def _is_in_source_order(fields: Sequence[Field]) -> bool:
+    return all(a.offset < b.offset for a, b in itertools.pairwise(fields))
+
+
+def _order_refusal(types: TypeTable, layout: Layout) -> Refusal:
+    fields = types.sized_fields(layout.fields)
+    order = ", ".join(field.name for field in sorted(fields, key=lambda field: field.offset))
+    advice = "make it with the kernel's `dtype`"
+    if _is_in_source_order(fields):
+        return Refusal(
+            f"the fields of `{layout.name}` lie in the order {order}, and this array's do not; {advice}"
         )
-    if len(fields) > 1 and len(given) == len(fields):
-        pairs = zip(fields, given.values(), strict=True)
-        return all(g[1] == f.offset and _same_order(types, types[f.type], g[0]) for f, g in pairs)
-    ascending = all(a.offset < b.offset for a, b in itertools.pairwise(fields))
-    return ascending and all(_same_order(types, types[field.type], dtype) for field in fields)
+    fixed = "mark the type #[repr(C)]" if layout.kind == "struct" else "use a #[repr(C)] struct"
+    problem = f"rustc orders the fields of `{layout.name}` differently from this array, as {order}"
+    return Refusal(f"{problem}; {advice}, or {fixed}")

@@ -14,7 +14,7 @@ from ...signature import Layout
 from .arrays import HOST, Array, ArrayOwner, as_array
 from .elements import ElementMatcher
 from .packet import Region, Role, aligned_bytes
-from .refusal import Refusal, is_one_of, unexpected
+from .refusal import Refusal, cannot_be_made, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import host_bytes, require_valid
 from .values import integer, pack
@@ -58,6 +58,7 @@ class Pointer:
         self.format = ("Q", "QQ", "QQI4x")[self.words - 1]
         writable = is_writable(types, layout, written)
         self.role = Role(argument, writable, layout.kind == "ptr", self.element.align, offset)
+        self._is_untyped = self.element.kind == "opaque" or self.element.name.endswith("c_void")
         self._matcher = ElementMatcher(types, self.element)
         self._is_restricted = not self.role.raw and (self._is_text or types.is_restricted(self.element))
         self.tensor_widths: dict[object, int] = {}
@@ -66,7 +67,9 @@ class Pointer:
     def append(self, value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
         role, row_width = self.role, None
         if self._layout.size == 16 and not self._is_slice:
-            raise Refusal(f"a `{self._layout.name}` cannot be made on the host")
+            raise cannot_be_made(self._layout)
+        if self.element.kind == "opaque" and not role.raw:
+            raise cannot_be_made(self.element)
         if self._has_rows and is_one_of(value, tuple) and len(value) == 2:
             value, row_width = value
         if role.raw and not self._is_slice and (value is None or isinstance(value, numbers.Integral)):
@@ -116,7 +119,7 @@ class Pointer:
             if self._is_slice or not element.name.endswith("TmaDescriptor"):
                 raise Refusal(f"expected an array for `{self._layout.name}`, got a tensor map")
             return 1
-        untyped = not element.size or element.name.endswith("c_void")
+        untyped = not element.size or self._is_untyped
         if self.role.raw and not self._is_slice and untyped and not array.dtype.hasobject:
             return 1
         count = self._matcher.count(array)
@@ -169,8 +172,7 @@ class Pointer:
         is_tensor = torch is not None and isinstance(value, torch.Tensor)
         trusted = not self._is_restricted or (array.dtype.kind == "b" and array.gpu != HOST)
         if is_tensor and trusted and self.element.size and array.dtype.kind != "c":
-            untyped = self.element.name.endswith("c_void")
-            self.tensor_widths[value.dtype] = 1 if untyped else self._matcher.width(array)
+            self.tensor_widths[value.dtype] = 1 if self._is_untyped else self._matcher.width(array)
 
     def _row_width(self, shape: tuple[int, ...], width: int) -> int:
         while width > 1 and shape and shape[-1] and width % shape[-1] == 0:

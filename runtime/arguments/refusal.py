@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import reprlib
 
+from ...signature import Layout
+
 
 class Refusal(Exception):
     def __init__(self, reason: str) -> None:
@@ -15,6 +17,10 @@ class Refusal(Exception):
     def inside(self, step: str) -> Refusal:
         self.path = step + self.path
         return self
+
+
+def cannot_be_made(layout: Layout) -> Refusal:
+    return Refusal(f"a `{layout.name}` cannot be made on the host")
 
 
 def is_one_of(value: object, *classes: type) -> bool:

@@ -16,7 +16,7 @@ import numpy as np
 from ...signature import Field, Layout, Variant
 from .arrays import as_array
 from .elements import FLOAT_FORMATS, ElementMatcher
-from .refusal import Refusal, is_one_of, unexpected
+from .refusal import Refusal, cannot_be_made, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import InvalidValue, require_valid
 
@@ -111,6 +111,8 @@ class _Packer:
 
     def write(self, layout: Layout, value: Any, offset: int) -> None:
         kind = layout.kind
+        if kind == "opaque":
+            raise cannot_be_made(layout)
         if kind in POINTER_KINDS:
             self._put(offset, self.pointers(layout, value, offset))
         elif kind in ("int", "uint"):
@@ -122,7 +124,7 @@ class _Packer:
             self._put(offset, number.to_bytes(layout.size, "little"))
         elif self._is_raw(layout, value):
             self._write_raw(layout, bytes(value), offset)
-        elif not layout.size and (value is None or _items(value) == []) and kind not in ("enum", "opaque"):
+        elif not layout.size and (value is None or _items(value) == []) and kind != "enum":
             pass
         elif kind == "array":
             self._write_array(layout, value, offset)
@@ -133,7 +135,7 @@ class _Packer:
         elif kind in ("struct", "tuple"):
             self._write_struct(layout, value, offset)
         else:
-            raise Refusal(f"a `{layout.name}` cannot be made on the host")
+            raise cannot_be_made(layout)
 
     def _put(self, offset: int, data: bytes) -> None:
         self.data[offset : offset + len(data)] = data
@@ -231,8 +233,10 @@ def _choose_variant(layout: Layout, value: Any) -> tuple[Variant, Any]:
     items = _items(value)
     if items and isinstance(items[0], str) and items[0] in variants:
         return variants[items[0]], tuple(items[1:])
+    if value is None and "None" in variants and variants.keys() <= {"None", "Some"}:
+        return variants["None"], ()
     if variants.keys() == {"None", "Some"}:
-        return (variants["None"], ()) if value is None else (variants["Some"], (value,))
+        return variants["Some"], (value,)
     if isinstance(value, enum.Enum) and value.name in variants:
         return variants[value.name], ()
     if isinstance(value, str) and value in variants:

@@ -2,6 +2,7 @@
 
 use super::ops::ReduceOp;
 use super::{ThreadBlock, ThreadGroup, WarpCollective, WarpTile};
+use crate::__intrinsics::shared_scratch;
 use crate::SharedArray;
 
 /// A value that a group can shuffle.
@@ -57,18 +58,17 @@ pub fn warp_scan<T: WarpShuffle, Op: ReduceOp<T>, const N: u32>(tile: &WarpTile<
     value
 }
 
-/// Combines the totals of the first `warps` warps, each taken from its last lane. `scratch` is free again after.
+/// Combines the totals of the first `warps` warps, each taken from its last lane.
 #[inline(always)]
 #[track_caller]
 fn across_warps<T: WarpShuffle, Op: ReduceOp<T>, const NUM_WARPS: usize>(
     block: &ThreadBlock,
     total: T,
     warps: u32,
-    scratch: *mut SharedArray<T, NUM_WARPS>,
 ) -> T {
     let fits = block.size() % 32 == 0 && block.size() as usize / 32 <= NUM_WARPS;
     assert!(fits, "the block must be whole warps, with a slot of scratch for each");
-    let (slots, lane) = (scratch.cast::<T>(), block.thread_rank() % 32);
+    let (slots, lane) = (unsafe { shared_scratch::<[T; NUM_WARPS]>() }.cast::<T>(), block.thread_rank() % 32);
     if lane == 31 {
         unsafe { *slots.add(block.thread_rank() as usize / 32) = total };
     }
@@ -78,29 +78,28 @@ fn across_warps<T: WarpShuffle, Op: ReduceOp<T>, const NUM_WARPS: usize>(
     warp_reduce::<T, Op, 32>(&block.tiled_partition(), part)
 }
 
-/// Gives every thread of the block the combination of all their values. `scratch` must point to a static.
+/// Gives every thread of the block the combination of all their values.
+///
+/// `_scratch` only states `NUM_WARPS`. Safe code can make any pointer, so this uses shared memory of its own.
 #[inline(always)]
 #[track_caller]
 pub fn block_reduce<T: WarpShuffle, Op: ReduceOp<T>, const NUM_WARPS: usize>(
     block: &ThreadBlock,
     value: T,
-    scratch: *mut SharedArray<T, NUM_WARPS>,
+    _scratch: *mut SharedArray<T, NUM_WARPS>,
 ) -> T {
     let total = warp_reduce::<T, Op, 32>(&block.tiled_partition(), value);
-    across_warps::<T, Op, NUM_WARPS>(block, total, block.size() / 32, scratch)
+    across_warps::<T, Op, NUM_WARPS>(block, total, block.size() / 32)
 }
 
-/// Gives each thread the combination of the values up to and including its own. `scratch` must point to a static.
+/// Gives each thread the combination of the values up to and including its own. `_scratch` is as for `block_reduce`.
 #[inline(always)]
 #[track_caller]
 pub fn block_scan<T: WarpShuffle, Op: ReduceOp<T>, const NUM_WARPS: usize>(
     block: &ThreadBlock,
     value: T,
-    scratch: *mut SharedArray<T, NUM_WARPS>,
+    _scratch: *mut SharedArray<T, NUM_WARPS>,
 ) -> T {
     let within_warp = warp_scan::<T, Op, 32>(&block.tiled_partition(), value);
-    Op::combine(
-        across_warps::<T, Op, NUM_WARPS>(block, within_warp, block.thread_rank() / 32, scratch),
-        within_warp,
-    )
+    Op::combine(across_warps::<T, Op, NUM_WARPS>(block, within_warp, block.thread_rank() / 32), within_warp)
 }

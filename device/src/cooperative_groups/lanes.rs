@@ -59,6 +59,7 @@ const fn initial(mode: &str) -> u8 {
 
 /// `N` neighbouring lanes.
 #[derive(Clone, Copy, Debug)]
+#[xmir::device_only]
 pub struct WarpTile<const N: u32>(pub(super) ());
 
 impl<const N: u32> WarpTile<N> {
@@ -111,6 +112,7 @@ impl<const N: u32> WarpCollective for WarpTile<N> {
 
 /// The lanes that were running together when it was made. Its relative shuffles count lanes, not ranks.
 #[derive(Clone, Copy, Debug)]
+#[xmir::device_only]
 pub struct CoalescedThreads(u32);
 
 functions! {

@@ -3,6 +3,7 @@
 use crate::{DisjointSlice, ThreadIndex32};
 
 /// An index that is known to be below `N`.
+#[xmir::index]
 pub struct LocalIndex32<const N: usize>(u32);
 
 impl<const N: usize> LocalIndex32<N> {

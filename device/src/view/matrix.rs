@@ -52,6 +52,7 @@ impl<'a, T> MatrixView32<'a, T> {
     }
 }
 
+#[xmir::device_only]
 pub struct ColView32<'a, T> {
     first: *const T,
     stride: u32,

@@ -80,6 +80,7 @@ impl<'a, T, const N: usize> DisjointSlice<'a, T, LinearTiles<N>> {
     }
 }
 
+#[xmir::device_only]
 pub struct GridStrideRuns32<'slice, 'a, T, const N: usize> {
     slice: &'slice mut DisjointSlice<'a, T, LinearTiles<N>>,
     next: usize,

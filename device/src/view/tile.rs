@@ -15,6 +15,7 @@ index_spaces! {
     RuntimeRowMajorTiles<ROWS, COLS> => u32;
 }
 
+#[xmir::device_only]
 pub struct RuntimeTileMut32<'a, T, const ROWS: usize, const COLS: usize> {
     corner: *mut T,
     stride: u32,

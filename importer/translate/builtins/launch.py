@@ -29,7 +29,10 @@ def _facts_of_kernel(site: Site) -> dict[str, int]:
 
 
 def _fact(site: Site) -> None:
-    _facts_of_kernel(site)[str(site.constants()[0])] = _constant(site)
+    key, value = str(site.constants()[0]), _constant(site)
+    # The body relies on each, and the launcher would check only one.
+    if (stated := _facts_of_kernel(site).setdefault(key, value)) != value:
+        raise Unsupported(f"the launch's `{key}` is given as both {stated} and {value}")
 
 
 def _requires(site: Site) -> None:
@@ -66,4 +69,6 @@ EXPANSIONS: dict[str, Expansion] = {
     "launch_fact": _fact,
     "launch_requires": _requires,
     "unroll_hint": _unroll,
+    # `index_ranks.py` has read it.
+    "index_rank": lambda _: None,
 }
