@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from . import loading, pipeline
+from .analysis import api as analysis
 from .dialects import mir
 from .dialects.building import FunctionBuilder, ModuleBuilder
 from .dialects.locations import error_at
@@ -23,6 +24,7 @@ __all__ = [
     "Intrinsic",
     "ModuleBuilder",
     "Options",
+    "analysis",
     "error_at",
     "mir",
     "parse",

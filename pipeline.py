@@ -283,16 +283,17 @@ def for_check(
     module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
 ) -> CheckCode:
     """The checker runs `mir`, so passes that come after the lowering do not run."""
+    from .analysis.arguments import atomic_uses
     from .analysis.call_graph import CallGraph
-    from .analysis.pointer_uses import atomic_uses
     from .dialects.mir import Layouts
     from .lowering.describe import describe_module
 
     compilation = Compilation(options, "check", intrinsics=intrinsics)
     with headroom():
         module = as_module(finish(module, compilation, passes))
-        layouts, graph = Layouts(module), CallGraph(module)
-        writes = {kernel.symbol: uses.written for kernel, uses in atomic_uses(graph, layouts).items()}
+        graph = CallGraph(module)
+        layouts = graph.scope.analysis(Layouts)
+        writes = {kernel.symbol: uses.written for kernel, uses in atomic_uses(graph).items()}
         interface = describe_module(
             module, layouts=layouts, atomic_writes=writes, cooperative=graph.reaching_grid_barrier()
         )

@@ -10,6 +10,7 @@ from xdsl.ir import Operation
 
 from ..dialects import mir
 from ..dialects.effects import Group, effects_of
+from ..dialects.scope import Scope
 from .references import References
 
 Item = mir.FuncOp | mir.StaticOp
@@ -30,6 +31,7 @@ def is_entry_point(item: Item) -> bool:
 
 class CallGraph:
     def __init__(self, module: ModuleOp) -> None:
+        self.scope = Scope(module)
         self.items = {op.symbol: op for op in module.ops if isinstance(op, Item)}
         self.bodies: dict[Item, list[Operation]] = {}
         """For each item reached, the ops of its reachable blocks, each after those that dominate it."""
@@ -38,7 +40,7 @@ class CallGraph:
         self.address_taken: dict[mir.FuncOp, None] = {}
         self.indirect_callers: dict[mir.FuncOp, None] = {}
 
-        self.references = references = References(self.items)
+        references = References(self.items)
         entry_points = [name for name, item in self.items.items() if is_entry_point(item)]
         self.uses.update((self.items[name], []) for name in references.reach(entry_points))
         for user in self.uses:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
-from xdsl.ir import Block, BlockArgument, Region, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 
 from ..dialects.dominance import DominatorTree
+from ..dialects.scope import Scope
 from .interfaces.questions import aborts, branching_of
+
+_Analysis = TypeVar("_Analysis")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -48,8 +52,11 @@ def block_of(value: SSAValue) -> Block:
 class Flow:
     """The blocks of a function's body that its entry reaches. Make a new one after changing a terminator."""
 
-    def __init__(self, region: Region) -> None:
+    def __init__(self, region: Region, scope: Scope | None = None) -> None:
+        """Give the functions of one module the same `scope`, so that its symbols and layouts are read once."""
         self.region = region
+        self._scope = scope
+        self._analyses: dict[object, Any] = {}
         self.dominators = DominatorTree(region)
         self.order = self.dominators.order
         """In reverse postorder: each block follows all that dominate it."""
@@ -62,6 +69,21 @@ class Flow:
         for edges in self.edges_from.values():
             for edge in edges:
                 self.edges_into[edge.target].append(edge)
+
+    @property
+    def function(self) -> Operation:
+        assert self.region.parent is not None
+        return self.region.parent
+
+    @cached_property
+    def scope(self) -> Scope:
+        return self._scope or Scope(self.function.parent_op() or self.function)
+
+    def analysis(self, compute: Callable[[Flow], _Analysis]) -> _Analysis:
+        """`compute(self)`, made once. Make a new `Flow` after changing an op that the analysis looked at."""
+        if compute not in self._analyses:
+            self._analyses[compute] = compute(self)
+        return self._analyses[compute]
 
     def goes_back(self, edge: Edge) -> bool:
         """Whether it goes against `order`. Every cycle has such an edge."""

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from xdsl.ir import BlockArgument, SSAValue
+from xdsl.ir import Block, BlockArgument, OpResult, SSAValue
 
 from .flow import Edge
-from .interfaces.questions import Operator, Predicate, computation_of, constant_of, width_of
+from .interfaces.memory import displacement_of, is_pointer
+from .interfaces.questions import (
+    Computation,
+    Operator,
+    Predicate,
+    computation_of,
+    constant_of,
+    signed_constant_of,
+    width_of,
+)
 from .loops import Loop
 
 
@@ -18,18 +27,10 @@ class Induction(NamedTuple):
     start: SSAValue
     next: SSAValue
     """What every latch passes for it."""
-    step: SSAValue
-    """A constant, or a value from outside the loop."""
-    subtracts: bool
-
-    @property
-    def stride(self) -> int | None:
-        """What a trip adds, if that is constant. It is negative for a counter that falls."""
-        step, width = constant_of(self.step), width_of(self.variable.type)
-        if step is None or width is None:
-            return None
-        half = 1 << (width - 1)
-        return ((-step if self.subtracts else step) + half) % (2 * half) - half
+    stride: int | None
+    """What a trip adds, if that is constant: bytes, for a pointer. It is negative for a counter that falls."""
+    step: tuple[SSAValue, int] | None = None
+    """Otherwise a value from outside the loop, and what a trip adds for each unit of it."""
 
 
 class ExitTest(NamedTuple):
@@ -57,22 +58,54 @@ def inductions_of(loop: Loop) -> list[Induction]:
         if len(starts) != 1 or len(nexts) != 1:
             continue
         (start,), (next_,) = starts, nexts
-        update = computation_of(next_)
-        if update is None or update.operator not in (Operator.ADD, Operator.SUB):
+        if (update := _update(variable, next_, loop)) is None:
             continue
-        subtracts = update.operator is Operator.SUB
-        old, step = update.operands
-        if step is variable and not subtracts:
-            old, step = step, old
-        if old is variable and _is_fixed(loop, step):
-            found.append(Induction(variable, start, next_, step, subtracts))
+        step, scale = update
+        if step is None:
+            found.append(Induction(variable, start, next_, scale))
+        elif (count := signed_constant_of(step)) is not None:
+            found.append(Induction(variable, start, next_, count * scale))
+        elif loop.is_invariant(step):
+            found.append(Induction(variable, start, next_, None, (step, scale)))
     return found
+
+
+def _update(variable: BlockArgument, next_: SSAValue, loop: Loop) -> tuple[SSAValue | None, int] | None:
+    """`next_ - variable`, as a value times a number, or as a number alone."""
+    if isinstance(next_, OpResult) and is_pointer(next_.type):
+        moved = displacement_of(next_.op, loop.flow.scope)
+        if moved is None or not moved.is_known or moved.base is not variable:
+            return None
+        if not moved.terms:
+            return None, moved.constant
+        return moved.terms[0] if len(moved.terms) == 1 and not moved.constant else None
+    match computation_of(next_):
+        case Computation(Operator.ADD, (old, step)) if old is variable:
+            return step, 1
+        case Computation(Operator.ADD, (step, old)) if old is variable:
+            return step, 1
+        case Computation(Operator.SUB, (old, step)) if old is variable:
+            return step, -1
+        case _:
+            return None
+
+
+def _above_all_latches(loop: Loop) -> Block:
+    """The last block that every whole trip passes."""
+    tree = loop.flow.dominators
+    block, *others = loop.latches
+    for latch in others:
+        while not tree.dominates(block, latch):
+            block = tree.parent[block]
+    return block
 
 
 def exit_tests_of(loop: Loop) -> list[ExitTest]:
     """Those of checks too, whose exits lead to `Flow.doomed` blocks."""
     counters = {value: each for each in inductions_of(loop) for value in (each.variable, each.next)}
-    dominates, latches = loop.flow.dominators.dominates, loop.latches
+    if not counters:
+        return []
+    dominates, last = loop.flow.dominators.dominates, _above_all_latches(loop)
     found: list[ExitTest] = []
     for edge in loop.exits:
         if edge.selector is None or edge.case is None:
@@ -84,8 +117,7 @@ def exit_tests_of(loop: Loop) -> list[ExitTest]:
         counter, limit = test.operands
         if counter not in counters:
             counter, limit, predicate = limit, counter, predicate.swapped()
-        is_on_every_trip = all(dominates(edge.source, latch) for latch in latches)
-        if counter in counters and _is_fixed(loop, limit) and is_on_every_trip:
+        if counter in counters and _is_fixed(loop, limit) and dominates(edge.source, last):
             found.append(ExitTest(edge, counters[counter], counter, predicate, limit))
     return found
 

@@ -5,10 +5,12 @@ Time is CPU time, rustc's included. Memory is the growth of the Python process's
 """
 
 import argparse
+import os
 import resource
 import subprocess
 import sys
 import time
+from contextlib import redirect_stderr
 
 from xmir import loading, pipeline
 from xmir.importer import RustSource
@@ -17,6 +19,9 @@ from xmir.stages import Compilation
 
 OPS_PER_STEP = 10
 PASSES = ("mir-inline", "mir-mem2reg", "canonicalize", "cse", "symbol-dce", "mir-check-escapes")
+ANALYSES = tuple(
+    f"print-{name}" for name in ("dominance", "loops", "ranges", "divisibility", "origins", "uniformity")
+)
 HELPER = """mir.func private @mix(%x: ui64, %y: ui64) -> ui64 {
   %z = mir.xor %x, %y : ui64
   mir.return %z : ui64
@@ -75,6 +80,7 @@ CASES = {
     "ops in one function: parse, verify, lower": (one_function, 10_000, ()),
     "ops in many functions: parse, verify, lower": (many_functions, 10_000, ()),
     "ops in one function: with every pass": (one_function, 10_000, PASSES),
+    "ops in one function: with every analysis": (one_function, 10_000, ANALYSES),
     "Rust functions: import, verify, lower": (rust_functions, 200, ()),
     "Rust blocks in one function: import, verify, lower": (rust_blocks, 400, ()),
 }
@@ -82,7 +88,8 @@ CASES = {
 
 def lower(source: loading.Source, passes: tuple[str, ...]) -> None:
     module = loading.load(source, Options()).module
-    pipeline.run(module, [*passes, "lower-to-llvm"], Compilation())
+    with open(os.devnull, "w") as nowhere, redirect_stderr(nowhere):
+        pipeline.run(module, [*passes, "lower-to-llvm"], Compilation())
 
 
 def usage() -> tuple[float, float]:

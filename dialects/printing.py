@@ -44,6 +44,14 @@ def print_module(module: ModuleOp, *, generic: bool = False, locations: bool | N
     return "".join([*printer.alias_definitions, stream.getvalue(), "\n"])
 
 
+def printed_names(module: ModuleOp) -> dict[SSAValue | Block, str]:
+    """What `print_module` calls each value and block."""
+    printer = _Printer(io.StringIO(), generic=False, locations=False)
+    with headroom():
+        printer.print_op(module)
+    return printer.names()
+
+
 def mark_source(module: ModuleOp, file: str) -> None:
     module.location = location_at(Position(file, 1, 1))
     module.attributes[VERSION_ATTRIBUTE] = IntegerAttr(TEXT_VERSION, 64)
@@ -81,6 +89,10 @@ class _Printer(OpenPrinter):
             op = parent
         if self.locations and not isinstance(op.location, UnknownLoc):
             self.print_string(f" loc({self._location(op.location)})")
+
+    def names(self) -> dict[SSAValue | Block, str]:
+        values: dict[SSAValue | Block, str] = {value: f"%{name}" for value, name in self._ssa_values.items()}
+        return values | {block: f"^{name}" for block, name in self._blocks.items()}
 
     def _location(self, location: Attribute) -> str:
         """The user's lines are spelled out. Library lines and chains of calls are long, and get aliases."""

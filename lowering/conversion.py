@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from ..analysis.pointer_uses import atomic_uses
+from ..analysis.arguments import atomic_uses
 from ..dialects import mir
 from ..dialects.locations import error_at
 from ..dialects.scope import symbol_name
@@ -32,7 +32,7 @@ def lower_to_llvm(
 ) -> Lowered:
     """Lowers what the entry points reach. `module` is verified, has passed `check_supported`, and stays as it is."""
     unit = Unit(module, intrinsics, options, target)
-    atomics = atomic_uses(unit.graph, unit.layouts)
+    atomics = atomic_uses(unit.graph)
     ops = [
         lower_static(unit, item)
         if isinstance(item, mir.StaticOp)

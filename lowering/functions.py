@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from ..analysis.pointer_uses import AtomicUses
+from ..analysis.arguments import ArgumentUses
 from ..dialects import mir
 from ..dialects.dominance import reverse_postorder
 from ..dialects.llvm.builder import Builder
@@ -31,10 +31,10 @@ def inline_keywords(intent: mir.InlineIntent | None) -> list[str]:
     return [words[intent]] if intent else []
 
 
-def lower_function(unit: Unit, source: mir.FuncOp, atomics: AtomicUses | None = None) -> Operation:
+def lower_function(unit: Unit, source: mir.FuncOp, atomics: ArgumentUses | None = None) -> Operation:
     takes_record = source in unit.takes_record
     if source.is_kernel:
-        (inputs, facts), result = kernel_parameters(unit, source, atomics or AtomicUses()), None
+        (inputs, facts), result = kernel_parameters(unit, source, atomics or ArgumentUses()), None
     else:
         (inputs, result), facts = passed_signature(unit, source.inputs, source.outputs), []
     # No other code knows to pass the panic record, so a helper that takes one is not exported.

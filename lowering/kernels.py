@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xdsl.dialects.builtin import i8, i64
 from xdsl.ir import Attribute, SSAValue
 
-from ..analysis.pointer_uses import AtomicUses
+from ..analysis.arguments import ArgumentUses
 from ..dialects import mir
 from ..dialects.llvm.builder import parameter_facts
 from ..dialects.llvm.types import ArrayType, ptr
@@ -25,7 +25,7 @@ def _slot_type(slot: Slot) -> Attribute:
 
 
 def kernel_parameters(
-    unit: Unit, kernel: mir.FuncOp, atomics: AtomicUses
+    unit: Unit, kernel: mir.FuncOp, atomics: ArgumentUses
 ) -> tuple[list[Attribute], list[dict[str, Attribute]]]:
     """Each parameter's type and attributes. A reference's facts go on its data pointer alone."""
     promised = {facts.argument: facts for facts in kernel.reference_facts}

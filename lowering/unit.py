@@ -36,7 +36,7 @@ class Unit:
         self.intrinsics, self.options, self.target = intrinsics, options, target
         self.graph = CallGraph(module)
         self.communicating = self.graph.communicating()
-        self.layouts = mir.Layouts(module)
+        self.layouts = self.graph.scope.analysis(mir.Layouts)
         self.representations = Representations(self.layouts)
         self.panic_sites: dict[PanicSite, int] = {}
         self.extras: dict[str, Operation] = {}

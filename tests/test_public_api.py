@@ -11,7 +11,7 @@ import xmir
 from support import ROOT
 from xmir import embedding, stages
 from xmir.dialects.llvm.builder import Builder
-from xmir.embedding import mir
+from xmir.embedding import analysis, mir
 
 PAGE = (ROOT / "docs" / "api.md").read_text()
 SECTIONS = dict(re.findall(r"^## ([^\n]*)\n.*?^```text\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL))
@@ -53,6 +53,21 @@ def words(text):
 def test_the_python_names_and_their_arguments():
     for module in (xmir, embedding):
         assert words("\n".join(listing(module))) == words(SECTIONS[f"`{module.__name__}`"])
+
+
+def test_the_analyses():
+    """Only the members that the page lists are public, so a class may have more."""
+    listed = SECTIONS["`xmir.embedding.analysis`"].splitlines()
+    assert [re.match(r"(?:class )?(\w+)", line)[1] for line in listed if line[0] != " "] == sorted(
+        analysis.__all__
+    )
+    for line in listed:
+        name = re.search(r"(\w+)(?:\(|$)", line)[1]
+        if line[0] != " ":
+            owner = item = getattr(analysis, name)
+        else:
+            item = getattr(owner, name)
+        assert line.removeprefix("class ").strip() == (call(name, item) if "(" in line else name)
 
 
 def test_what_a_lowering_builds_with():

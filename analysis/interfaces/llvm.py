@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.llvm import arithmetic, calls, casts, comparisons, constants, control_flow, intrinsics
-from ...dialects.llvm.attributes import integer_of
+from ...dialects.llvm.attributes import ConstantRangeAttr, integer_of
+from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.types import bit_width
+from ...dialects.nvvm.registers import SpecialRegisterOp
 from .questions import (
     PREDICATES,
     Branching,
@@ -15,7 +17,7 @@ from .questions import (
     aborts,
     branching_of,
     computes,
-    condition_assured_by,
+    promised_bounds,
 )
 
 
@@ -38,9 +40,21 @@ def _(op: control_flow.UnreachableOp) -> bool:
     return True
 
 
-@condition_assured_by.register
-def _(op: intrinsics.AssumeOp) -> SSAValue:
-    return op.operands[0]
+def bounds_in(attribute: Attribute | None) -> range | None:
+    if not isinstance(attribute, ConstantRangeAttr):
+        return None
+    width, low, high = attribute.data
+    return range(low, low + (high - low) % (1 << width))
+
+
+@promised_bounds.register
+def _(op: SpecialRegisterOp) -> range | None:
+    return bounds_in(op.range)
+
+
+@promised_bounds.register
+def _(op: calls.CallOp | calls.CallIntrinsicOp) -> range | None:
+    return bounds_in(facts_at(op, "res_attrs", 0).get("llvm.range"))
 
 
 @computes.register
@@ -77,6 +91,7 @@ _OPERATORS: dict[type[Operation], Operator] = {
     arithmetic.AShrOp: Operator.ASHR,
     casts.TruncOp: Operator.UCAST,
     casts.ZExtOp: Operator.UCAST,
+    casts.PtrToIntOp: Operator.UCAST,
     casts.SExtOp: Operator.SCAST,
     comparisons.SelectOp: Operator.SELECT,
 }
@@ -94,8 +109,7 @@ def _arithmetic(op: Operation) -> Computation:
     )
 
 
-for _kind in _OPERATORS:
-    computes.register(_kind, _arithmetic)
+computes.register(_arithmetic, *_OPERATORS)
 
 _INTRINSICS = {
     "llvm.umin": Operator.UMIN,

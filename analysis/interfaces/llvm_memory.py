@@ -26,6 +26,7 @@ from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.rewriting import ops_in
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp
 from ...dialects.scope import Scope
+from .llvm import bounds_in
 from .memory import (
     POINTER_SIZE,
     UNBOUNDED,
@@ -128,7 +129,12 @@ def _(op: GlobalOp) -> Sequence[tuple[None, str]]:
 @parameter_of.register
 def _(function: FuncOp, index: int, scope: Scope) -> Parameter:
     facts = facts_at(function, "arg_attrs", index)
-    return Parameter("llvm.byval" in facts, "llvm.noalias" in facts, integer_of(facts.get("llvm.align"), 1))
+    return Parameter(
+        by_value="llvm.byval" in facts,
+        is_unshared="llvm.noalias" in facts,
+        align=integer_of(facts.get("llvm.align"), 1),
+        bounds=bounds_in(facts.get("llvm.range")),
+    )
 
 
 @call_of.register
@@ -177,9 +183,9 @@ def _(op: casts.BitcastOp | casts.AddrSpaceCastOp, scope: Scope) -> Displacement
 
 
 @displacement_of.register
-def _(op: memory.GEPOp, scope: Scope) -> Displacement | None:
+def _(op: memory.GEPOp, scope: Scope) -> Displacement:
     if _size(op.elem_type) == UNBOUNDED:
-        return None
+        return Displacement(op.base, is_known=False)
     constant = 0
     terms: list[tuple[SSAValue, int]] = []
     stepped = op.stepped_types()

@@ -3,37 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import singledispatch
 from typing import NamedTuple
 
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.scope import Scope
+from .dispatch import Question
 
 POINTER_SIZE = 8
 UNBOUNDED = 1 << 64
 """A size or an offset that is not known."""
 
 
-@singledispatch
+@Question
 def is_pointer(type_: Attribute) -> bool:
     """Whether a value of this type is an address, perhaps with a length or a vtable after it."""
     return False
 
 
-@singledispatch
+@Question
 def may_hold_pointer(type_: Attribute, scope: Scope) -> bool:
     """Whether a value of this type may carry the right to access some memory."""
     return True
 
 
-@singledispatch
+@Question
 def slot_alignment(op: Operation, scope: Scope) -> int | None:
     """None unless the op's result is a new stack slot."""
     return None
 
 
-@singledispatch
+@Question
 def pointer_sources(op: Operation) -> Sequence[SSAValue]:
     """If the op's result is a pointer, the operands that it may be a copy of, or an offset from."""
     return ()
@@ -47,9 +47,11 @@ class Displacement(NamedTuple):
     terms: Sequence[tuple[SSAValue, int]] = ()
     reach: tuple[int, int] = (-UNBOUNDED, UNBOUNDED)
     """The least and the most that the terms can add without UB."""
+    is_known: bool = True
+    """False if it adds something else besides."""
 
 
-@singledispatch
+@Question
 def displacement_of(op: Operation, scope: Scope) -> Displacement | None:
     return None
 
@@ -78,7 +80,7 @@ def memory_at(pointer: SSAValue, offset: int = 0) -> Part:
     return Part(pointer, offset, in_memory=True)
 
 
-@singledispatch
+@Question
 def moves_of(op: Operation, scope: Scope) -> Sequence[Move] | None:
     """All that the op does with its operands' bytes and with memory. None leaves only its effects to go by."""
     return None

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import mir
+from .memory import is_pointer
 from .questions import (
     PREDICATES,
     Branching,
@@ -64,7 +65,11 @@ def _(op: mir.CmpOp) -> Computation | None:
 
 @computes.register
 def _(op: mir.TransmuteOp) -> Computation | None:
-    return Computation(Operator.UCAST, (op.source,)) if width_of(op.source.type) else None
+    return (
+        Computation(Operator.UCAST, (op.source,))
+        if width_of(op.source.type) or is_pointer(op.source.type)
+        else None
+    )
 
 
 def _by_signedness(unsigned: Operator, signed: Operator) -> Callable[[mir.MirOp], Computation]:
@@ -99,9 +104,10 @@ _OPERATORS: dict[type[Operation], tuple[Operator, ...]] = {
     mir.ShlOp: (Operator.SHL,),
     mir.ShrOp: (Operator.LSHR, Operator.ASHR),
     mir.IntCastOp: (Operator.UCAST, Operator.SCAST),
+    mir.ExposeAddressOp: (Operator.UCAST,),
     mir.SelectOp: (Operator.SELECT,),
 }
 """One operator, or one for unsigned operands and one for signed ones."""
 
 for _kind, _operators in _OPERATORS.items():
-    computes.register(_kind, _by_signedness(_operators[0], _operators[-1]))
+    computes.register(_by_signedness(_operators[0], _operators[-1]), _kind)

@@ -131,7 +131,7 @@ def _(type_: mir.AdtType | mir.TupleType, scope: Scope) -> bool:
     if type_ not in known:
         layout = _layout(type_, scope)
         fields = (field.type for variant in layout.variants for field in variant.fields)
-        known[type_] = any(may_hold_pointer(field, scope) for field in fields)
+        known[type_] = layout.is_union or any(may_hold_pointer(field, scope) for field in fields)
     return known[type_]
 
 
@@ -157,11 +157,15 @@ def _(op: mir.PtrCastOp | mir.WidePtrOp | mir.BorrowOp | mir.RetagOp, scope: Sco
     return Displacement(op.operands[0]) if is_pointer(op.results[0].type) else None
 
 
+def _ends_in_trait_object(op: mir.FieldOp, scope: Scope) -> bool:
+    """Such a field lies where the alignment in its vtable puts it."""
+    return _layout(mir.pointee_of(op.result), scope).metadata == mir.VTABLE
+
+
 @displacement_of.register
-def _(op: mir.FieldOp, scope: Scope) -> Displacement | None:
-    # A trait object at the end of a struct lies where its own alignment puts it.
-    if _layout(mir.pointee_of(op.result), scope).metadata == mir.VTABLE:
-        return None
+def _(op: mir.FieldOp, scope: Scope) -> Displacement:
+    if _ends_in_trait_object(op, scope):
+        return Displacement(op.base, reach=(0, UNBOUNDED), is_known=False)
     return Displacement(op.base, _field_offset(op, mir.pointee_of(op.base), op.index.data, scope))
 
 
@@ -181,7 +185,10 @@ def _(op: mir.OffsetOp, scope: Scope) -> Displacement:
 
 @moves_of.register
 def _(op: mir.FieldOp | mir.PtrCastOp | mir.BorrowOp | mir.RetagOp, scope: Scope) -> Sequence[Move]:
-    return [Move(Part(op.operands[0]), Part(op.results[0]), _size(op.results[0], scope))]
+    moves = [Move(Part(op.operands[0]), Part(op.results[0]), _size(op.results[0], scope))]
+    if isinstance(op, mir.FieldOp) and _ends_in_trait_object(op, scope):
+        moves.append(Move(Part(op.base, POINTER_SIZE), None, POINTER_SIZE))
+    return moves
 
 
 @moves_of.register

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import singledispatch
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import IntegerType
+from xdsl.dialects.builtin import IntegerType, i1
 from xdsl.ir import Attribute, Operation, OpResult, SSAValue
+
+from ...dialects.effects import effects_of
+from .dispatch import Question
 
 
 class Branching(NamedTuple):
@@ -20,26 +22,34 @@ class Branching(NamedTuple):
     arguments: Sequence[Sequence[SSAValue]]
 
 
-@singledispatch
+@Question
 def branching_of(op: Operation) -> Branching:
     if any(block.args for block in op.successors):
         raise TypeError(f"{op.name} does not say which values it passes to its successors")
     return Branching(None, [None for _ in op.successors], [() for _ in op.successors])
 
 
-@singledispatch
+@Question
 def aborts(op: Operation) -> bool:
     """Whether this terminator is a panic, or is never reached."""
     return False
 
 
-@singledispatch
+@Question
 def condition_assured_by(op: Operation) -> SSAValue | None:
     """A condition that holds for every thread that gets past the op, as an assertion's does."""
+    # A hint about one condition is UB unless that holds.
+    is_on_condition = len(op.operands) == 1 and not op.results and op.operands[0].type == i1
+    return op.operands[0] if is_on_condition and effects_of(op).hint else None
+
+
+@Question
+def promised_bounds(op: Operation) -> range | None:
+    """What this one op says of its result, beyond its effects. The values wrap round at the type's end."""
     return None
 
 
-@singledispatch
+@Question
 def width_of(type_: Attribute) -> int | None:
     """The bits of an integer type, or of one that computes like an integer."""
     return type_.bitwidth if isinstance(type_, IntegerType) else None
@@ -69,7 +79,7 @@ class Operator(Enum):
     SMIN = auto()
     SMAX = auto()
     UCAST = auto()
-    """To the result's width, by dropping high bits or adding zeros."""
+    """To the result's width, by dropping high bits or adding zeros. The operand may be an address."""
     SCAST = auto()
     """To the result's width, by dropping high bits or repeating the sign."""
     SELECT = auto()
@@ -86,6 +96,15 @@ class Predicate(NamedTuple):
 
     def negated(self) -> Predicate:
         return Predicate(not self.less, not self.equal, not self.greater, self.signed)
+
+    def within(self, other: Predicate) -> Predicate:
+        """The outcomes that both have."""
+        less, greater = self.less and other.less, self.greater and other.greater
+        return Predicate(less, self.equal and other.equal, greater, self.signed)
+
+    @property
+    def is_possible(self) -> bool:
+        return self.less or self.equal or self.greater
 
     def swapped(self) -> Predicate:
         """The same test, with its operands exchanged."""
@@ -120,7 +139,7 @@ class Computation(NamedTuple):
     """The op promises this, on pain of UB or poison."""
 
 
-@singledispatch
+@Question
 def computes(op: Operation) -> Computation | None:
     """For the first result of an op, which the caller has found to be an integer."""
     return None
@@ -136,3 +155,9 @@ def constant_of(value: SSAValue) -> int | None:
     """An integer constant's bits, never negative."""
     computation = computation_of(value)
     return computation.bits if computation and computation.operator is Operator.CONSTANT else None
+
+
+def signed_constant_of(value: SSAValue) -> int | None:
+    """An integer constant's bits, read as a signed number."""
+    bits, half = constant_of(value), 1 << ((width_of(value.type) or 1) - 1)
+    return None if bits is None else (bits + half) % (2 * half) - half

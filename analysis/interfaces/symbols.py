@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import singledispatch
 from typing import NamedTuple
 
 from xdsl.ir import Operation, Region, SSAValue
 
 from ...dialects.scope import Scope
+from .dispatch import Question
 
 
 class Function(NamedTuple):
@@ -33,6 +33,7 @@ class Parameter(NamedTuple):
     is_unshared: bool = False
     """No other thread changes what it points to while the function runs."""
     align: int = 1
+    bounds: range | None = None
 
 
 class Call(NamedTuple):
@@ -40,38 +41,38 @@ class Call(NamedTuple):
     arguments: Sequence[SSAValue]
 
 
-@singledispatch
+@Question
 def function_of(op: Operation) -> Function | None:
     return None
 
 
-@singledispatch
+@Question
 def static_of(op: Operation) -> Static | None:
     return None
 
 
-@singledispatch
+@Question
 def relocations_of(op: Operation) -> Sequence[tuple[int | None, str]]:
     """The addresses in a static's first value: the offset of each, if that is known, and the symbol."""
     return ()
 
 
-@singledispatch
+@Question
 def parameter_of(function: Operation, index: int, scope: Scope) -> Parameter:
     return Parameter()
 
 
-@singledispatch
+@Question
 def call_of(op: Operation) -> Call | None:
     return None
 
 
-@singledispatch
+@Question
 def symbol_addressed_by(op: Operation) -> str | None:
     return None
 
 
-@singledispatch
+@Question
 def returns(op: Operation) -> bool:
     """Whether it leaves its function, with its operands as the results."""
     return False

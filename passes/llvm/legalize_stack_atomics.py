@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import Flag, auto
-from functools import reduce
-from operator import or_
 from typing import cast
 
 from xdsl.context import Context
@@ -105,7 +103,10 @@ def _place_of_root(root: SSAValue, function: FuncOp) -> _Place:
 def _place_of(roots: Collection[SSAValue] | None, function: FuncOp) -> _Place:
     if roots is None:
         return _Place.ANYWHERE
-    return reduce(or_, (_place_of_root(root, function) for root in roots), _Place.NOWHERE)
+    place = _Place.NOWHERE
+    for root in roots:
+        place |= _place_of_root(root, function)
+    return place
 
 
 def _may_reach_atomic(pointer: SSAValue, functions: Mapping[str, FuncOp]) -> bool:
