@@ -76,6 +76,8 @@ def main(argv=None):
                 samples[name].append((time.perf_counter() - started) / BATCH)
                 for handle in handles if name == "start" else ():
                     handle.finalize()
+                # Freeing them is no part of the next batch.
+                del handles
                 xmir.synchronize()
                 torch.testing.assert_close(out, 2 * x + y)
     medians = {name: statistics.median(times[1:]) for name, times in samples.items()}

@@ -113,6 +113,12 @@ class Program(abc.ABC):
         """Launch with no handle, if the device itself keeps the arguments alive and remembers a panic."""
         return False
 
+    def start_plain(
+        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
+    ) -> Work | None:
+        """Launch at less cost than `submit`, if there is nothing to load, copy, order or run beside it."""
+        return None
+
     @abc.abstractmethod
     def write_static(self, symbol: str, data: bytes) -> None:
         """No launch is pending."""

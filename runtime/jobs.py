@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import collections
 import contextlib
-import dataclasses
 import functools
 import os
 import queue
@@ -42,45 +41,31 @@ _reaper = Daemons("xmir-reaper", 1)
 class Job:
     """Owns all that a launch, its background work and its epilogue touch."""
 
-    __slots__ = (
-        "_background",
-        "_belongings",
-        "_concluding",
-        "_epilogue",
-        "_settling",
-        "concluded",
-        "error",
-        "host_bytes",
-        "regions",
-        "result",
-        "starter",
-        "state",
-        "work",
-    )
+    # Most jobs change few of these, and a launch should cost little.
+    regions: Sequence[Region] = ()
+    host_bytes = 0
+    concluded = False
+    result: object = None
+    error: BaseException | None = None
+    _epilogue: Callable[..., Any] | None = None
+    _background: Future[Any] | None = None
+    _concluding: threading.RLock | None = None
 
-    def __init__(self, program: Program, packet: Packet, arguments: Sequence[object]) -> None:
-        settings = packet.settings
-        self._belongings: object = (program, packet, arguments)
-        self._epilogue = settings.epilogue
-        self._background: Future[Any] | None = None
+    def __init__(self, belongings: object, work: Work | None = None) -> None:
+        self._belongings = belongings
         self._settling = threading.Lock()
-        self._concluding = threading.RLock() if settings.epilogue or settings.background else None
-        self.regions: Sequence[Region] = packet.regions
-        self.host_bytes = 0
-        for region in packet.regions:
-            if region.copied:
-                self.host_bytes += region.end - region.start
-        self.work: Work | None = None
+        self.work = work
         """None before the start, and once settled."""
         self.state = _state
         """In a forked child this is still the parent's."""
         self.starter = _state.this_thread.kind
-        self.concluded = False
-        self.result: object = None
-        self.error: BaseException | None = None
 
     def start(self, program: Program, packet: Packet, blocking: bool) -> None:
         state, background = self.state, packet.settings.background
+        self._epilogue, self.regions = packet.settings.epilogue, packet.regions
+        self.host_bytes = sum(region.end - region.start for region in packet.regions if region.copied)
+        if self._epilogue or background:
+            self._concluding = threading.RLock()
         try:
             if not blocking:
                 state.make_room(self.host_bytes)
@@ -265,11 +250,12 @@ class _State:
             count >= MIN_PENDING and self._pending_bytes + size > MAX_PENDING_BYTES
         )
 
+    def has_room(self) -> bool:
+        return self._has_reaper and len(self._pending) < MAX_PENDING and len(self._orphans) <= MAX_PENDING
+
     def make_room(self, size: int) -> None:
         if not self._has_reaper:
             self.start_reaper()
-        if not size and len(self._pending) + len(self._orphans) < MAX_PENDING:
-            return
         # Pending jobs may be waiting for our own threads, so those never wait for room.
         if self.this_thread.is_ours:
             return
@@ -366,13 +352,22 @@ def adopt(job: Job) -> None:
     job.state.adopt(job)
 
 
-def adopt_remains(program: Program, packet: Packet, work: Work) -> None:
-    """A launch failed halfway through its start, and the device may yet use its memory."""
-    job = Job(program, dataclasses.replace(packet, settings=packet.entry.defaults), (packet,))
-    job.work = work
+def has_room() -> bool:
+    """Whether a launch that copies nothing can start without `Job.start`."""
+    return _state.has_room()
+
+
+def follow(work: Work, belongings: object) -> Job:
+    """For a launch that is already going, and has no epilogue, background work or arrays on the host."""
+    job = Job(belongings, work)
     _state.add(job)
+    return job
+
+
+def adopt_remains(work: Work, belongings: object) -> None:
+    """A launch failed halfway through its start, and the device may yet use its memory."""
     _state.start_reaper()
-    _state.adopt(job)
+    _state.adopt(follow(work, belongings))
 
 
 def report(error: BaseException) -> None:

@@ -14,7 +14,6 @@ from ..errors import LaunchError
 from ..signature import Dim3, KernelSignature
 from . import jobs
 from .arguments.elements import numpy_dtype
-from .arguments.marshaller import Marshalled
 from .arguments.refusal import Refusal
 from .arguments.type_table import TypeTable
 from .arguments.values import POINTER_KINDS, pack
@@ -92,21 +91,31 @@ class Launch(Handle):
     def enqueue(self, *arguments: Any) -> None:
         """Set the launch going with no handle. `xmir.synchronize` waits for it, and raises its error."""
         entry, settings = self._entry, self._settings
-        marshalled = data, regions, written = entry.marshaller.marshal(arguments, settings.stream)
+        data, regions, written = entry.marshaller.marshal(arguments, settings.stream)
         if not self._program.enqueue_untracked(entry, self._grid, self._block, settings, data, regions):
-            self._start(arguments, False, marshalled)
+            packet = Packet(
+                entry, self._grid, self._block, settings, data, regions, written, has_handle=False
+            )
+            self._submit(packet, arguments, False)
         elif written:
             entry.marshaller.mark_written(written)
 
-    def _start(
-        self, arguments: tuple[Any, ...], blocking: bool, enqueued: Marshalled | None = None
-    ) -> Pending:
+    def _start(self, arguments: tuple[Any, ...], blocking: bool) -> Pending:
         program, entry, settings = self._program, self._entry, self._settings
-        data, regions, written = enqueued or entry.marshaller.marshal(arguments, settings.stream)
-        packet = Packet(entry, self._grid, self._block, settings, data, regions, written, not enqueued)
-        job = jobs.Job(program, packet, arguments)
+        data, regions, written = entry.marshaller.marshal(arguments, settings.stream)
+        if (blocking or jobs.has_room()) and (
+            work := program.start_plain(entry, self._grid, self._block, settings, data, regions)
+        ):
+            if written:
+                entry.marshaller.mark_written(written)
+            return Pending(jobs.follow(work, (program, arguments)))
+        packet = Packet(entry, self._grid, self._block, settings, data, regions, written)
+        return self._submit(packet, arguments, blocking)
+
+    def _submit(self, packet: Packet, arguments: tuple[Any, ...], blocking: bool) -> Pending:
+        job = jobs.Job((self._program, packet, arguments))
         pending = Pending(job)
-        job.start(program, packet, blocking)
+        job.start(self._program, packet, blocking)
         return pending
 
 
@@ -130,15 +139,23 @@ class Kernel(Handle):
         self._program = program
         self._types = types
         self._signature = signature
+        self._latest: tuple[object, Launch] | None = None
+        """A loop often asks for one linear shape again and again."""
 
     @functools.cached_property
     def _entry(self) -> Entry:
         return Entry(self._types, self._signature)
 
     def __getitem__(self, shape: tuple[int | tuple[int, ...], int | tuple[int, ...]]) -> Launch:
+        is_linear = type(shape) is tuple and len(shape) == 2 and type(shape[0]) is type(shape[1]) is int
+        if is_linear and (latest := self._latest) and shape == latest[0]:
+            return latest[1]
         entry = self._entry
         grid, block = entry.geometry.check(shape)
-        return Launch(self._program, entry, grid, block, entry.defaults)
+        launch = Launch(self._program, entry, grid, block, entry.defaults)
+        if is_linear:
+            self._latest = shape, launch
+        return launch
 
     def __call__(self, *arguments: object) -> NoReturn:
         raise LaunchError(f"a launch needs its shape: call `{self.name}[grid, block](...)`")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import sys
 import threading
 import weakref
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import DeviceError, LaunchError
+from ...errors import DeviceError, Error, LaunchError
 from ...signature import Dim3, ModuleInterface
 from .. import jobs
 from ..arguments.arrays import HOST, TORCH_STREAM
@@ -26,20 +27,22 @@ from .module import Function, Module, is_filled, retire, unload_if_many_are_reti
 from .staging import Staging
 
 _current_context = cu.cuCtxGetCurrent
+_capture_status = cu.cuStreamIsCapturing
+_NOT_CAPTURING = (cu.CUresult.CUDA_SUCCESS, cu.CUstreamCaptureStatus.CU_STREAM_CAPTURE_STATUS_NONE)
 
 
-def _torch_stream(ordinal: int) -> int:
-    return sys.modules["torch"]._C._cuda_getCurrentRawStream(ordinal)
+@functools.cache
+def _torch_stream_getter() -> Callable[[int], int]:
+    return sys.modules["torch"]._C._cuda_getCurrentRawStream
 
 
 class _CudaWork(Work):
-    _status: Any = NOT_READY
-
     def __init__(self, function: Function, staging: Staging | None, record: int, event: Any) -> None:
         self._function = function
         self._staging = staging
         self._record = record
         self._event = event
+        self._status: Any = NOT_READY
 
     def precede(self, stream: int) -> None:
         if (event := self._event) is not None:
@@ -95,8 +98,8 @@ class CudaProgram(Program):
     def _shortcut(
         self, entry: Entry, settings: Settings, regions: list[Region]
     ) -> tuple[Function, int] | None:
-        """The function and the stream, if a launch needs no loading, copying, ordering, capture or context."""
-        if not regions:
+        """The function and the stream, if a launch needs nothing but the driver's one call."""
+        if not regions or settings.epilogue or settings.background:
             return None
         ordinal = regions[0].gpu
         for region in regions:
@@ -105,19 +108,18 @@ class CudaProgram(Program):
         function = self._functions.get((entry, ordinal))
         if function is None or int(_current_context()[1] or 0) != function.gpu.context_handle:
             return None
-        stream = _torch_stream(ordinal)
-        return (function, stream) if settings.stream in (None, stream) and not is_capturing(stream) else None
+        stream = _torch_stream_getter()(ordinal)
+        if settings.stream is not None and settings.stream != stream:
+            return None
+        # If asking fails, the longer way reports it.
+        return None if stream and _capture_status(stream) != _NOT_CAPTURING else (function, stream)
 
     def enqueue_untracked(
         self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
     ) -> bool:
         # PyTorch reuses a freed tensor's memory only in the order of its stream, so on that stream
         # nothing need be kept alive.
-        if (
-            settings.epilogue
-            or settings.background
-            or not (found := self._shortcut(entry, settings, regions))
-        ):
+        if not (found := self._shortcut(entry, settings, regions)):
             return False
         function, stream = found
         function.gpu.make_room_for_untracked(stream)
@@ -125,14 +127,30 @@ class CudaProgram(Program):
         function.launch(grid, block, settings.shared_bytes, stream, data, function.shared_record)
         return True
 
+    def start_plain(
+        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
+    ) -> Work | None:
+        if not (found := self._shortcut(entry, settings, regions)):
+            return None
+        function, stream = found
+        gpu = function.gpu
+        record = gpu.take_record() if function.can_panic else 0
+        try:
+            function.launch(grid, block, settings.shared_bytes, stream, data, record)
+        except Error:
+            if record:
+                gpu.release_record(record, is_clean=True)
+            raise
+        return _CudaWork(function, None, record, gpu.record_event(stream))
+
     def submit(self, packet: Packet, blocking: bool) -> Work:
         entry, settings, regions = packet.entry, packet.settings, packet.regions
-        if found := self._shortcut(entry, settings, regions):
-            return self._launch(found[0], packet, found[1], None)
         if not self._modules:
             require_gpu(self._ordinal)
         gpu = open_gpu(self._choose_gpu(packet))
-        streams = (_torch_stream(one.gpu) if one.stream == TORCH_STREAM else one.stream for one in regions)
+        streams = (
+            _torch_stream_getter()(one.gpu) if one.stream == TORCH_STREAM else one.stream for one in regions
+        )
         producers = [stream for stream in dict.fromkeys(streams) if stream is not None]
         stream = settings.stream if settings.stream is not None else producers[0] if producers else 0
         on_host = [region for region in regions if region.gpu == HOST and region.start < region.end]
@@ -182,7 +200,7 @@ class CudaProgram(Program):
                 if staging:
                     staging.discard_outputs()
                 jobs.adopt_remains(
-                    self, packet, _CudaWork(function, staging, record, gpu.record_event(stream))
+                    _CudaWork(function, staging, record, gpu.record_event(stream)), (self, packet)
                 )
             raise
 

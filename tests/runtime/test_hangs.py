@@ -12,7 +12,7 @@ import xmir
 from support.runtime import compiled
 
 PRELUDE = """
-import asyncio, atexit, multiprocessing, os, signal, sys, threading, time
+import asyncio, atexit, contextlib, multiprocessing, os, signal, sys, threading, time
 from traceback import walk_stack
 import numpy as np, xmir
 
@@ -45,6 +45,11 @@ def is_interrupted(wait):
 
 async def awaited(pending):
     await pending
+
+def load_kernels():
+    count(1, out)
+    with contextlib.suppress(xmir.KernelPanic):
+        spin(out[:0])
 
 def flood():
     while True:
@@ -97,10 +102,19 @@ def test_ctrl_c_ends_every_wait_and_the_kernel(run, device):
 def test_ctrl_c_ends_every_wait_on_a_gpu_and_the_process_can_end(run):
     """The first kernel runs until the process ends, and all the later waits are behind it."""
     body = f"""
-        count(1, out)
-        waits = [eval(f"lambda: ({{wait}})") for wait in {list(WAITS.values())}]
-        waits.insert(1, lambda: xmir.load(sys.argv[1], device).count[1, 1](1, np.zeros(1, np.uint32)))
-        print(all(map(is_interrupted, waits)))
+        load_kernels()
+        for name, wait in {WAITS}.items():
+            print(name, is_interrupted(eval(f"lambda: ({{wait}})")), flush=True)
+    """
+    assert run(body, "cuda").splitlines() == [f"{name} True" for name in WAITS]
+
+
+@pytest.mark.gpu
+def test_ctrl_c_ends_the_loading_of_a_module_behind_a_kernel(run):
+    body = """
+        other = xmir.load(sys.argv[1], device)
+        spin.enqueue(buffer)
+        print(is_interrupted(lambda: other.count[1, 1](1, buffer)))
     """
     assert run(body, "cuda") == "True\n"
 
@@ -111,6 +125,7 @@ def test_ctrl_c_ends_a_flood_of_launches_on_tensors(run):
     body = """
         import torch
         tensor = torch.zeros(1, dtype=torch.uint32, device="cuda")
+        load_kernels()
         count(1, tensor)
         spin.enqueue(tensor)
         print(is_interrupted(lambda: [count.enqueue(1, tensor) for _ in range(10**6)]))
@@ -170,7 +185,11 @@ def test_a_timeout_of_asyncio_leaves_the_launch_running(run):
 
 @pytest.mark.parametrize("wait", ["pending.finalize()", "doze()"])
 def test_an_uncaught_ctrl_c_ends_the_process(run, native_device, wait):
-    run(f"pending = spin.start(buffer); press_ctrl_c(); {wait}", native_device, status=-signal.SIGINT)
+    run(
+        f"load_kernels(); pending = spin.start(buffer); press_ctrl_c(); {wait}",
+        native_device,
+        status=-signal.SIGINT,
+    )
 
 
 def test_ctrl_c_ends_the_wait_at_exit(run, native_device):
@@ -184,7 +203,7 @@ def test_ctrl_c_ends_the_wait_at_exit(run, native_device):
 
 def test_daemon_threads_do_not_hold_up_the_exit(run, native_device):
     body = """
-        count(1, out)
+        load_kernels()
         forever = count.configure(background=threading.Event().wait)
         for work in (lambda: forever(1, out), lambda: spin(buffer), lambda: spin.start(buffer).finalize()):
             threading.Thread(target=work, daemon=True).start()

@@ -151,8 +151,13 @@ def test_a_buffer_waits_for_a_replay(kernels, torch):
 def test_a_graph_keeps_its_tensor_maps_tensors_until_it_is_deleted(kernels, torch):
     out, graph = torch.zeros(8, device="cuda"), torch.cuda.CUDAGraph()
     before = torch.cuda.memory_allocated()
-    maps = [xmir.TensorMap(torch.full((1 << 20,), float(i), device="cuda"), (4,)) for i in range(8)]
+
+    def map_of(value):
+        return xmir.TensorMap(torch.full((1 << 20,), float(value), device="cuda"), (4,))
+
+    maps = [map_of(i) for i in range(4)]
     with torch.cuda.graph(graph):
+        maps += [map_of(i) for i in range(4, 8)]
         for i in range(8):
             kernels.first[1, 1].enqueue(maps[i], out[i:])
     maps.clear()
