@@ -58,5 +58,6 @@ REPAIRS: dict[str, Callable[[], type[Repair]]] = {
     "ptx-keep-nan-bits": _loader("ptx.keep_nan_bits", "KeepNanBitsPass"),
     "ptx-truncate-stores": _loader("ptx.truncate_stores", "TruncateStoresPass"),
     "ptx-extend-after-loading": _loader("ptx.extend_after_loading", "ExtendAfterLoadingPass"),
+    "ptx-acquire-tensor-maps": _loader("ptx.acquire_tensor_maps", "AcquireTensorMapsPass"),
 }
 """In the order in which compiling runs them."""
