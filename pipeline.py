@@ -285,6 +285,7 @@ def for_check(
     """The checker runs `mir`, so passes that come after the lowering do not run."""
     from .analysis.arguments import atomic_uses
     from .analysis.call_graph import CallGraph
+    from .analysis.tensor_maps import stored_maps
     from .dialects.mir import Layouts
     from .lowering.describe import describe_module
 
@@ -295,6 +296,10 @@ def for_check(
         layouts = graph.scope.analysis(Layouts)
         writes = {kernel.symbol: uses.written for kernel, uses in atomic_uses(graph).items()}
         interface = describe_module(
-            module, layouts=layouts, atomic_writes=writes, cooperative=graph.reaching_grid_barrier()
+            module,
+            layouts=layouts,
+            atomic_writes=writes,
+            stored_maps=stored_maps(graph),
+            cooperative=graph.reaching_grid_barrier(),
         )
         return CheckCode(module, compilation.intrinsics, interface)

@@ -99,6 +99,8 @@ class Parameter:
     slots: tuple[Slot, ...]
     reaches_atomic_write: bool = False
     """If so, what it points to is writable whatever its type says."""
+    stored_maps: tuple[int, ...] = ()
+    """The offsets of its eight-byte words that may point to a tensor map which the kernel stores through."""
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ class Allocation(NamedTuple):
     """The slot's pointer, the parameter, or the function or static."""
     frame: Frame | None = None
     """Of a slot."""
+    offset: int = 0
+    """Of the pointer in its parameter, for an analysis that tells those apart."""
 
 
 class Origin(NamedTuple):

@@ -133,16 +133,19 @@ class Origins:
         frame = self._frames.add_root(flow)
         self._start_new_frames()
         for parameter in flow.entry.args:
-            argument = Allocation(Kind.ARGUMENT, parameter)
-            if is_pointer(parameter.type):
-                held = [Span(0, POINTER_SIZE, Origin(argument, 0, 0)), Span(POINTER_SIZE, UNBOUNDED, OUTSIDE)]
-            else:
-                held = [Span(0, UNBOUNDED, Origin(argument))]
+            held = self.pointers_in(parameter)
             if parameter_of(function, parameter.index, flow.scope).by_value:
                 self._pass_by_value(frame, parameter, held[:1])
             else:
                 self._define(frame, parameter, held)
         return frame
+
+    def pointers_in(self, parameter: SSAValue) -> list[Span[Origin]]:
+        """Of a root."""
+        argument = Allocation(Kind.ARGUMENT, parameter)
+        if is_pointer(parameter.type):
+            return [Span(0, POINTER_SIZE, Origin(argument, 0, 0)), Span(POINTER_SIZE, UNBOUNDED, OUTSIDE)]
+        return [Span(0, UNBOUNDED, Origin(argument))]
 
     def _start_new_frames(self) -> None:
         for frame in self.frames[len(self._values) :]:

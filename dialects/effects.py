@@ -49,6 +49,8 @@ class Effects:
 
     reads: Places = ()
     writes: Places = ()
+    writes_behind: tuple[int, ...] = ()
+    """The operands that point to a tensor map, where it writes the array that the map describes."""
     atomic: bool = False
     """Its accesses may meet those of other threads without a race."""
     volatile: bool = False

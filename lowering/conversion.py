@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ..analysis.arguments import atomic_uses
+from ..analysis.tensor_maps import stored_maps
 from ..dialects import mir
 from ..dialects.locations import error_at
 from ..dialects.scope import symbol_name
@@ -49,6 +50,7 @@ def lower_to_llvm(
         panicking={item.symbol for item in unit.takes_record},
         panic_sites=tuple(unit.panic_sites),
         atomic_writes={kernel.symbol: uses.written for kernel, uses in atomics.items()},
+        stored_maps=stored_maps(unit.graph),
         cooperative=unit.graph.reaching_grid_barrier(),
     )
     statics = (item for item in unit.graph.reached() if isinstance(item, mir.StaticOp))

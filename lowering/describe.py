@@ -57,12 +57,14 @@ def describe_module(
     panicking: Collection[str] = (),
     panic_sites: Sequence[PanicSite] = (),
     atomic_writes: Mapping[str, Collection[int]] | None = None,
+    stored_maps: Mapping[str, Mapping[int, Collection[int]]] | None = None,
     cooperative: Collection[str] = (),
 ) -> ModuleInterface:
     """Each keyword names things by their `mir` symbols.
 
     `panicking` is the kernels that take a panic record, `atomic_writes` each kernel's parameters that reach
-    an atomic write, and `cooperative` the kernels that need such a launch even unasked.
+    an atomic write, `stored_maps` those that reach a tensor store, and `cooperative` the kernels that need such
+    a launch even unasked.
     """
     table = _TypeTable(layouts or mir.Layouts(module))
     kernels: list[KernelSignature] = []
@@ -70,8 +72,15 @@ def describe_module(
     for op in module.ops:
         if isinstance(op, mir.FuncOp) and op.is_kernel:
             written = (atomic_writes or {}).get(op.symbol, ())
+            maps = (stored_maps or {}).get(op.symbol, {})
             parameters = tuple(
-                Parameter(name, table.add(type_), parameter_slots(table.layouts, type_), index in written)
+                Parameter(
+                    name,
+                    table.add(type_),
+                    parameter_slots(table.layouts, type_),
+                    index in written,
+                    tuple(sorted(maps.get(index, ()))),
+                )
                 for index, (name, type_) in enumerate(zip(op.parameter_names, op.inputs, strict=True))
             )
             contract = _contract(op.launch_contract)

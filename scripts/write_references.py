@@ -39,7 +39,11 @@ def describe(effects: Effects | Callable[..., Effects]) -> str:
     if effects == WORST:
         return "Any."
     words = []
-    for verb, places in (("reads", effects.reads), ("writes", effects.writes)):
+    for verb, places in (
+        ("reads", effects.reads),
+        ("writes", effects.writes),
+        ("writes through the tensor map at", effects.writes_behind),
+    ):
         if places is ANYWHERE:
             words.append(f"{verb} anywhere")
         elif places:

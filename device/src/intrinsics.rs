@@ -78,6 +78,10 @@ declare! {
     [] cp_async_commit[]();
     [] cp_async_wait[const PENDING: u32]();
 
+    [unsafe] tensor_load[At](tile: *mut u8, map: *const u8, at: At, barrier: *mut u64);
+    [unsafe] tensor_load_multicast[At](tile: *mut u8, map: *const u8, at: At, barrier: *mut u64, blocks: u16);
+    [unsafe] tensor_store[At](tile: *const u8, map: *const u8, at: At);
+
     [unsafe] mbarrier_init[](barrier: *const u64, count: u32);
     [unsafe] mbarrier_inval[](barrier: *const u64);
     [unsafe] mbarrier_arrive[const KIND: Name](barrier: *const u64, bytes: u32) -> u64;

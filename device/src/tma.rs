@@ -2,7 +2,7 @@
 //!
 //! Coordinates go innermost first. The tile in shared memory must be aligned to 128 bytes.
 
-use crate::__intrinsics::shared_address;
+use crate::__intrinsics::{tensor_load, tensor_load_multicast, tensor_store};
 use crate::barrier::Barrier;
 use crate::ptx_asm;
 
@@ -16,46 +16,29 @@ impl TmaDescriptor {
 }
 
 macro_rules! copies {
-    ($(
-        $load:ident $store:ident $rank:literal: $($coordinate:ident)*, $loaded:literal $stored:literal;
-    )*) => {$(functions! {
+    ($($load:ident $store:ident: $($coordinate:ident)*;)*) => {$(functions! {
         /// Starts a copy into shared memory, whose bytes count towards the barrier's phase.
         unsafe fn $load(tile: *mut u8, map: *const TmaDescriptor, $($coordinate: i32,)* barrier: *mut Barrier) =
-            ptx_asm!(
-            concat!(
-                "cp.async.bulk.tensor.", $rank, ".shared::cluster.global.tile.mbarrier::complete_tx::bytes ",
-                "[%0], [%1, {", $loaded, "}], [%2];"
-            ),
-            in("r") shared_address(tile), in("l") map, in("r") shared_address(barrier.cast()), $(in("r") $coordinate,)*
-            clobber("memory"), options(needs = "sm_90"),
-        );
+            tensor_load(tile, map.cast(), [$($coordinate),*], barrier.cast());
         /// Starts a copy out of shared memory, as part of this thread's next bulk group.
-        unsafe fn $store(tile: *const u8, map: *const TmaDescriptor, $($coordinate: i32),*) = ptx_asm!(
-            concat!("cp.async.bulk.tensor.", $rank, ".global.shared::cta.tile.bulk_group [%1, {", $stored, "}], [%0];"),
-            in("r") shared_address(tile), in("l") map, $(in("r") $coordinate,)*
-            clobber("memory"), options(needs = "sm_90"),
-        );
+        unsafe fn $store(tile: *const u8, map: *const TmaDescriptor, $($coordinate: i32),*) =
+            tensor_store(tile, map.cast(), [$($coordinate),*]);
     })*};
 }
 
 copies! {
-    cp_async_bulk_tensor_1d_g2s cp_async_bulk_tensor_1d_s2g "1d": x, "%3" "%2";
-    cp_async_bulk_tensor_2d_g2s cp_async_bulk_tensor_2d_s2g "2d": x y, "%3, %4" "%2, %3";
-    cp_async_bulk_tensor_3d_g2s cp_async_bulk_tensor_3d_s2g "3d": x y z, "%3, %4, %5" "%2, %3, %4";
-    cp_async_bulk_tensor_4d_g2s cp_async_bulk_tensor_4d_s2g "4d": x y z w, "%3, %4, %5, %6" "%2, %3, %4, %5";
-    cp_async_bulk_tensor_5d_g2s cp_async_bulk_tensor_5d_s2g "5d": x y z w v, "%3, %4, %5, %6, %7" "%2, %3, %4, %5, %6";
+    cp_async_bulk_tensor_1d_g2s cp_async_bulk_tensor_1d_s2g: x;
+    cp_async_bulk_tensor_2d_g2s cp_async_bulk_tensor_2d_s2g: x y;
+    cp_async_bulk_tensor_3d_g2s cp_async_bulk_tensor_3d_s2g: x y z;
+    cp_async_bulk_tensor_4d_g2s cp_async_bulk_tensor_4d_s2g: x y z w;
+    cp_async_bulk_tensor_5d_g2s cp_async_bulk_tensor_5d_s2g: x y z w v;
 }
 
 functions! {
     /// Copies one tile to the same place in every block of the cluster that `blocks` has a bit for.
     unsafe fn cp_async_bulk_tensor_2d_g2s_multicast(
         tile: *mut u8, map: *const TmaDescriptor, x: i32, y: i32, barrier: *mut Barrier, blocks: u16
-    ) = ptx_asm!(
-        "cp.async.bulk.tensor.2d.shared::cluster.global.tile.mbarrier::complete_tx::bytes.multicast::cluster \
-         [%0], [%1, {%3, %4}], [%2], %5;",
-        in("r") shared_address(tile), in("l") map, in("r") shared_address(barrier.cast()),
-        in("r") x, in("r") y, in("h") blocks, clobber("memory"), options(needs = "sm_90"),
-    );
+    ) = tensor_load_multicast(tile, map.cast(), [x, y], barrier.cast(), blocks);
     fn cp_async_bulk_commit_group() = unsafe { ptx_asm!("cp.async.bulk.commit_group;", options(needs = "sm_90")) };
     /// Waits until at most `pending` of this thread's bulk groups are unfinished.
     fn cp_async_bulk_wait_group(pending: u32) = with_pending!(pending, wait_for_groups, false);

@@ -10,6 +10,7 @@ from . import (
     registers,
     shared,
     synchronization,
+    tensor_copies,
     warps,
 )
 
@@ -20,6 +21,7 @@ ROWS = [
     *warps.ROWS,
     *arithmetic.ROWS,
     *copies.ROWS,
+    *tensor_copies.ROWS,
     *mbarriers.ROWS,
     *matrices.ROWS,
     *inline_ptx.ROWS,

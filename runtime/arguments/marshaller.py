@@ -127,7 +127,9 @@ class Marshaller:
         return LaunchError(f"`{self._signature.name}` takes {expected}, got {count}")
 
     def _require_allowed_overlap(self, region: Region, other: Region) -> None:
-        if not (region.role.raw or other.role.raw) and region.conflicts_with(other):
+        # A store through a tensor map would break a reference's promise, but may overlap raw pointers and maps.
+        is_exempt = region.role.raw and region.role.offset is not None
+        if not (is_exempt or other.role.raw) and region.conflicts_with(other):
             raise self.refuse(region.role.argument, f"it is writable, and overlaps `{other.role.argument}`")
 
     def _converter(self, parameter: Parameter, layout: Layout, offset: int) -> tuple[str, Converter]:
@@ -137,7 +139,7 @@ class Marshaller:
             # A contract may name it as it would the integer inside.
             layout = types[inner.type]
         if layout.kind in POINTER_KINDS:
-            pointer = Pointer(types, layout, name, offset, parameter.reaches_atomic_write)
+            pointer = Pointer(types, layout, parameter, offset)
             if layout.size > 8:
                 self._operands[f"{name}.len()"] = reader("Q", offset + 8)
             self._parts.append(pointer)
@@ -164,7 +166,7 @@ def _number_converter(types: TypeTable, layout: Layout, code: str) -> Converter:
 def _aggregate_converter(types: TypeTable, parameter: Parameter, base: int) -> Converter:
     @functools.cache
     def pointer_at(layout: Layout, offset: int) -> Pointer:
-        return Pointer(types, layout, parameter.name, base + offset, parameter.reaches_atomic_write)
+        return Pointer(types, layout, parameter, base, offset)
 
     def convert(value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
         def write_pointer(layout: Layout, value: Any, offset: int) -> bytes:

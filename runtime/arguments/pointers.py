@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import LaunchError
-from ...signature import Layout
+from ...signature import Layout, Parameter
 from .arrays import HOST, Array, ArrayOwner, as_array
 from .elements import ElementMatcher
 from .packet import Region, Role, aligned_bytes
@@ -46,7 +46,10 @@ class Descriptor(ArrayOwner):
 class Pointer:
     """One pointer in a kernel's parameters. Its words are an address, then a length and a row width if any."""
 
-    def __init__(self, types: TypeTable, layout: Layout, argument: str, offset: int, written: bool) -> None:
+    def __init__(
+        self, types: TypeTable, layout: Layout, parameter: Parameter, base: int, offset: int = 0
+    ) -> None:
+        """The parameter is at `base` in the packet's data, and the pointer at `offset` in the parameter."""
         pointee, disjoint = types[layout.element], layout.kind == "disjoint_slice"
         self._types = types
         self._layout = layout
@@ -56,8 +59,9 @@ class Pointer:
         self.element = types[pointee.element] if self._is_slice and not disjoint else pointee
         self.words = layout.size // 8
         self.format = ("Q", "QQ", "QQI4x")[self.words - 1]
-        writable = is_writable(types, layout, written)
-        self.role = Role(argument, writable, layout.kind == "ptr", self.element.align, offset)
+        writable = is_writable(types, layout, parameter.reaches_atomic_write)
+        self.role = Role(parameter.name, writable, layout.kind == "ptr", self.element.align, base + offset)
+        self._is_stored_through = offset - offset % 8 in parameter.stored_maps
         self._is_untyped = self.element.kind == "opaque" or self.element.name.endswith("c_void")
         self._matcher = ElementMatcher(types, self.element)
         self._is_restricted = not self.role.raw and (self._is_text or types.is_restricted(self.element))
@@ -147,7 +151,9 @@ class Pointer:
         return region
 
     def _region_behind(self, target: Array) -> Region:
-        role = Role(self.role.argument, False, True, 1, None)
+        if self._is_stored_through and target.read_only:
+            raise Refusal(f"the kernel may store through this tensor map, but {target.read_only}")
+        role = Role(self.role.argument, self._is_stored_through, True, 1, None)
         end = target.address + target.size
         return Region(
             role, target.owner, target.address, end, target.gpu, target.stream, storage=target.storage

@@ -10,7 +10,7 @@ from ...effects import ANYWHERE, PARTIAL, Effects, Group, access
 from ..arithmetic import ConstantOp
 from ..layouts import Layouts
 from .declaration import Declaration
-from .registers import register_mismatch, spelled
+from .registers import fields_of, register_mismatch, spelled
 
 if TYPE_CHECKING:
     from ..functions import IntrinsicOp
@@ -25,6 +25,7 @@ _ASYNC_FENCES = [
     "proxy.async::generic.acquire.sync_restrict::shared::cluster.cluster",
     "proxy.async::generic.release.sync_restrict::shared::cta.cluster",
 ]
+_MOST_AXES = 5
 _REDUCTIONS = ("add", "and", "or", "xor", "umin", "umax", "min", "max")
 # The lowest architecture of each kind.
 _ARRIVALS = {"plain": 80, "expect": 90, "expect.cluster": 90, "copies": 80, "copies.noinc": 80, "remote": 90}
@@ -129,6 +130,27 @@ _COPIES = [
         min_arch=80,
     ),
 ]
+
+
+def _tensor_copy(name: str, after: list[str], effects: Effects) -> Declaration:
+    """It takes a tile, a tensor map, an array of coordinates with the innermost first, and then `after`."""
+
+    def signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
+        coordinates = fields_of(op.operand_types[2]) if len(op.operands) == 3 + len(after) else None
+        if op.params or not coordinates or len(coordinates) > _MOST_AXES:
+            wanted = ", ".join(["ptr", "ptr", f"an array of 1 to {_MOST_AXES} coordinates", *after])
+            return f"takes ({wanted}) and no constants"
+        return register_mismatch(op, ["ptr", "ptr", *["b32"] * len(coordinates), *after], [])
+
+    return Declaration(name, signature, effects, min_arch=90, title=lambda: "cp.async.bulk.tensor")
+
+
+_TENSOR_LOAD = Effects(reads=(1, 3), writes=(0, 3), volatile=True)
+_TENSOR_COPIES = [
+    _tensor_copy("tensor_load", ["ptr"], _TENSOR_LOAD),
+    _tensor_copy("tensor_load_multicast", ["ptr", "b16"], _TENSOR_LOAD),
+    _tensor_copy("tensor_store", [], Effects(reads=(0, 1), writes_behind=(1,), volatile=True)),
+]
 _MBARRIERS = [
     Declaration("mbarrier_init", "ptr, ui32 ->", Effects(writes=(0,)), min_arch=80),
     Declaration("mbarrier_inval", "ptr ->", Effects(writes=(0,)), min_arch=80),
@@ -148,4 +170,4 @@ _MBARRIERS = [
     ),
 ]
 
-DECLARATIONS = [*_PLACE, *_BARRIERS, *_WARPS, *_COPIES, *_MBARRIERS]
+DECLARATIONS = [*_PLACE, *_BARRIERS, *_WARPS, *_COPIES, *_TENSOR_COPIES, *_MBARRIERS]

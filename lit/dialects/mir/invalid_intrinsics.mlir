@@ -134,3 +134,11 @@ mir.func @f(%x: f32) {
   %rank = mir.intrinsic "special_register"["cluster.ctarank"]() : () -> ui32
   mir.return
 }
+
+// -----
+
+mir.func @f(%p: !mir.ptr<mut ui8>, %at: !mir.array<si32, 6>) {
+  // expected-error @+1 {{takes (ptr, ptr, an array of 1 to 5 coordinates) and no constants}}
+  mir.intrinsic "tensor_store"(%p, %p, %at) : (!mir.ptr<mut ui8>, !mir.ptr<mut ui8>, !mir.array<si32, 6>) -> ()
+  mir.return
+}

@@ -1,0 +1,48 @@
+"""Copies of tiles through a tensor map, which only a GPU runs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl.ir import SSAValue
+
+from ...checker.intrinsic_api import Call, NotModelled, Value
+from ...lowering.intrinsic_api import Emit
+from ..row import Row
+from .assembly import placeholders, ptx, shared_address
+
+
+def _load(
+    call: Emit,
+    tile: SSAValue,
+    tensor_map: SSAValue,
+    at: Sequence[SSAValue],
+    barrier: SSAValue,
+    *blocks: SSAValue,
+) -> None:
+    rank = len(at)
+    mnemonic = f"cp.async.bulk.tensor.{rank}d.shared::cluster.global.tile.mbarrier::complete_tx::bytes"
+    operands = f"[$0], [$1, {{{placeholders(3, rank)}}}], [$2]"
+    if blocks:
+        mnemonic += ".multicast::cluster"
+        operands += f", ${3 + rank}"
+    inputs = [shared_address(call, tile), tensor_map, shared_address(call, barrier), *at, *blocks]
+    ptx(call, f"{mnemonic} {operands};", inputs, memory=True)
+
+
+def _store(call: Emit, tile: SSAValue, tensor_map: SSAValue, at: Sequence[SSAValue]) -> None:
+    rank = len(at)
+    mnemonic = f"cp.async.bulk.tensor.{rank}d.global.shared::cta.tile.bulk_group"
+    inputs = [shared_address(call, tile), tensor_map, *at]
+    ptx(call, f"{mnemonic} [$1, {{{placeholders(2, rank)}}}], [$0];", inputs, memory=True)
+
+
+def _interpret(call: Call, *_: Value) -> None:
+    raise NotModelled("a copy through a tensor map is not modelled")
+
+
+ROWS = [
+    Row("tensor_load", _load, _interpret),
+    Row("tensor_load_multicast", _load, _interpret),
+    Row("tensor_store", _store, _interpret),
+]
