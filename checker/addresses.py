@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from ..dialects.mir import round_up
 from .allocation import Allocation
 
 SHARED_WINDOW = 1 << 51
@@ -21,7 +20,8 @@ class Placer:
 
     def place(self, size: int, align: int) -> int:
         """An odd multiple of `align`, so that luck hides no misalignment, with a gap before it."""
-        address = round_up(self._free + 1, 2 * align) + align
+        even_multiple = self._free - self._free % (2 * align)
+        address = even_multiple + 3 * align
         self._free = address + size
         return address
 

@@ -16,7 +16,7 @@ from ..dialects.mir import POINTER_SIZE
 from ..errors import Diagnostic, Position
 from .borrows import BorrowTree, Tag
 from .fast.history import History
-from .fast.pages import Zeroed, zeroed
+from .fast.pages import WORTH_MAPPING, Zeroed, mapped_zeros
 from .ordering import Domain, Identity, Released
 
 Space: TypeAlias = Literal["global", "shared", "constant", "local"]
@@ -99,6 +99,7 @@ class Contents:
 
     def __init__(self, size: int, host: memoryview | None = None) -> None:
         self.size = size
+        zeroed = bytearray if size < WORTH_MAPPING else mapped_zeros
         self.data = zeroed(size) if host is None else host
         self.initialised: Zeroed | None = zeroed(size) if host is None else None
         """1 or 0 for each byte. None while every byte is, so that a large host array costs nothing."""

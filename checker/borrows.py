@@ -85,7 +85,7 @@ class BorrowTree:
                 ancestor = node.parent
             else:
                 access = kind.foreign
-            if node.states.unchanged_by(access, node.protected, start, end):
+            if access in node.states.harmless or node.states.unchanged_by(access, start, end):
                 continue
             event = Event(what or kind.name, site)
             if state := node.undergo(access, start, end, event):
@@ -110,9 +110,9 @@ class BorrowTree:
             self._prune()
         outside, plain, in_cell = first_states(mutable, protect, not freeze)
         if end - start == self.size:
-            states = States(self.size, plain)
+            states = States(self.size, plain, protect)
         else:
-            states = States(self.size, outside)
+            states = States(self.size, outside, protect)
             if start < end and plain != outside:
                 states.set(start, end, plain)
         for low, high in cells:
@@ -144,6 +144,7 @@ class BorrowTree:
                 if used.accessed and (state := other.undergo(kind.foreign, start, end, event)):
                     raise _breaks_protector(event, node, other, state)
         node.protected = False
+        node.states.unprotect()
 
     def deallocate(self, site: Position | None = None) -> None:
         """It counts as a write of every byte, which only a protector can object to."""

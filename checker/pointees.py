@@ -82,12 +82,13 @@ class Pointee:
 
     def check_reference(self, address: int, metadata: Metadata | None) -> int:
         """A reference must be non-null and aligned, to a type that has values. Gives the pointee's size."""
-        size, align = self.measure(metadata)
+        layout = self.layout
+        size, align = (layout.size, layout.align) if metadata is None else self.measure(metadata)
         if address == 0:
             raise Undefined("invalid value: a null reference")
         if address % align:
             raise Undefined(f"misaligned reference: expected alignment {align}, got {alignment_of(address)}")
-        if not self.layout.inhabited:
+        if not layout.inhabited:
             raise Undefined("invalid value: a reference to a type that has no values")
         return size
 

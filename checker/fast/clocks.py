@@ -53,7 +53,8 @@ def join(a: Clock, b: Clock) -> Clock:
     if isinstance(a[0], int):
         joined = tuple(map(max, cast("_Times", a), cast("_Times", b)))
     else:
-        joined = tuple(map(join, cast("_Branch", a), cast("_Branch", b)))
+        pairs = zip(cast("_Branch", a), cast("_Branch", b), strict=True)
+        joined = tuple([x if x is y else join(x, y) for x, y in pairs])
     if joined == b:
         return b
     return a if joined == a else joined

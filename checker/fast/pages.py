@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 Zeroed: TypeAlias = bytearray | mmap.mmap
 
-_WORTH_MAPPING = 1 << 20
+WORTH_MAPPING = 1 << 20
 
 
-def zeroed(size: int) -> Zeroed:
-    return bytearray(size) if size < _WORTH_MAPPING else mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+def mapped_zeros(size: int) -> mmap.mmap:
+    return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)

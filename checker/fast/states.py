@@ -1,7 +1,7 @@
 """A tag's state for each byte of an allocation.
 
 Bytes in a row that have the same state are stored once, as a run. Most accesses change no state at all, so a
-summary says which accesses are harmless to every run, with one bit for each kind, protected or not.
+summary says which kinds of access are harmless to every run.
 """
 
 from __future__ import annotations
@@ -13,24 +13,17 @@ from typing import NamedTuple
 
 from ..permissions import Access, Permission, State, first_state, state_after
 
-_WHILE_PROTECTED = len(Access)
-"""How much higher an access's bit is if the tag is protected."""
 _FEW_RUNS = 4
+_EVERY_ACCESS = frozenset(Access)
 
 
-def _harmless_accesses(state: State) -> int:
-    bits = 0
-    for access in Access:
-        if state_after(state, access, protected=False) is state:
-            bits |= 1 << access
-        if state_after(state, access, protected=True) is state:
-            bits |= 1 << (access + _WHILE_PROTECTED)
-    return bits
+def _harmless_to(state: State, protected: bool) -> frozenset[Access]:
+    return frozenset(access for access in Access if state_after(state, access, protected) is state)
 
 
 _HARMLESS = {
-    (permission, accessed): _harmless_accesses(State(permission, accessed))
-    for permission, accessed in product(Permission, (False, True))
+    (permission, accessed, protected): _harmless_to(State(permission, accessed), protected)
+    for permission, accessed, protected in product(Permission, (False, True), (False, True))
 }
 
 
@@ -52,14 +45,16 @@ def first_states(mutable: bool, protected: bool, has_cells: bool) -> FirstStates
 
 
 class States:
-    __slots__ = ("_harmless", "_starts", "size", "values")
+    __slots__ = ("_protected", "_starts", "harmless", "size", "values")
 
-    def __init__(self, size: int, state: State) -> None:
+    def __init__(self, size: int, state: State, protected: bool) -> None:
         self.size = size
         self.values = [state]
         """One for each run."""
         self._starts = [0]
-        self._harmless = _HARMLESS[state.permission, state.accessed]
+        self._protected = protected
+        self.harmless = _HARMLESS[state.permission, state.accessed, protected]
+        """Accesses that are allowed at every byte, and change none. It may leave some out."""
 
     def at(self, offset: int) -> State:
         return self.values[bisect_right(self._starts, offset) - 1]
@@ -74,16 +69,13 @@ class States:
         inner = starts[first + 1 : after]
         return list(zip([start, *inner], [*inner, end], self.values[first:after], strict=True))
 
-    def unchanged_by(self, access: Access, protected: bool, start: int, end: int) -> bool:
+    def unchanged_by(self, access: Access, start: int, end: int) -> bool:
         """True only if the access is allowed and changes nothing. It may be false even then."""
-        bit = 1 << (access + _WHILE_PROTECTED if protected else access)
-        if self._harmless & bit:
-            return True
         run = bisect_right(self._starts, start) - 1
         if run != bisect_left(self._starts, end) - 1:
             return False
         permission, accessed, _ = self.values[run]
-        return _HARMLESS[permission, accessed] & bit != 0
+        return access in _HARMLESS[permission, accessed, self._protected]
 
     def set(self, start: int, end: int, state: State) -> None:
         starts, values = self._starts, self.values
@@ -101,8 +93,16 @@ class States:
 
         # To look at many runs again would make a loop over a long slice quadratic.
         if len(values) < _FEW_RUNS:
-            self._harmless = _HARMLESS[state.permission, state.accessed]
-            for permission, accessed, _ in values:
-                self._harmless &= _HARMLESS[permission, accessed]
+            self._summarise()
         else:
-            self._harmless &= _HARMLESS[state.permission, state.accessed]
+            self.harmless &= _HARMLESS[state.permission, state.accessed, self._protected]
+
+    def unprotect(self) -> None:
+        self._protected = False
+        self._summarise()
+
+    def _summarise(self) -> None:
+        harmless = _EVERY_ACCESS
+        for permission, accessed, _ in self.values:
+            harmless &= _HARMLESS[permission, accessed, self._protected]
+        self.harmless = harmless

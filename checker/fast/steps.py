@@ -11,7 +11,7 @@ from ...dialects import mir
 from ...dialects.mir import scalars
 from ...errors import Position
 from ..threads import Thread
-from ..values import Value
+from ..values import Value, unchanged
 from .registers import reader, writer
 from .segments import Registers
 
@@ -21,6 +21,12 @@ _Rule: TypeAlias = Callable[..., Value]
 
 def computing(op: Operation, rule: _Rule, operands: Sequence[int], results: Sequence[int]) -> Step:
     match operands, results:
+        case [a], [result] if rule is unchanged:
+
+            def move(registers: Registers, _: Thread) -> None:
+                registers[result] = registers[a]
+
+            return move
         case [a], [result]:
 
             def unary(registers: Registers, _: Thread) -> None:
@@ -63,6 +69,13 @@ def acting(rule: _Rule, operands: Sequence[int], results: Sequence[int], site: P
                 registers[result] = rule(thread, registers[a])
 
             return unary
+        case [a, b], [result]:
+
+            def binary(registers: Registers, thread: Thread) -> None:
+                thread.site = site or thread.frame.site
+                registers[result] = rule(thread, registers[a], registers[b])
+
+            return binary
         case [a], []:
 
             def unary_effect(registers: Registers, thread: Thread) -> None:
