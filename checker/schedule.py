@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..errors import LaunchError
 from .ordering import Dim3
 from .threads import Launch, coordinates
 
@@ -38,7 +37,7 @@ class Schedule:
     seed: int = 0
     """0 runs blocks and threads in order. Any other seed shuffles them, and interleaves their atomics."""
     blocks: Sequence[Dim3] | None = None
-    """Run only these blocks, with the rest of their clusters."""
+    """Run only these blocks of the grid, with the rest of their clusters."""
     step_limit: int | None = 20_000_000
     """How many ops may run without any thread finishing."""
     progress: Callable[[Coverage], None] | None = None
@@ -54,8 +53,6 @@ def clusters_to_run(launch: Launch, blocks: Sequence[Dim3] | None) -> Iterator[D
     counts = (grid[0] // width, grid[1] // height, grid[2] // depth)
 
     def number_of_cluster(block: Dim3) -> int:
-        if not all(0 <= at < limit for at, limit in zip(block, grid, strict=True)):
-            raise LaunchError(f"expected a block of the grid {grid}, got {block}")
         x, y, z = block
         return x // width + counts[0] * (y // height + counts[1] * (z // depth))
 

@@ -96,9 +96,11 @@ class CpuProgram(_HostMemoryProgram):
 
     def _run(self, packet: Packet, check_for_stop: Callable[[], None]) -> None:
         signature = packet.entry.signature
-        for region in packet.regions:
-            if region.role.writable and isinstance(region.owner, Buffer):
-                Buffer.initialised_bytes(region.owner).clear()
+        # `check` cannot tell what this launch initialises, so it forgets what it knew.
+        written = [region.owner for region in packet.regions if region.role.writable]
+        for owner in (*written, *addresses.exposed_buffers()):
+            if isinstance(owner, Buffer):
+                Buffer.initialised_bytes(owner).clear()
         record = (ctypes.c_uint64 * (PANIC_RECORD_SIZE // 8))()
         frame = packet.entry.marshaller.new_frame()
         frame.data[:] = packet.data
@@ -171,26 +173,19 @@ def _reachable(regions: list[Region], exposed: list[Buffer]) -> list[HostBuffer]
 
     reachable: list[HostBuffer] = []
     for region in regions:
-        given = _host_buffer(region)
-        is_exposed = any(region.owner is buffer for buffer in exposed)
-        reachable.append(given._replace(writable=True) if is_exposed else given)
+        owner, role = region.owner, region.role
+        writable = role.writable or any(owner is buffer for buffer in exposed)
+        given = HostBuffer(region.start, region.end - region.start, writable, role.argument)
+        reachable.append(_with_facts_of(owner, given) if isinstance(owner, Buffer) else given)
     for buffer in exposed:
         if not any(region.owner is buffer for region in regions):
-            reachable.append(
-                HostBuffer(buffer.address, buffer.nbytes, initialised=Buffer.initialised_bytes(buffer))
-            )
+            reachable.append(_with_facts_of(buffer, HostBuffer(buffer.address, buffer.nbytes)))
     return reachable
 
 
-def _host_buffer(region: Region) -> HostBuffer:
-    from ..checker import HostBuffer
-
-    owner, role = region.owner, region.role
-    buffer = HostBuffer(region.start, region.end - region.start, role.writable, role.argument)
-    if not isinstance(owner, Buffer):
-        return buffer
-    number_size = owner.dtype.alignment if owner.dtype.kind in "iufc" else 0
-    return buffer._replace(number_size=number_size, initialised=Buffer.initialised_bytes(owner))
+def _with_facts_of(buffer: Buffer, memory: HostBuffer) -> HostBuffer:
+    number_size = buffer.dtype.alignment if buffer.dtype.kind in "iufc" else 0
+    return memory._replace(number_size=number_size, initialised=Buffer.initialised_bytes(buffer))
 
 
 class _ProgressLine:

@@ -26,9 +26,18 @@ class _Expectation:
 
 
 def mismatches(
-    diagnostics: Iterable[Diagnostic], text: str, name: str, first_line: int, *, only_expected: bool
+    diagnostics: Iterable[Diagnostic],
+    text: str,
+    name: str,
+    first_line: int,
+    *,
+    only_expected: bool,
+    other_notes: bool = False,
 ) -> list[Diagnostic]:
-    """An error for each diagnostic that no comment expects, and for each comment that none met."""
+    """An error for each diagnostic that no comment expects, and for each comment that none met.
+
+    `only_expected` lets any other diagnostic pass, and `other_notes` any other note.
+    """
     expectations = list(_expectations(text.split("\n"), name, first_line))
     problems: list[Diagnostic] = []
     for diagnostic in _with_notes(diagnostics):
@@ -44,7 +53,7 @@ def mismatches(
         if matching:
             next((expected for expected in matching if not expected.met), matching[0]).met = True
         # A note in another file, such as Rust's library, has no line that could hold a comment.
-        elif not only_expected and not (elsewhere and diagnostic.severity == "note"):
+        elif not only_expected and not ((elsewhere or other_notes) and diagnostic.severity == "note"):
             problems.append(Diagnostic(f"unexpected {diagnostic.severity}: {diagnostic.message}", at))
     return problems + [
         Diagnostic(f'expected {expected.severity} "{expected.text}" was not produced', expected.comment)

@@ -9,12 +9,22 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import CompileError, Diagnostic, LaunchError, Position
 from ..plumbing.files import refuse_overwriting
-from .command import add_compile_options, new_parser, options_from, run_command, spare_the_collector
+from .command import (
+    INVALID_INPUT,
+    add_compile_options,
+    new_parser,
+    options_from,
+    run_command,
+    spare_the_collector,
+)
+from .launch_comments import verify_launches
 from .output import write_output
+from .reporting import render
 
 if TYPE_CHECKING:
     from ..runtime.kernels import Kernel, Kernels
@@ -40,10 +50,31 @@ def _device(text: str) -> str:
 
 def _parser() -> argparse.ArgumentParser:
     parser = new_parser("mir-run", "Run a kernel, or `fn main()`, and print the arrays that it may write.")
+    add = parser.add_argument
+    add("file", metavar="FILE", help=".rs, Cargo.toml, .mlir, a saved .xmir, or - for MLIR on standard input")
+    _add_launch_options(parser)
+    add(
+        "--device",
+        type=_device,
+        default="auto",
+        metavar="auto|cuda|cpu|check",
+        help="default: the GPU, if any",
+    )
+    add("--stack-bytes", type=_count, metavar="N", help="each thread's stack")
+    add("--output-dir", metavar="DIR", help="write each result to DIR/NAME.npy, and print none")
+    add(
+        "--verify-diagnostics",
+        action="store_true",
+        help="make the launches in FILE's `// launch:` comments, and succeed if they report what it expects",
+    )
+    add_compile_options(parser)
+    return parser
+
+
+def _add_launch_options(parser: argparse.ArgumentParser) -> None:
     # Else argparse takes -1e3 and -inf for flags.
     vars(parser)["_negative_number_matcher"] = re.compile(r"-(\.?\d|inf$)")
     add = parser.add_argument
-    add("file", metavar="FILE", help=".rs, Cargo.toml, .mlir, a saved .xmir, or - for MLIR on standard input")
     add("kernel", metavar="KERNEL", nargs="?", default="main", help="default: `fn main()`")
     add(
         "values",
@@ -54,16 +85,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--grid", type=_extents, default=(1,), metavar="X,Y,Z", help="blocks (default: 1)")
     add("--block", type=_extents, default=(1,), metavar="X,Y,Z", help="threads in a block (default: 1)")
-    add(
-        "--device",
-        type=_device,
-        default="auto",
-        metavar="auto|cuda|cpu|check",
-        help="default: the GPU, if any",
-    )
     add("--shared-bytes", type=_count, metavar="N", help="dynamic shared memory for each block")
-    add("--stack-bytes", type=_count, metavar="N", help="each thread's stack")
-    add("--output-dir", metavar="DIR", help="write each result to DIR/NAME.npy, and print none")
     add = parser.add_argument_group("on --device check").add_argument
     add("--seed", type=_count, metavar="N", help="chooses the schedule of threads")
     add(
@@ -74,13 +96,16 @@ def _parser() -> argparse.ArgumentParser:
         help="check just this block; may repeat",
     )
     add("--step-limit", type=_count, metavar="N", help="give up after N steps; 0 for never")
-    add_compile_options(parser)
-    return parser
+
+
+class _CommentParser(argparse.ArgumentParser):
+    """For the words of a `// launch:` comment, where a mistake is the file's and not the command line's."""
+
+    def error(self, message: str) -> NoReturn:
+        raise LaunchError(message)
 
 
 def _open(file: str, settings: argparse.Namespace, options: dict[str, Any]) -> Kernels:
-    from pathlib import Path
-
     from ..runtime import api
 
     if file.endswith(".xmir"):
@@ -107,6 +132,30 @@ def _find(kernels: Kernels, name: str, file: str) -> Kernel:
 
 
 def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
+    kernels = _open(settings.file, settings, options)
+    if settings.verify_diagnostics:
+        return _verify(kernels, settings)
+    _launch(kernels, settings)
+    return 0
+
+
+def _verify(kernels: Kernels, settings: argparse.Namespace) -> int:
+    from ..dialects.sources import read_source
+
+    parser = _CommentParser(add_help=False, allow_abbrev=False)
+    _add_launch_options(parser)
+    flags = {name: value for name, value in vars(settings).items() if name not in ("kernel", "values")}
+
+    def launch(words: list[str]) -> None:
+        """A flag that the comment leaves out is as on the command line."""
+        _launch(kernels, parser.parse_intermixed_args(words, argparse.Namespace(**flags)))
+
+    problems = verify_launches(read_source(Path(settings.file)), settings.file, launch)
+    sys.stderr.write("".join(map(render, problems)))
+    return INVALID_INPUT if problems else 0
+
+
+def _launch(kernels: Kernels, settings: argparse.Namespace) -> None:
     import numpy as np
 
     from ..runtime.arguments.pointers import is_writable
@@ -114,7 +163,6 @@ def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
     from ..runtime.kernels import parts_of
     from .literals import parse_argument, show_array
 
-    kernels = _open(settings.file, settings, options)
     kernel, interface = _find(kernels, settings.kernel, settings.file), parts_of(kernels)[1].interface
     types = TypeTable(interface.types)
     parameters = next(one.parameters for one in interface.kernels if one.name == kernel.name)
@@ -151,7 +199,6 @@ def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
             write_output(files[index], stream.getvalue())
         else:
             print(f"{parameters[index].name} = {show_array(values[index])}")
-    return 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -160,6 +207,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     default_arch = parser.get_default("arch")
     settings = parser.parse_intermixed_args(argv, argparse.Namespace(arch=None))
+    if settings.verify_diagnostics and (settings.file == "-" or settings.file.endswith(".xmir")):
+        parser.error("--verify-diagnostics needs a source file, for its comments")
     # With no --arch, the code is for the GPU that runs it.
     chosen_arch, settings.arch = settings.arch, settings.arch or default_arch
     options = {**dataclasses.asdict(options_from(parser, settings)), "arch": chosen_arch}

@@ -8,7 +8,7 @@ import pytest
 
 import xmir
 
-FILE = Path(__file__).parents[1] / "inputs" / "checked" / "exchanges.rs"
+FILE = Path(__file__).parents[1] / "inputs" / "exchanges.rs"
 SCANS = re.findall(r"pub fn (scan_\w+)", FILE.read_text())
 VALUES = np.array([3, 1, 4, 1, 5, 9, 2, 6], np.uint32)
 

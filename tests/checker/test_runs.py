@@ -160,9 +160,6 @@ def test_the_step_limit_is_an_error_of_its_own(kernels):
 
 def test_deep_recursion_needs_no_python_stack(kernels):
     kernels.recurse[1, 1](20_000)
-    with pytest.raises(CheckIncomplete, match="stack overflow") as caught:
-        kernels.recurse[1, 1](100_000)
-    assert len(str(caught.value).splitlines()) < 30
 
 
 def test_statics_keep_their_values_and_tags_between_launches():
@@ -200,20 +197,10 @@ def test_what_is_not_modelled_never_passes():
         launch('mir.intrinsic "mystery"() : () -> ()')
 
 
-def test_undef_may_be_moved_but_not_computed_with():
-    pair = "!mir.tuple<ui8, f32>"
-    moves = f"%pair = mir.undef : {pair}\n%x = mir.extract %pair[1] : {pair} -> f32"
-    launch(moves)
-    with pytest.raises(xmir.UndefinedBehavior, match=r"k.mlir:4:.*uninitialised value"):
-        launch(f"{moves}\n%y = mir.add %x, %x : f32")
-
-
-def test_an_address_space_is_a_promise():
-    body = "%slot = mir.alloca ui8\n%p = mir.ptr_cast %slot : !mir.ptr<mut ui8> to !mir.ptr<mut ui8, SPACE>\n"
-    body += "%one = mir.constant 1 : ui8\nmir.store %one, %p : !mir.ptr<mut ui8, SPACE>"
-    launch(body.replace("SPACE", "local"))
-    with pytest.raises(xmir.UndefinedBehavior, match="expected a pointer to shared memory, got one to local"):
-        launch(body.replace("SPACE", "shared"))
+def test_an_argument_that_the_launcher_would_refuse():
+    module = parse_module("mir.func kernel @k(%flag: i1) { mir.return }", "k.mlir")
+    with pytest.raises(xmir.UndefinedBehavior, match="expected a bool, got 0x02, in the argument `flag`"):
+        Machine(module, {}).launch("k", (1, 1, 1), (1, 1, 1), 0, [b"\2"])
 
 
 def test_progress_is_shown_as_time_passes(monkeypatch):

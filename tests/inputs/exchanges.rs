@@ -65,6 +65,21 @@ pub fn scan_reading_in_a_helper(values: &mut [u32]) {
     }
 }
 
+/// Nothing may take the reads through `before` for one, though it is a shared reference.
+#[kernel]
+pub fn scan_rereading_a_shared_reference(values: &mut [u32]) {
+    let (earlier, rest) = values.split_at_mut(tid());
+    let before: &u32 = earlier.last().unwrap_or(&0);
+    let first_seen = *before;
+    for turn in 0..8 {
+        sync_threads();
+        if turn == tid() {
+            assert!(*before >= first_seen);
+            rest[0] += *before;
+        }
+    }
+}
+
 #[kernel]
 pub fn scan_in_turns(values: &mut [u32]) {
     static TURN: AtomicU32 = AtomicU32::new(0);
