@@ -15,6 +15,7 @@ from .options import Options
 from .passes.registry import REPAIRS
 from .stages import (
     CHECK_SUPPORTED,
+    CHECK_UNROLLING,
     GENERATE_PTX,
     LOWER,
     OPTIMIZE,
@@ -44,6 +45,8 @@ STAGES = (CHECK_SUPPORTED.name, LOWER.name)
 """What every device needs."""
 CODEGEN = "codegen"
 """Names the place after those, for users' passes."""
+GUARDS = ("inline-deep-calls", CHECK_UNROLLING.name)
+"""What keeps an optimiser's time in proportion to its input, on the way to GPU code."""
 LEGALIZERS = (
     "legalize-math",
     "legalize-stack-atomics",
@@ -56,13 +59,13 @@ LEGALIZERS = (
 """What follows on the way to a GPU."""
 LOOP_PASSES: tuple[str, ...] = ()
 """What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
-LATE_PASSES = ("sink-below-checks", "repair-sign-shifts", "mark-atomic-orderings")
+LATE_PASSES = ("sink-below-checks", "split-huge-functions", "repair-sign-shifts", "mark-atomic-orderings")
 """What runs between LLVM's optimiser and its code generator."""
-HOST_PASSES = ("host-return-floats-as-bits",)
+HOST_PASSES = ("inline-deep-calls", "drop-unroll-hints", "host-return-floats-as-bits")
 """What follows on the way to `cpu`."""
 
 _ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
-_ONLY_FROM_LEVEL_2 = {*LOOP_PASSES, "sink-below-checks"}
+_LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys((*LOOP_PASSES, "sink-below-checks"), 2)
 _SETTINGS_WITHOUT_OPTIMISER = {"legalize-unreachable": "{everywhere=true}"}
 _STOPS_BEFORE = {"mlir": (CHECK_SUPPORTED.name, CODEGEN), "check": (LOWER.name, CODEGEN)}
 
@@ -74,14 +77,13 @@ def _road(target: str, options: Options) -> list[str]:
 
     from .backends.gpu import backend_for
 
-    names = [*STAGES, CODEGEN, *LEGALIZERS]
+    names = [*STAGES, CODEGEN, *GUARDS, *LEGALIZERS]
     backend = backend_for(target, options)
     if backend == "llvm" and target != "llvm":
         names += [SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
     if target in ("ptx", "cubin"):
         names += [GENERATE_PTX.name, *REPAIRS]
-    if options.opt_level < 2:
-        names = [name for name in names if name not in _ONLY_FROM_LEVEL_2]
+    names = [name for name in names if options.opt_level >= _LOWEST_LEVEL.get(name, 0)]
     return [name for name in names if _ONLY_FOR_BACKEND.get(name, backend) == backend]
 
 
@@ -91,7 +93,7 @@ def _behind(module: ModuleOp) -> set[str]:
 
     behind = set(STAGES) if is_lowered(module) else set[str]()
     if rounds_of(module) >= 1:
-        behind |= {*LEGALIZERS, SIMPLIFY.name}
+        behind |= {*GUARDS, *LEGALIZERS, SIMPLIFY.name}
     if rounds_of(module) >= 2:
         behind |= {*LOOP_PASSES, OPTIMIZE.name}
     return behind

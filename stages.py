@@ -6,7 +6,7 @@ xDSL, llvmlite and each stage are imported when first needed, so that a cached k
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -142,6 +142,16 @@ def _optimize(module: ModuleOp, compilation: Compilation, *, rounds: int) -> Mod
     return gpu.optimize(module, compilation.options, rounds)
 
 
+def _check_unrolling(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .backends import gpu
+    from .passes.llvm.unroll_limit import check_unrolling
+
+    # At `-O1`, loops would not yet have their final form.
+    options = replace(compilation.options, opt_level=2)
+    check_unrolling(module, partial(gpu.optimize, options=options, rounds=1, link_libdevice=False))
+    return module
+
+
 def _generate_ptx(module: ModuleOp, compilation: Compilation) -> ptx.Program:
     from .backends import gpu
 
@@ -154,6 +164,14 @@ CHECK_SUPPORTED = Stage(
     "mir-check-supported", "Report all that entry points reach and that cannot be compiled.", _check_supported
 )
 LOWER = Stage("lower-to-llvm", "Convert `mir` to the `llvm` and `nvvm` dialects.", _lower)
+CHECK_UNROLLING = Stage(
+    "check-unrolling",
+    """Refuse a loop whose hint, with those of the loops around it, would unroll it past the limits.
+
+    The counts come from a trial of LLVM's first round with the hints held back, for either back end.
+    """,
+    _check_unrolling,
+)
 SIMPLIFY = Stage(
     "llvm-simplify",
     """Run the first round of LLVM's optimiser alone, and read its result back.
@@ -170,7 +188,9 @@ OPTIMIZE = Stage(
 GENERATE_PTX = Stage(
     "generate-ptx", "Compile the `llvm` dialect to PTX, with the chosen back end.", _generate_ptx
 )
-_CONVERSIONS = {step.name: step for step in (CHECK_SUPPORTED, LOWER, SIMPLIFY, OPTIMIZE, GENERATE_PTX)}
+_CONVERSIONS = {
+    step.name: step for step in (CHECK_SUPPORTED, LOWER, CHECK_UNROLLING, SIMPLIFY, OPTIMIZE, GENERATE_PTX)
+}
 
 
 def stage_names() -> list[str]:

@@ -52,8 +52,8 @@ def write(module: ModuleOp, target: str, options: Options) -> str | bytes:
     return _ltoir(output, options) if target == "ltoir" else output.text
 
 
-def optimize(module: ModuleOp, options: Options, rounds: int) -> ModuleOp:
-    """A new module, with that many rounds of LLVM's optimiser behind it and libdevice linked in."""
+def optimize(module: ModuleOp, options: Options, rounds: int, *, link_libdevice: bool = True) -> ModuleOp:
+    """A new module, with that many rounds of LLVM's optimiser behind it."""
     remaining = range(rounds_of(module), rounds)
     if not remaining:
         return module
@@ -61,7 +61,8 @@ def optimize(module: ModuleOp, options: Options, rounds: int) -> ModuleOp:
     # Only by their lines can errors and remarks find the ops that come back.
     output = _print(module, replace(options, backend="llvm", line_info=True))
     try:
-        text = worker.run(nvptx.optimize, output.text, options, _libdevice(output), remaining)
+        libdevice = _libdevice(output) if link_libdevice else None
+        text = worker.run(nvptx.optimize, output.text, options, libdevice, remaining)
         optimized = read_llvm_ir(text, rounds, output.line_table.paths)
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None

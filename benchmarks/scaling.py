@@ -2,17 +2,21 @@
 
 Each measurement is a fresh process, which first compiles a tiny input so that imports are not counted.
 Time is CPU time, rustc's included. Memory is the growth of the Python process's peak.
+On the way to a cubin, time includes LLVM and ptxas, and memory includes LLVM and the growth of the largest tool.
 """
 
 import argparse
+import operator
 import os
 import resource
 import subprocess
 import sys
 import time
 from contextlib import redirect_stderr
+from functools import partial
 
 from xmir import loading, pipeline
+from xmir.backends import worker
 from xmir.importer import RustSource
 from xmir.options import Options
 from xmir.stages import Compilation
@@ -76,34 +80,59 @@ def rust_blocks(count: int) -> RustSource:
     return rust_kernel("", [f"if x & {i + 1} == 0 {{ x = x * 3 + {i}; }}" for i in range(count // 2)])
 
 
-CASES = {
-    "ops in one function: parse, verify, lower": (one_function, 10_000, ()),
-    "ops in many functions: parse, verify, lower": (many_functions, 10_000, ()),
-    "ops in one function: with every pass": (one_function, 10_000, PASSES),
-    "ops in one function: with every analysis": (one_function, 10_000, ANALYSES),
-    "Rust functions: import, verify, lower": (rust_functions, 200, ()),
-    "Rust blocks in one function: import, verify, lower": (rust_blocks, 400, ()),
-}
+def slice_kernel(body: str) -> RustSource:
+    header = '#![recursion_limit = "1024"]\n#[cuda_device::kernel]\npub fn k(i: usize, o: &mut [u64])'
+    return RustSource(f"{header} {{ {body} }}")
 
 
-def lower(source: loading.Source, passes: tuple[str, ...]) -> None:
+def indexed_statements(count: int) -> RustSource:
+    return slice_kernel("".join(f"o[(i + {j}) % o.len()] += {j};\n" for j in range(count)))
+
+
+def chained_adapters(count: int) -> RustSource:
+    adapters = (
+        [f".map(|x| x ^ {j})", f".filter(|x| x % {j + 2} != 1)", f".skip({j % 2})"][j % 3]
+        for j in range(count)
+    )
+    return slice_kernel(f"o[0] = (0..i as u64){''.join(adapters)}.sum();")
+
+
+def lower(source: loading.Source, passes: tuple[str, ...] = ()) -> None:
     module = loading.load(source, Options()).module
     with open(os.devnull, "w") as nowhere, redirect_stderr(nowhere):
         pipeline.run(module, [*passes, "lower-to-llvm"], Compilation())
 
 
-def usage() -> tuple[float, float]:
+def to_cubin(source: loading.Source) -> None:
+    pipeline.for_cuda(loading.load(source, Options()).module, Options())
+
+
+CASES = {
+    "ops in one function: parse, verify, lower": (one_function, 10_000, lower),
+    "ops in many functions: parse, verify, lower": (many_functions, 10_000, lower),
+    "ops in one function: with every pass": (one_function, 10_000, partial(lower, passes=PASSES)),
+    "ops in one function: with every analysis": (one_function, 10_000, partial(lower, passes=ANALYSES)),
+    "Rust functions: import, verify, lower": (rust_functions, 200, lower),
+    "Rust blocks in one function: import, verify, lower": (rust_blocks, 400, lower),
+    "Rust statements with a remainder in an index: to a cubin": (indexed_statements, 100, to_cubin),
+    "Rust iterator adapters in one chain: to a cubin": (chained_adapters, 3, to_cubin),
+}
+
+
+def usage(with_tools: bool) -> tuple[float, float]:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return time.process_time() + children.ru_utime + children.ru_stime, peak
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + (children.ru_maxrss if with_tools else 0)
+    return time.process_time() + children.ru_utime + children.ru_stime, peak / 1024
 
 
 def measure(case: str, size: int) -> None:
-    generate, full_size, passes = CASES[case]
-    lower(generate(full_size // 200), passes)
-    before = usage()
-    lower(generate(size), passes)
-    print(*(end - start for start, end in zip(before, usage(), strict=True)))
+    generate, full_size, compile_ = CASES[case]
+    # LLVM runs in this process, where its time and memory are counted.
+    worker.run, worker.warm_up = operator.call, lambda: None
+    compile_(generate(full_size // 200))
+    before = usage(compile_ is to_cubin)
+    compile_(generate(size))
+    print(*(end - start for start, end in zip(before, usage(compile_ is to_cubin), strict=True)))
 
 
 def in_new_process(case: str, size: int) -> list[float]:

@@ -15,6 +15,10 @@ MAX_NESTING = 256
 MAX_ALIAS_CHARACTERS = 1 << 20
 """How much the aliases in one type or attribute may expand to."""
 MAX_NUMBER_CHARACTERS = 1000
+MAX_UNROLLED_COPIES = 4096
+"""Of one loop's body, by its own hint and those of the loops around it."""
+MAX_UNROLLED_OPS = 1 << 18
+"""In all those copies in one function."""
 
 COLLECTOR_THRESHOLD = 200_000
 # Parsing, hashing and printing each recurse some ten frames per level of nesting.

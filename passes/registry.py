@@ -25,7 +25,9 @@ def _loader(module: str, name: str) -> Callable[[], Any]:
 PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "canonicalize": _loader("mir.canonicalize", "CanonicalizePass"),
     "cse": _loader("mir.cse", "CsePass"),
+    "drop-unroll-hints": _loader("llvm.unroll_limit", "DropUnrollHintsPass"),
     "host-return-floats-as-bits": _loader("host.return_floats_as_bits", "ReturnFloatsAsBitsPass"),
+    "inline-deep-calls": _loader("llvm.inline_deep_calls", "InlineDeepCallsPass"),
     "legalize-for-libnvvm": _loader("llvm.legalize_for_libnvvm", "LegalizeForLibnvvmPass"),
     "legalize-for-nvptx": _loader("llvm.legalize_for_nvptx", "LegalizeForNvptxPass"),
     "legalize-global-cycles": _loader("llvm.legalize_global_cycles", "LegalizeGlobalCyclesPass"),
@@ -46,6 +48,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "print-uniformity": _loader("print_analyses", "PrintUniformityPass"),
     "repair-sign-shifts": _loader("llvm.repair_sign_shifts", "RepairSignShiftsPass"),
     "sink-below-checks": _loader("llvm.sink_below_checks", "SinkBelowChecksPass"),
+    "split-huge-functions": _loader("llvm.split_huge_functions", "SplitHugeFunctionsPass"),
     "symbol-dce": _loader("mir.symbol_dce", "SymbolDcePass"),
 }
 

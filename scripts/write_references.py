@@ -131,6 +131,11 @@ def pass_reference() -> str:
     roads = [
         ("Stages", "Compiling runs these, in this order.", pipeline.STAGES),
         (
+            "Guards",
+            "From `-O1`, these keep the time that optimising GPU code takes in proportion to the input.",
+            pipeline.GUARDS,
+        ),
+        (
             "Legalizers",
             "For GPU code these follow, in this order. Each back end takes one of the last two.",
             pipeline.LEGALIZERS,
@@ -138,7 +143,7 @@ def pass_reference() -> str:
         (
             "LLVM's optimiser",
             "The `llvm` back end goes on with these, each from the `llvm` dialect to the same. "
-            "Below `-O2`, only `--llvm-optimize` and the repairs run.",
+            "Below `-O2`, `--sink-below-checks` does not run.",
             [stages.SIMPLIFY.name, *pipeline.LOOP_PASSES, stages.OPTIMIZE.name, *pipeline.LATE_PASSES],
         ),
         (

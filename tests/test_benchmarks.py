@@ -33,7 +33,7 @@ def test_each_contract_changes_the_code(tmp_path):
     ("name", "ratio", "count"),
     [
         ("startup", r"ratio +\d", 1),
-        ("scaling", r"time .*\dx", 5),
+        ("scaling", r"time .*\dx", 8),
         ("compile_time", r"\dx\n", 2),
         ("interrupts", r"\d s\n", 9),
         ("checker", r"\dx", 7),

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...dialects.limits import MAX_UNROLLED_COPIES
+
 SETTINGS = (
     # As nvcc does: an array stays in registers only if every loop over it is unrolled.
     "-unroll-threshold=1200",
+    # For a count that shows only in the second round, after `check-unrolling` has looked.
+    f"-pragma-unroll-full-max-iterations={MAX_UNROLLED_COPIES + 1}",
 )
 
 

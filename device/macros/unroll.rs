@@ -21,8 +21,9 @@ pub fn mark_loops(group: &Group) -> Result<Group> {
                         quote_at(span, "::cuda_device::launch::unroll_factor($0)", &[attribute.arguments])
                     }
                 };
+                let at_loop = tokens[index].span();
                 let hint =
-                    quote_at(span, "::cuda_device::__intrinsics::unroll_hint(const { $0 });", &[factor]);
+                    quote_at(at_loop, "::cuda_device::__intrinsics::unroll_hint(const { $0 });", &[factor]);
                 tokens[index + offset] = prepended(&body, hint).into();
                 continue;
             }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from xdsl.dialects.builtin import LocationAttr
 from xdsl.ir import Block, SSAValue
 
 from ...dialects import mir
@@ -31,7 +32,8 @@ class BodyTranslator:
         self._blocks: dict[BlockId, Block] = {}
         self._continued: dict[BlockId, Block] = {}
         """The blocks that carry on in their only predecessor."""
-        self._unrolled: dict[tuple[BlockId, BlockId], int] = {}
+        self._unrolled: dict[tuple[BlockId, BlockId], tuple[int, LocationAttr]] = {}
+        """For a back edge, its loop's hint and where that loop is."""
         self._current: BlockId = 0
 
     def translate(self, parameters: Sequence[SSAValue | None]) -> None:
@@ -145,7 +147,8 @@ class BodyTranslator:
             case ("call", span, call):
                 calls.call(frame, call, span)
                 if frame.unroll is not None:
-                    self._unrolled |= dict.fromkeys(self._flow.back_edges_around(self._current), frame.unroll)
+                    edges = self._flow.back_edges_around(self._current)
+                    self._unrolled |= dict.fromkeys(edges, (frame.unroll, emit.location))
                     frame.unroll = None
                 return False
             case ("drop", _, place, glue, _):
@@ -192,8 +195,13 @@ class BodyTranslator:
         elif len(self._flow.predecessors[targets[0]]) == 1:
             self._continued[targets[0]] = emit.block
         else:
-            unroll = self._unrolled.get((self._current, targets[0]))
-            emit.br(self._block(targets[0]), self._arguments(targets[0]), unroll=unroll)
+            self._jump(targets[0], mir.Edge(self._block(targets[0]), self._arguments(targets[0])))
+
+    def _jump(self, target: BlockId, edge: mir.Edge) -> None:
+        emit, location = self._emit, self._emit.location
+        unroll, emit.location = self._unrolled.get((self._current, target), (None, location))
+        emit.br(*edge, unroll=unroll)
+        emit.location = location
 
     def _edge(self, target: BlockId) -> mir.Edge:
         emit, edge = self._emit, mir.Edge(self._block(target), self._arguments(target))
@@ -202,7 +210,7 @@ class BodyTranslator:
         # Only `mir.br` carries the hint.
         source, latch = emit.block, emit.new_block()
         emit.block = latch
-        emit.br(*edge, unroll=self._unrolled[self._current, target])
+        self._jump(target, edge)
         emit.block = source
         return mir.Edge(latch)
 

@@ -12,18 +12,18 @@ from typing import NamedTuple, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation
 from xdsl.passes import ModulePass
 
+from ...analysis.derivation import Roots
 from ...dialects.effects import effects_of
 from ...dialects.llvm.calls import CallOp
-from ...dialects.llvm.casts import AddrSpaceCastOp
 from ...dialects.llvm.control_flow import CondBrOp, UnreachableOp
 from ...dialects.llvm.intrinsics import TrapOp
-from ...dialects.llvm.memory import GEPOp, StoreOp
+from ...dialects.llvm.memory import StoreOp
 from ...dialects.llvm.rewriting import defined_functions, is_constant
 from ...dialects.llvm.symbols import FAILS_LAUNCH, FuncOp, passed_through
-from ...dialects.llvm.types import SHARED, address_space_of
+from ...dialects.llvm.types import SHARED, PointerType
 from .read_back import functions_to_improve
 
 _MOST_CHECKS_CROSSED = 8
@@ -58,11 +58,12 @@ class SinkBelowChecksPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         reporters = {f.symbol for f in defined_functions(op) if (FAILS_LAUNCH, None) in passed_through(f)}
+        roots = Roots()
         for function in functions_to_improve(op, self.name):
             checks = _checks_in(function, reporters)
             later = {check.passed for check in checks.values()}
             for first in (block for block in checks if block not in later):
-                _sink_along(first, checks)
+                _sink_along(first, checks, roots)
 
 
 def _checks_in(function: FuncOp, reporters: set[str]) -> dict[Block, _Check]:
@@ -89,17 +90,17 @@ def _only_fails(block: Block, reporters: set[str]) -> bool:
     return False
 
 
-def _sink_along(block: Block, checks: dict[Block, _Check]) -> None:
+def _sink_along(block: Block, checks: dict[Block, _Check], roots: Roots) -> None:
     crossed = 0
     while check := checks.get(block):
-        moving = _movable(block, check.failed) if crossed < _MOST_CHECKS_CROSSED else []
+        moving = _movable(block, check.failed, roots) if crossed < _MOST_CHECKS_CROSSED else []
         for op in moving:
             check.passed.insert_op_before(block.detach_op(op), cast(Operation, check.passed.first_op))
         crossed = crossed + 1 if moving else 0
         block = check.passed
 
 
-def _movable(block: Block, failed: Block) -> list[Operation]:
+def _movable(block: Block, failed: Block, roots: Roots) -> list[Operation]:
     """The ops that can go below the check at the block's end, last first. None is worth moving without a load."""
     branch, *others = reversed(block.ops)
     needed = {operand for op in (branch, *failed.ops) for operand in op.operands}
@@ -110,7 +111,7 @@ def _movable(block: Block, failed: Block) -> list[Operation]:
         if is_constant(op):
             continue
         kind = _kind_of(op)
-        if kind is _Kind.STORE and not (isinstance(op, StoreOp) and _is_shared(op.address)):
+        if kind is _Kind.STORE and not _stores_to_shared(op, roots):
             kind = _Kind.FIXED
         if kind not in blocked and needed.isdisjoint(op.results):
             moving.append(op)
@@ -135,7 +136,6 @@ def _kind_of(op: Operation) -> _Kind:
     return _Kind.HINT if effects.hint else _Kind.COMPUTATION
 
 
-def _is_shared(address: SSAValue) -> bool:
-    while isinstance(address.owner, GEPOp | AddrSpaceCastOp) and address_space_of(address.type) != SHARED:
-        address = address.owner.operands[0]
-    return address_space_of(address.type) == SHARED
+def _stores_to_shared(op: Operation, roots: Roots) -> bool:
+    found = roots.of(op.address) if isinstance(op, StoreOp) else None
+    return {root.type for root in found or ()} == {PointerType(SHARED)}
