@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Self, cast
 
 from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, FloatAttr, IntegerAttr, StringAttr, i8
@@ -12,6 +13,7 @@ from xdsl.irdl import irdl_op_definition, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
 
 from ..effects import PURE, Declares
 from .floats import bits_of, float_attr
@@ -66,8 +68,15 @@ def print_literal(printer: Printer, value: Attribute) -> None:
     number = cast(FloatAttr, value)
     if type(value) is FloatAttr and is_float(number.type) and math.isnan(number.value.data):
         write(printer, f"0x{bits_of(number):X} : ", number.type)
+    elif isa(value, DenseIntOrFPElementsAttr) and not all(map(math.isfinite, _floats_in(value))):
+        # xDSL would write such an element's bits, and read them back as a number.
+        write(printer, f'dense<"0x{value.data.data.hex().upper()}"> : ', value.type)
     else:
         write(printer, value)
+
+
+def _floats_in(dense: DenseIntOrFPElementsAttr) -> Iterable[float]:
+    return cast(Iterable[float], dense.iter_values()) if is_float(dense.get_element_type()) else ()
 
 
 @irdl_op_definition

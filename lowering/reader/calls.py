@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr, SymbolRefAttr
@@ -30,7 +30,7 @@ from .instructions import Rule, flags, make
 from .scope import FunctionScope
 from .tokens import Line, Unreadable, symbol_of, text_of
 
-CONVENTIONS = {"fastcc": "fastcc", "ptx_kernel": "ptx_kernelcc", "ptx_device": "ptx_devicecc"}
+FAST = CallingConventionAttr("fastcc")
 _NAMED = {"convergent": "convergent", "nounwind": "no_unwind", "willreturn": "will_return"}
 _ASM_OPTIONS = {
     "sideeffect": ("has_side_effects", UNIT),
@@ -59,10 +59,12 @@ class _Call(NamedTuple):
         return properties
 
 
-def _call(scope: FunctionScope, line: Line, tail: str | None) -> Operation:
+def _call(scope: FunctionScope, line: Line, tail: str | None = None) -> Operation:
+    if tail:
+        line.expect("call")
     types = scope.module.types
     fast_math = flags(line)
-    convention = line.one_of(CONVENTIONS)
+    is_fast = line.accept("fastcc")
     result_facts = parameter_facts(line, types)
     call = _Call([], [], types.read_result(line), result_facts, fast_math)
     if line.peek().startswith("@llvm."):
@@ -82,8 +84,8 @@ def _call(scope: FunctionScope, line: Line, tail: str | None) -> Operation:
     else:
         pointer.append(scope.value(line, ptr))
     _arguments(scope, line, call)
-    if convention:
-        properties["CConv"] = CallingConventionAttr(CONVENTIONS[convention])
+    if is_fast:
+        properties["CConv"] = FAST
     if tail:
         properties["TailCallKind"] = TailCallKindAttr(tail)
     operands = [*pointer, *call.arguments]
@@ -210,13 +212,4 @@ def _nvvm_ops() -> dict[str, tuple[type[Operation], dict[str, Attribute]]]:
     return {f"llvm.nvvm.{name}": entry for name, entry in table.items()}
 
 
-def _rule(tail: str | None) -> Callable[[FunctionScope, Line], Operation]:
-    def read(scope: FunctionScope, line: Line) -> Operation:
-        if tail:
-            line.expect("call")
-        return _call(scope, line, tail)
-
-    return read
-
-
-RULES: dict[str, Rule] = {"call": _rule(None), "tail": _rule("tail"), "notail": _rule("notail")}
+RULES: dict[str, Rule] = {"call": _call, **{word: partial(_call, tail=word) for word in ("tail", "notail")}}

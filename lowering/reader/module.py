@@ -11,7 +11,6 @@ from xdsl.ir import Attribute, Block, Region
 from ...dialects.llvm.attributes import (
     UNNAMED_ADDRESS,
     VISIBILITIES,
-    CallingConventionAttr,
     LinkageAttr,
     array_attr,
     integer_attr,
@@ -26,7 +25,7 @@ from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import FunctionType
 from .attributes import FunctionAttributes, as_properties, parameter_facts
 from .body import BodyReader
-from .calls import CONVENTIONS
+from .calls import FAST
 from .constants import Constants
 from .scope import ModuleScope
 from .tokens import END, Line, Unreadable, symbol_of
@@ -126,10 +125,10 @@ def _function(scope: ModuleScope, lines: Sequence[str]) -> FuncOp:
     is_definition = line.take() == "define"
     properties = _linkage(line)
     attributes: _Properties = {}
-    if (convention := line.one_of(CONVENTIONS)) == "ptx_kernel":
+    if line.accept("ptx_kernel"):
         attributes[KERNEL] = UNIT
-    elif convention:
-        properties["CConv"] = CallingConventionAttr(CONVENTIONS[convention])
+    elif line.accept("fastcc"):
+        properties["CConv"] = FAST
     store_facts(properties, "res_attrs", [parameter_facts(line, scope.types)])
     result = scope.types.read_result(line)
     properties["sym_name"] = StringAttr(symbol_of(line.take()))

@@ -17,7 +17,7 @@ from ...dialects.llvm.types import GENERIC, address_space_of, is_float, scalar_o
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.registers import SpecialRegisterOp
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
-from .keywords import function_attributes
+from .keywords import calling_convention, function_attributes
 from .overloads import full_name
 from .spelling import Unprintable, global_name, quote, range_attribute
 from .writer import Writer
@@ -36,6 +36,8 @@ def _opening(write: Writer, op: Operation) -> str:
     """From `call` up to the result's type."""
     result = _result(op)
     flags = write.fast_math(op) if result is not None and is_float(scalar_of(result)) else ""
+    if isinstance(op, calls.CallOp):
+        flags += calling_convention(op.convention, write.flavor)
     return f"call{flags}{write.out.spell.facts(facts_at(op, 'res_attrs', 0))}"
 
 

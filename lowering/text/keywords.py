@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation
 
-from ...dialects.llvm.attributes import MEMORY_KINDS, MemoryEffectsAttr
+from ...dialects.llvm.attributes import MEMORY_KINDS, CallingConventionAttr, MemoryEffectsAttr
 from ...dialects.llvm.definitions import FUNCTION_KEYWORDS, OTHER_FUNCTION_KEYWORDS
 from ...dialects.llvm.symbols import passed_through
 from .flavor import Flavor
@@ -14,6 +14,12 @@ from .spelling import quote
 
 _KEYWORDS = {*FUNCTION_KEYWORDS, *OTHER_FUNCTION_KEYWORDS}
 _KNOWN_TO_LIBNVVM = {*FUNCTION_KEYWORDS, "cold", "noreturn", "norecurse"} - {"willreturn"}
+
+
+def calling_convention(convention: CallingConventionAttr | None, flavor: Flavor) -> str:
+    """After a space. LLVM chooses one itself, for a function and all its calls, some of which may still be text."""
+    is_fast = convention is not None and convention.data == "fastcc"
+    return " fastcc" if is_fast and flavor.read_back else ""
 
 
 def function_attributes(op: Operation, flavor: Flavor, implied: Sequence[str] = ()) -> list[str]:

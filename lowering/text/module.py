@@ -19,7 +19,7 @@ from ...dialects.locations import error_at
 from ...dialects.ptx_names import PTX_IDENTIFIER
 from .body import BodyPrinter
 from .flavor import Flavor
-from .keywords import function_attributes
+from .keywords import calling_convention, function_attributes
 from .output import Output, refuse_unknown_attributes
 from .spelling import Unprintable, address_space, quote
 
@@ -137,9 +137,13 @@ class ModulePrinter:
             "declare" if op.is_declaration else "define",
             "" if op.linkage == "external" else op.linkage,
             "ptx_kernel" if op.is_kernel and flavor.gpu and not flavor.libnvvm else "",
+            calling_convention(op.convention, flavor).strip(),
             out.spell.facts(facts_at(op, "res_attrs", 0)).strip(),
             out.spell.type(signature.result),
             f"{out.name(op.symbol)}({', '.join(parameters + ['...'] * signature.variadic)})",
+            UNNAMED_ADDRESS.decode(op.unnamed_addr)
+            if flavor.read_back and integer_of(op.unnamed_addr)
+            else "",
             *self._keywords(op),
         ]
         if op.is_kernel and flavor.gpu:

@@ -17,7 +17,6 @@ from ...dialects.llvm.rewriting import defined_functions, ops_in
 from ...dialects.llvm.symbols import FuncOp, passed_through
 from ...dialects.llvm.syntax import UNIT
 
-
 _SMALL = 64
 """The ops of a function that is worth inlining however often it is called."""
 
