@@ -238,7 +238,7 @@ class ConstantRangeAttr(Data[tuple[int, int, int]]):
         with parser.in_angle_brackets():
             if not isinstance(type_ := parser.parse_type(), IntegerType):
                 parser.raise_error(f"expected an integer type, got {type_}")
-            bits = type_.width.data
+            bits = type_.bitwidth
             parser.parse_punctuation(",")
             low = parser.parse_integer(allow_boolean=False)
             parser.parse_punctuation(",")

@@ -17,8 +17,18 @@ from .types import bit_width, is_integer, is_pointer, is_value_type, scalar_of
 Facts: TypeAlias = Mapping[str, Attribute]
 FactLists: TypeAlias = ArrayAttr[DictionaryAttr]
 
-_POINTER_FLAGS = ("noalias", "nonnull", "readonly", "writeonly", "readnone", "nocapture", "nofree")
-_POINTER_FLAGS += ("writable", "dead_on_unwind", "dead_on_return")
+_POINTER_FLAGS = (
+    "noalias",
+    "nonnull",
+    "readonly",
+    "writeonly",
+    "readnone",
+    "nocapture",
+    "nofree",
+    "writable",
+    "dead_on_unwind",
+    "dead_on_return",
+)
 _INTEGER_FLAGS = ("zeroext", "signext")
 FLAG_FACTS = (*_POINTER_FLAGS, *_INTEGER_FLAGS, "noundef", "returned")
 SIZE_FACTS = ("dereferenceable", "dereferenceable_or_null")

@@ -32,7 +32,7 @@ from .tokens import Line, Unreadable, symbol_of, text_of
 
 FAST = CallingConventionAttr("fastcc")
 _NAMED = {"convergent": "convergent", "nounwind": "no_unwind", "willreturn": "will_return"}
-_ASM_OPTIONS = {
+_ASM_OPTIONS: dict[str, tuple[str, Attribute]] = {
     "sideeffect": ("has_side_effects", UNIT),
     "alignstack": ("is_align_stack", UNIT),
     "inteldialect": ("asm_dialect", calls.ASM_DIALECTS.encode("intel")),

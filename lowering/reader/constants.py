@@ -21,7 +21,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.llvm import aggregates, constants
-from ...dialects.llvm.attributes import array_attr, integer_attr
+from ...dialects.llvm.attributes import array_attr, integer_attr, integer_of
 from ...dialects.llvm.builder import BINARY_OPS, CAST_OPS, flag_properties
 from ...dialects.llvm.floats import bits_of, float_attr
 from ...dialects.llvm.memory import DYNAMIC_INDEX, GEP_FLAGS, GEPOp
@@ -183,8 +183,8 @@ def _bytes_of(value: SSAValue) -> bytes | None:
     op, width = value.owner, bit_width(value.type)
     if not isinstance(op, constants.ConstantOp) or width not in (8, 16, 32, 64):
         return None
-    if isinstance(op.value, IntegerAttr):
-        return (cast(IntegerAttr, op.value).value.data % (1 << width)).to_bytes(width // 8, "little")
-    if isinstance(op.value, FloatAttr):
+    if is_integer(value.type):
+        return (integer_of(op.value) % (1 << width)).to_bytes(width // 8, "little")
+    if is_float(value.type):
         return bits_of(cast(FloatAttr, op.value)).to_bytes(width // 8, "little")
     return None

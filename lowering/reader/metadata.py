@@ -12,7 +12,7 @@ from xdsl.ir import Attribute, Operation
 
 from ...dialects.llvm.attributes import LoopAnnotationAttr, Unroll, array_attr, integer_attr, integer_of
 from ...dialects.llvm.control_flow import Branch
-from ...dialects.llvm.memory import NOALIAS_ADDRSPACE
+from ...dialects.llvm.memory import NOALIAS_ADDRSPACE, LoadOp, StoreOp
 from ...dialects.llvm.metadata import KINDS, LOOP_OPTIONS, attach
 from ...dialects.llvm.syntax import UNIT
 from ...dialects.locations import location_at
@@ -52,7 +52,7 @@ class MetadataReader:
     def _attach(self, op: Operation, kind: str, name: str) -> None:
         if kind in _ONLY_FOR_MESSAGES:
             return
-        if kind in _UNIT_PROPERTIES and _UNIT_PROPERTIES[kind] in op.get_irdl_definition().properties:
+        if kind in _UNIT_PROPERTIES and isinstance(op, LoadOp | StoreOp):
             op.properties[_UNIT_PROPERTIES[kind]] = UNIT
         elif kind == "prof" and isinstance(op, Branch):
             weights = (integer_of(item) for item in self._items(name) if not isinstance(item, StringAttr))
