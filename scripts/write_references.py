@@ -42,7 +42,7 @@ def describe(effects: Effects | Callable[..., Effects]) -> str:
     for verb, places in (
         ("reads", effects.reads),
         ("writes", effects.writes),
-        ("writes through the tensor map at", effects.writes_behind),
+        ("writes a mapped array", effects.writes_behind),
     ):
         if places is ANYWHERE:
             words.append(f"{verb} anywhere")
