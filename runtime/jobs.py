@@ -206,12 +206,13 @@ def _is_news(error: BaseException, starter: str) -> bool:
 class _State:
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._pending: dict[Job, None] = {}
+        self.jobs: dict[Job, None] = {}
+        """Those that are not settled, oldest first. Only the count of their bytes needs the lock."""
         self._pending_bytes = 0
-        self._orphans: collections.deque[Job] = collections.deque()
+        self.orphans: collections.deque[Job] = collections.deque()
         self._reaping = threading.Lock()
         self._wake: queue.SimpleQueue[None] = queue.SimpleQueue()
-        self._has_reaper = False
+        self.has_reaper = False
         self._reaper_idle = True
         self._errors: list[BaseException] = []
         self._errors_not_shown = 0
@@ -224,37 +225,31 @@ class _State:
 
     def add(self, job: Job) -> None:
         self.was_interrupted = False
-        if not job.host_bytes:
-            self._pending[job] = None
-            return
         with self._lock:
-            if job not in self._pending:
-                self._pending[job] = None
+            if job not in self.jobs:
+                self.jobs[job] = None
                 self._pending_bytes += job.host_bytes
 
     def remove(self, job: Job) -> None:
         if not job.host_bytes:
-            self._pending.pop(job, None)
+            self.jobs.pop(job, None)
             return
         with self._lock:
-            if job in self._pending:
-                del self._pending[job]
+            if job in self.jobs:
+                del self.jobs[job]
                 self._pending_bytes -= job.host_bytes
 
     def pending(self) -> list[Job]:
-        return list(self._pending)
+        return list(self.jobs)
 
     def _is_full(self, size: int) -> bool:
-        count = len(self._pending)
+        count = len(self.jobs)
         return count >= MAX_PENDING or (
             count >= MIN_PENDING and self._pending_bytes + size > MAX_PENDING_BYTES
         )
 
-    def has_room(self) -> bool:
-        return self._has_reaper and len(self._pending) < MAX_PENDING and len(self._orphans) <= MAX_PENDING
-
     def make_room(self, size: int) -> None:
-        if not self._has_reaper:
+        if not self.has_reaper:
             self.start_reaper()
         # Pending jobs may be waiting for our own threads, so those never wait for room.
         if self.this_thread.is_ours:
@@ -263,21 +258,21 @@ class _State:
             jobs = self.pending()
             if not sum(job.settle(wait=False) for job in jobs) and jobs:
                 jobs[0].settle()
-        if len(self._orphans) > MAX_PENDING:
-            self.reap(len(self._orphans) - MAX_PENDING)
+        if len(self.orphans) > MAX_PENDING:
+            self.reap(len(self.orphans) - MAX_PENDING)
 
     def start_reaper(self) -> None:
         with self._lock:
-            if not self._has_reaper:
+            if not self.has_reaper:
                 # Without it, `synchronize` and the exit conclude the orphans.
                 with contextlib.suppress(NoThread):
                     _reaper.submit(self._reap_forever)
-                self._has_reaper = True
+                self.has_reaper = True
                 exiting.at_exit_of_worker(_finish_at_exit)
 
     def adopt(self, job: Job) -> None:
         """This runs in finalizers, which can interrupt any code, so it takes no lock."""
-        self._orphans.append(job)
+        self.orphans.append(job)
         if self._reaper_idle:
             self._reaper_idle = False
             self._wake.put(None)
@@ -288,21 +283,21 @@ class _State:
             # Waking for each launch would take the interpreter from the thread that launches.
             time.sleep(_ORPHAN_BATCH_SECONDS)
             self._reaper_idle = True
-            self.reap(len(self._orphans))
+            self.reap(len(self.orphans))
 
     def reap(self, count: int) -> None:
         for _ in range(count):
             if not self._reaping.acquire(False):
                 waiting.acquire(self._reaping)
             try:
-                if not self._orphans:
+                if not self.orphans:
                     return
-                job = self._orphans[0]
+                job = self.orphans[0]
                 _as_ours(job.conclude)
                 if job.error and _is_news(job.error, job.starter):
                     self.report(job.error)
                 # Only now does it leave the queue, so that `synchronize` cannot overlook it.
-                self._orphans.popleft()
+                self.orphans.popleft()
             finally:
                 self._reaping.release()
             if isinstance(job.error, KeyboardInterrupt) and self.this_thread.kind == "main":
@@ -321,7 +316,7 @@ class _State:
             raise LaunchError("background work, or an epilogue with no handle, cannot wait for every launch")
         for job in self.pending():
             job.settle()
-        self.reap(len(self._orphans))
+        self.reap(len(self.orphans))
 
     def wait_at_exit(self) -> None:
         """An epilogue may launch again. A daemon thread may do so for ever, and is not waited for."""
@@ -329,7 +324,7 @@ class _State:
             for job in self.pending():
                 waiting.wait(job.has_ended, exiting=True)
             self.wait_for_jobs()
-            if all(job.starter == "daemon" for job in [*self.pending(), *self._orphans.copy()]):
+            if all(job.starter == "daemon" for job in [*self.pending(), *self.orphans.copy()]):
                 return
 
     def take_error(self) -> BaseException | None:
@@ -354,13 +349,14 @@ def adopt(job: Job) -> None:
 
 def has_room() -> bool:
     """Whether a launch that copies nothing can start without `Job.start`."""
-    return _state.has_room()
+    return _state.has_reaper and len(_state.jobs) < MAX_PENDING and len(_state.orphans) <= MAX_PENDING
 
 
 def follow(work: Work, belongings: object) -> Job:
     """For a launch that is already going, and has no epilogue, background work or arrays on the host."""
     job = Job(belongings, work)
-    _state.add(job)
+    _state.jobs[job] = None
+    _state.was_interrupted = False
     return job
 
 
