@@ -135,7 +135,9 @@ def _print(module: ModuleOp, options: Options) -> Output:
 
 
 def _libdevice(output: Output) -> Path | None:
-    used = any(name.startswith("__nv_") and op.is_declaration for name, op in output.symbols.items())
+    used = any(
+        name.startswith(nvptx.LIBDEVICE_PREFIX) and op.is_declaration for name, op in output.symbols.items()
+    )
     return LIBDEVICE.path() if used else None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from ..rejection import Rejected
 from . import optimizer
 from .targets import LLVM_DATA_LAYOUT, TRIPLE, llvm_arch, ptx_version
 
+LIBDEVICE_PREFIX = "__nv_"
 _SETTINGS = (
     "-nvptx-short-ptr",
     # NVPTX has no runtime library to call for these.
@@ -44,15 +45,27 @@ def _parse(text: str, context: Any) -> Any:
     return module
 
 
-def _link_libdevice(module: Any, path: Path, context: Any) -> None:
-    library = _llvm().parse_bitcode(path.read_bytes(), context)
-    library.triple, library.data_layout = TRIPLE, LLVM_DATA_LAYOUT
+@lru_cache(maxsize=16)
+def _part_of(library: bytes, names: tuple[str, ...]) -> bytes:
+    """Bitcode with these functions and all that they use. Reading the whole of libdevice takes some 40 ms."""
+    context = _llvm().create_context()
+    whole = _llvm().parse_bitcode(library, context)
+    part = _parse("".join(f'declare void @"{name}"()\n' for name in names), context)
+    for module in (whole, part):
+        module.triple, module.data_layout = TRIPLE, LLVM_DATA_LAYOUT
     # The linker copies functions of this linkage only if they are used.
-    for function in library.functions:
+    for function in whole.functions:
         if not function.is_declaration:
             function.linkage = "linkonce_odr"
+    part.link_in(whole)
+    return part.as_bitcode()
+
+
+def _link_libdevice(module: Any, path: Path, context: Any) -> None:
     own = {function.name for function in module.functions if not function.is_declaration}
-    module.link_in(library)
+    wanted = (function.name for function in module.functions if function.name.startswith(LIBDEVICE_PREFIX))
+    part = _part_of(path.read_bytes(), tuple(name for name in wanted if name not in own))
+    module.link_in(_llvm().parse_bitcode(part, context))
     for function in module.functions:
         if not function.is_declaration and function.name not in own:
             function.linkage = "internal"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from xdsl.dialects.builtin import StringAttr, VectorType, i1, i32
+from xdsl.dialects.builtin import StringAttr, UnknownLoc, VectorType, i1, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.llvm import aggregates, atomics, comparisons, memory
@@ -27,6 +27,7 @@ from .tokens import Line, text_of
 
 Rule: TypeAlias = Callable[[FunctionScope, Line], Operation]
 _Properties: TypeAlias = dict[str, Attribute]
+_NOWHERE = UnknownLoc()
 _FLAGS = frozenset(("nsw", "nuw", "exact", "disjoint", "nneg", "samesign", *FastMathAttr.FLAGS))
 
 
@@ -37,7 +38,10 @@ def make(
     properties: Mapping[str, Attribute],
 ) -> Operation:
     return kind.create(
-        operands=operands, result_types=() if result is None else (result,), properties=properties
+        operands=operands,
+        result_types=() if result is None else (result,),
+        properties=properties,
+        location=_NOWHERE,
     )
 
 

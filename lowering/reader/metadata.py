@@ -22,7 +22,8 @@ from .tokens import END, Line, Unreadable, text_of
 from .types import Types
 
 _UNIT_PROPERTIES = {"invariant.load": "invariant", "nontemporal": "nontemporal"}
-_ONLY_FOR_MESSAGES = ("srcloc", "annotation")
+_UNUSED = ("srcloc", "annotation", "callees")
+"""Neither the optimiser nor NVPTX does anything by these."""
 _UNROLLING = {
     StringAttr("llvm.loop.unroll.disable"): Unroll(disable=True),
     StringAttr("llvm.loop.unroll.enable"): Unroll(),
@@ -50,7 +51,7 @@ class MetadataReader:
         line.expect(END)
 
     def _attach(self, op: Operation, kind: str, name: str) -> None:
-        if kind in _ONLY_FOR_MESSAGES:
+        if kind in _UNUSED:
             return
         if kind in _UNIT_PROPERTIES and isinstance(op, LoadOp | StoreOp):
             op.properties[_UNIT_PROPERTIES[kind]] = UNIT

@@ -83,6 +83,11 @@ def test_the_trip_leaves_the_ptx_as_it_was(path, level):
     assert after_the_trip == direct
 
 
+def test_the_targets_that_llvm_lists_for_an_indirect_call_are_no_obstacle():
+    text = "define void @f(ptr %p) {\n call void %p(ptr %p), !callees !{ptr @f}\n ret void\n}"
+    assert reasons(read(text)) == []
+
+
 @pytest.mark.parametrize("line_info", [True, False])
 def test_ops_come_back_at_their_lines_in_a_file_that_ptx_cannot_name(tmp_path, line_info):
     path = tmp_path / "größe.rs"
