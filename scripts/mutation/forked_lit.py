@@ -1,8 +1,8 @@
 """Runs lit on a copy of the checkout, without starting Python for each command.
 
-lit starts commands through `subprocess.Popen`. For our tools and for `filecheck`, the forked child calls the tool's
-`main`, which is already imported, where it would have executed the program. Other commands start as usual, and
-find the same copy through `PYTHONPATH`.
+lit starts commands through `subprocess.Popen`. For our tools, `filecheck` and Python scripts, the forked child
+calls the code, which is mostly imported already, where it would have executed the program. Other commands start
+as usual, and find the same copy through `PYTHONPATH`.
 """
 
 import contextlib
@@ -11,6 +11,7 @@ import importlib
 import os
 import pickle
 import resource
+import runpy
 import shutil
 import signal
 import subprocess
@@ -47,9 +48,9 @@ class Run(NamedTuple):
 
 def in_a_fork(function: Callable[[], _Result]) -> _Result:
     sys.stdout.flush()
-    with tempfile.TemporaryFile() as result:
+    with tempfile.TemporaryFile(buffering=0) as result:
         if (child := os.fork()) == 0:
-            _exit_after(lambda: (pickle.dump(function(), result), result.flush()) and 0)
+            _exit_after(lambda: pickle.dump(function(), result))
         os.waitpid(child, 0)
         result.seek(0)
         return pickle.load(result)
@@ -143,7 +144,8 @@ def _starting_tools_in_place(root: Path, trace_into: Path | None) -> Callable[..
     start = subprocess.Popen.__init__
 
     def start_in_place(process: Any, command: Any, *others: Any, **options: Any) -> None:
-        if Path(command[0]).name in _MAINS:
+        name = Path(command[0]).name
+        if name in _MAINS or (name == "python" and command[1].endswith(".py")):
             tool = partial(_run_tool, command, options["env"], root, trace_into)
             options["preexec_fn"] = partial(_exit_after, tool)
         start(process, command, *others, **options)
@@ -159,11 +161,9 @@ def _run_tool(command: list[str], environment: dict[str, str], root: Path, trace
     environment = dict(environment)
     os.environ.clear()
     os.environ.update(environment)
-    sys.argv = list(command)
     sys.stdin, sys.stdout, sys.stderr = (os.fdopen(fd, mode, closefd=False) for fd, mode in enumerate("rww"))
-    name = Path(command[0]).name
-    if trace_into is None or name == "filecheck":
-        return importlib.import_module(_MAINS[name]).main()
+    if trace_into is None or Path(command[0]).name == "filecheck":
+        return _call(command)
     included = [f"{root / folder}/*" for folder in _TRACED]
     tracer = coverage.Coverage(
         str(trace_into / "lines"), data_suffix=True, include=included, config_file=False
@@ -171,7 +171,16 @@ def _run_tool(command: list[str], environment: dict[str, str], root: Path, trace
     tracer.set_option("run:disable_warnings", ["no-data-collected"])
     tracer.start()
     try:
-        return importlib.import_module(_MAINS[name]).main()
+        return _call(command)
     finally:
         tracer.stop()
         tracer.save()
+
+
+def _call(command: list[str]) -> int:
+    if (name := Path(command[0]).name) in _MAINS:
+        sys.argv = list(command)
+        return importlib.import_module(_MAINS[name]).main()
+    sys.argv = list(command[1:])
+    runpy.run_path(command[1], run_name="__main__")
+    return 0
