@@ -197,9 +197,12 @@ class BorrowTree:
 
 
 def _without(start: int, end: int, holes: Ranges) -> Ranges:
-    starts = [start, *(high for _, high in holes)]
-    ends = [*(low for low, _ in holes), end]
-    return [(low, high) for low, high in zip(starts, ends, strict=True) if low < high]
+    rest: list[tuple[int, int]] = []
+    for low, high in (*holes, (end, end)):
+        if start < low:
+            rest.append((start, low))
+        start = high
+    return rest
 
 
 def _own_origin(through: Node | None) -> list[Diagnostic]:

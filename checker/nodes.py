@@ -63,9 +63,11 @@ class Node:
     def protector_of(self, offset: int) -> Node | None:
         """Of itself and its ancestors, the outermost that is protected and lays claim to a byte."""
         found = None
-        for node in self.lineage():
+        node = self
+        while node is not None:
             if node.protected and node.states.at(offset).permission is not CELL:
                 found = node
+            node = node.parent
         return found
 
     def origin(self, role: str) -> Diagnostic:

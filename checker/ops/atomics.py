@@ -9,7 +9,7 @@ from collections.abc import Callable
 from xdsl.ir import Attribute
 
 from ...dialects import mir
-from ...dialects.number_formats import FORMATS
+from ...dialects.number_formats import FORMATS, FloatFormat, IntegerFormat
 from .. import atomic_access
 from ..allocation import Pointer
 from ..atomic_access import Atomic
@@ -49,20 +49,26 @@ def _updater(update: mir.Update, type_: Attribute) -> Callable[..., Value]:
     def exchange(old: Value, value: Value) -> Value:
         return value
 
-    def on_address(old: Pointer, value: int) -> Pointer:
-        return old.at(mir.wrap(_ON_INTEGERS[update](old.address, value), mir.USIZE))
-
-    def on_floats(old: float, value: float) -> float:
-        return FORMATS[mir.bit_width(type_)].narrow(_ON_FLOATS[update](old, value))
-
-    def on_integers(old: int, value: int) -> int:
-        return mir.wrap(_ON_INTEGERS[update](old, value), type_)
-
     if update is mir.Update.XCHG:
         return exchange
+    if mir.is_float(type_):
+        return _on_floats(_ON_FLOATS[update], FORMATS[type_.bitwidth])
     if isinstance(type_, mir.PtrType):
-        return on_address
-    return on_floats if mir.is_float(type_) else on_integers
+        return _on_addresses(_on_integers(_ON_INTEGERS[update], mir.integer_format(mir.USIZE)))
+    return _on_integers(_ON_INTEGERS[update], mir.integer_format(type_))
+
+
+def _on_floats(exact: Callable[[float, float], float], type_: FloatFormat) -> Callable[[float, float], float]:
+    return lambda old, value: type_.narrow(exact(old, value))
+
+
+def _on_integers(exact: Callable[[int, int], int], type_: IntegerFormat) -> Callable[[int, int], int]:
+    return lambda old, value: type_.wrap(exact(old, value))
+
+
+def _on_addresses(update: Callable[[int, int], int]) -> Callable[[Pointer, int], Pointer]:
+    """The pointer keeps its provenance."""
+    return lambda old, value: old.at(update(old.address, value))
 
 
 @defines(mir.AtomicLoadOp)
