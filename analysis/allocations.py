@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from .frames import Frame
+from .frames import CallFrame
 from .interfaces.memory import UNBOUNDED
 from .spans import Span, bounded
 
@@ -29,7 +29,7 @@ class Allocation(NamedTuple):
     kind: Kind
     source: SSAValue | Operation | None = None
     """The slot's pointer, the parameter, or the function or static."""
-    frame: Frame | None = None
+    frame: CallFrame | None = None
     """Of a slot."""
     offset: int = 0
     """Of the pointer in its parameter, for an analysis that tells those apart."""

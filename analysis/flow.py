@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
+from xdsl.ir import Block, Operation, Region, SSAValue
 
 from ..dialects.dominance import DominatorTree
 from ..dialects.scope import Scope
 from .interfaces.questions import aborts, branching_of
+from .interfaces.symbols import function_of
 
 _Analysis = TypeVar("_Analysis")
 
@@ -47,6 +48,12 @@ def block_of(value: SSAValue) -> Block:
     block = value.owner if isinstance(value.owner, Block) else value.owner.parent
     assert block is not None
     return block
+
+
+def is_nested(subject: SSAValue | Block) -> bool:
+    """Whether it lies in the region of an op within a function, which no analysis looks into."""
+    parent = (subject if isinstance(subject, Block) else block_of(subject)).parent_op()
+    return parent is None or function_of(parent) is None
 
 
 class Flow:
@@ -88,10 +95,6 @@ class Flow:
     def goes_back(self, edge: Edge) -> bool:
         """Whether it goes against `order`. Every cycle has such an edge."""
         return self.position[edge.target] <= self.position[edge.source]
-
-    def incoming(self, argument: BlockArgument) -> list[SSAValue]:
-        """What each edge into its block passes for it."""
-        return [edge.arguments[argument.index] for edge in self.edges_into[argument.block]]
 
     @cached_property
     def doomed(self) -> set[Block]:

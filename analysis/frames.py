@@ -51,17 +51,17 @@ class Program:
         return self._flows[function]
 
 
-class Frame:
-    def __init__(self, flow: Flow, caller: Frame | None = None, call: Operation | None = None) -> None:
+class CallFrame:
+    def __init__(self, flow: Flow, caller: CallFrame | None = None, call: Operation | None = None) -> None:
         self.flow = flow
         self.function = flow.function
         self.caller = caller
         self.call = call
         """Both are None for a root, and for a frame that several calls share."""
-        self.callees: dict[Operation, dict[Operation, Frame | None]] = {}
+        self.callees: dict[Operation, dict[Operation, CallFrame | None]] = {}
         """For each call, the functions that it may reach. One without a body has no frame."""
 
-    def chain(self) -> Iterator[Frame]:
+    def chain(self) -> Iterator[CallFrame]:
         """This frame, and its callers as far as they are known."""
         frame = self
         while frame is not None:
@@ -73,19 +73,19 @@ class Frames:
     """Makes frames for the calls nearest to a root first, so that those are the last to be shared."""
 
     def __init__(self, program: Program) -> None:
-        self.all: list[Frame] = []
+        self.all: list[CallFrame] = []
         self._program = program
-        self._shared: dict[Flow, Frame] = {}
+        self._shared: dict[Flow, CallFrame] = {}
         self._budget = _FREE_OPS
         self._seen: set[Flow] = set()
         self._expanded = 0
 
-    def add_root(self, flow: Flow) -> Frame:
+    def add_root(self, flow: Flow) -> CallFrame:
         root = self._new(flow)
         self._follow_direct_calls()
         return root
 
-    def add_target(self, caller: Frame, call: Operation, function: Operation) -> None:
+    def add_target(self, caller: CallFrame, call: Operation, function: Operation) -> None:
         """For a call through a pointer, once that is found to reach the function."""
         self._link(caller, call, function)
         self._follow_direct_calls()
@@ -97,11 +97,11 @@ class Frames:
             for op, name in frame.flow.analysis(_direct_calls):
                 self._link(frame, op, self._program.scope.symbols[name])
 
-    def _link(self, caller: Frame, call: Operation, function: Operation) -> None:
+    def _link(self, caller: CallFrame, call: Operation, function: Operation) -> None:
         flow = self._program.flow(function)
         caller.callees.setdefault(call, {})[function] = self._for_call(flow, caller, call) if flow else None
 
-    def _for_call(self, flow: Flow, caller: Frame, call: Operation) -> Frame:
+    def _for_call(self, flow: Flow, caller: CallFrame, call: Operation) -> CallFrame:
         callers = [frame.flow for frame in caller.chain()]
         if self._budget > 0 and flow not in callers and len(callers) < _DEEPEST:
             return self._new(flow, caller, call)
@@ -109,13 +109,13 @@ class Frames:
             self._shared[flow] = self._new(flow)
         return self._shared[flow]
 
-    def _new(self, flow: Flow, caller: Frame | None = None, call: Operation | None = None) -> Frame:
+    def _new(self, flow: Flow, caller: CallFrame | None = None, call: Operation | None = None) -> CallFrame:
         size = len(flow.analysis(describe))
         if flow not in self._seen:
             self._seen.add(flow)
             self._budget += _COPIES_OF_EACH_OP * size
         self._budget -= size
-        self.all.append(Frame(flow, caller, call))
+        self.all.append(CallFrame(flow, caller, call))
         return self.all[-1]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .interfaces.questions import PREDICATES, Computation, Operator, Predicate
@@ -20,11 +21,13 @@ class Interval(NamedTuple):
     smax: int
 
     @staticmethod
+    @cache
     def full(width: int) -> Interval:
         half = 1 << (width - 1)
         return Interval(width, 0, 2 * half - 1, -half, half - 1)
 
     @staticmethod
+    @lru_cache(maxsize=4096)
     def between(low: int, high: int, width: int) -> Interval:
         """The low `width` bits of each number from `low` to `high`."""
 

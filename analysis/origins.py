@@ -17,8 +17,8 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from ..dialects.effects import ANYWHERE, Places
 from .allocations import EXPOSED, OUTSIDE, Allocation, Held, Kind, Origin, merged
-from .flow import Flow
-from .frames import Description, Frame, Frames, Program, describe
+from .flow import Flow, is_nested
+from .frames import CallFrame, Description, Frames, Program, describe
 from .interfaces.memory import (
     POINTER_SIZE,
     UNBOUNDED,
@@ -52,7 +52,7 @@ _Spans = Sequence[Span[Origin]]
 class SlotStore(NamedTuple):
     """An op may put the address of `slot` into `home`."""
 
-    frame: Frame
+    frame: CallFrame
     op: Operation
     slot: Allocation
     home: Allocation
@@ -92,41 +92,43 @@ class Origins:
         self.program = program
         self.solver = Solver()
         self.slot_stores: dict[SlotStore, None] = {}
-        self.revealing: set[tuple[Frame, Operation]] = set()
+        self.revealing: set[tuple[CallFrame, Operation]] = set()
         """The ops whose results may show the address of a slot."""
         self.escaped: dict[Allocation, None] = {}
         self._frames = Frames(program)
-        self._values: dict[Frame, dict[SSAValue, Cell[Held]]] = {}
-        self._returned: dict[Frame, Cell[Held]] = {}
+        self._values: dict[CallFrame, dict[SSAValue, Cell[Held]]] = {}
+        self._returned: dict[CallFrame, Cell[Held]] = {}
         self._memory: dict[Allocation, Cell[Held]] = {}
         self._has_escaped: defaultdict[Allocation, Cell[bool]] = defaultdict(lambda: Cell(False))
-        self._frames_of: defaultdict[Operation, list[Frame]] = defaultdict(list)
+        self._frames_of: defaultdict[Operation, list[CallFrame]] = defaultdict(list)
         self.roots = [self._enter_root(root) for root in roots]
         self.solver.solve()
 
     @property
-    def frames(self) -> Sequence[Frame]:
+    def frames(self) -> Sequence[CallFrame]:
         return self._frames.all
 
-    def frames_of(self, subject: SSAValue | Block) -> Sequence[Frame]:
+    def frames_of(self, subject: SSAValue | Block) -> Sequence[CallFrame]:
         """Those of the function that defines it. There are none if no root reaches that."""
         function = (subject if isinstance(subject, Block) else subject.owner).parent_op()
         return self._frames_of.get(function, ()) if function else ()
 
-    def of(self, pointer: SSAValue, frame: Frame | None = None) -> list[Origin]:
+    def of(self, pointer: SSAValue, frame: CallFrame | None = None) -> list[Origin]:
         """Where it may point, in one frame or in any. Null and undefined pointers point nowhere."""
+        if is_nested(pointer):
+            return [EXPOSED]
         frames = self.frames_of(pointer) if frame is None else [frame]
         return list(dict.fromkeys(origin for each in frames for origin in self._targets(each, pointer)))
 
-    def held_by(self, value: SSAValue, frame: Frame) -> Held:
+    def held_by(self, value: SSAValue, frame: CallFrame) -> Held:
         """The pointers anywhere in a value."""
         cell = self._values[frame].get(value)
         return self.solver.read(cell) if cell else ()
 
-    def _targets(self, frame: Frame, pointer: SSAValue) -> list[Origin]:
+    def _targets(self, frame: CallFrame, pointer: SSAValue) -> list[Origin]:
         return [span.mark for span in self.held_by(pointer, frame) if span.start < POINTER_SIZE]
 
-    def _enter_root(self, function: Operation) -> Frame:
+    def _enter_root(self, function: Operation) -> CallFrame:
         flow = self.program.flow(function)
         if flow is None:
             raise ValueError(f"expected a function with a body, got {function.name}")
@@ -152,7 +154,7 @@ class Origins:
             if frame not in self._values:
                 self._add_steps(frame)
 
-    def _add_steps(self, frame: Frame) -> None:
+    def _add_steps(self, frame: CallFrame) -> None:
         """A callee's steps stand where it is called, so that one round carries a pointer through many calls."""
         relevant = frame.flow.analysis(_Relevant)
         self._frames_of[frame.function].append(frame)
@@ -170,7 +172,7 @@ class Origins:
                 if callee is not None and op.results:
                     self.solver.add(self._receive, frame, op, callee)
 
-    def _step(self, frame: Frame, described: Description) -> None:
+    def _step(self, frame: CallFrame, described: Description) -> None:
         op = described.op
         if described.moves is not None:
             for move in described.moves:
@@ -192,7 +194,7 @@ class Origins:
     def _symbol(self, name: str) -> Allocation:
         return Allocation(Kind.SYMBOL, self.program.scope.symbols[name])
 
-    def _move(self, frame: Frame, op: Operation, move: Move) -> None:
+    def _move(self, frame: CallFrame, op: Operation, move: Move) -> None:
         source, target, size = move.source, move.target, move.size
         if source is None or target is None:
             return
@@ -217,7 +219,7 @@ class Origins:
                 frame, op, [span for span in held if is_cast or span.mark.allocation.kind is Kind.SLOT]
             )
 
-    def _load(self, frame: Frame, place: Part, size: int) -> list[Span[Origin]]:
+    def _load(self, frame: CallFrame, place: Part, size: int) -> list[Span[Origin]]:
         return self._read(self._targets(frame, place.value), place.offset, size)
 
     def _read(self, origins: Iterable[Origin], offset: int, size: int) -> list[Span[Origin]]:
@@ -253,7 +255,7 @@ class Origins:
         ]
         return merged(() if static.is_constant else anything, pointers)
 
-    def _store(self, frame: Frame, op: Operation, place: Part, held: _Spans) -> None:
+    def _store(self, frame: CallFrame, op: Operation, place: Part, held: _Spans) -> None:
         slots = [span.mark.allocation for span in held if span.mark.allocation.kind is Kind.SLOT]
         for origin in self._targets(frame, place.value):
             home, low, high = origin.moved(place.offset, place.offset)
@@ -264,7 +266,7 @@ class Origins:
             elif home.kind is not Kind.SLOT:
                 self._escape(slots)
 
-    def _by_effects(self, frame: Frame, described: Description) -> None:
+    def _by_effects(self, frame: CallFrame, described: Description) -> None:
         """It may copy from the places that it reads to those that it writes, and keep its other operands."""
         op, effects, _ = described
         reads, writes = _operands_at(op, effects.reads), _operands_at(op, effects.writes)
@@ -296,7 +298,7 @@ class Origins:
         for result in op.results:
             self._define(frame, result, [*results, *scattered(read)])
 
-    def _call(self, frame: Frame, described: Description, call: Call) -> None:
+    def _call(self, frame: CallFrame, described: Description, call: Call) -> None:
         op = described.op
         if not isinstance(call.callee, str):
             self._find_targets(frame, op, call.callee, len(call.arguments))
@@ -313,11 +315,11 @@ class Origins:
                 else:
                     self._define(callee, parameter, self.held_by(value, frame))
 
-    def _receive(self, frame: Frame, op: Operation, callee: Frame) -> None:
+    def _receive(self, frame: CallFrame, op: Operation, callee: CallFrame) -> None:
         for result in op.results:
             self._define(frame, result, self.solver.read(self._returned[callee]))
 
-    def _find_targets(self, frame: Frame, op: Operation, pointer: SSAValue, arity: int) -> None:
+    def _find_targets(self, frame: CallFrame, op: Operation, pointer: SSAValue, arity: int) -> None:
         for function in self._functions_at(frame, pointer, arity):
             if function not in frame.callees.get(op, ()):
                 self._frames.add_target(frame, op, function)
@@ -325,7 +327,7 @@ class Origins:
                 if callee := frame.callees[op][function]:
                     self.solver.add(self._receive, frame, op, callee)
 
-    def _functions_at(self, frame: Frame, pointer: SSAValue, arity: int) -> Sequence[Operation]:
+    def _functions_at(self, frame: CallFrame, pointer: SSAValue, arity: int) -> Sequence[Operation]:
         symbols = self.program.scope.symbols
         sources = [origin.allocation.source for origin in self._targets(frame, pointer)]
         functions = [source for source in sources if isinstance(source, Operation)]
@@ -338,12 +340,12 @@ class Origins:
             if (flow := self.program.flow(function)) is None or len(flow.entry.args) == arity
         ]
 
-    def _pass_by_value(self, callee: Frame, parameter: SSAValue, pointer: _Spans) -> None:
+    def _pass_by_value(self, callee: CallFrame, parameter: SSAValue, pointer: _Spans) -> None:
         copy = Allocation(Kind.SLOT, parameter, callee)
         self._define(callee, parameter, _pointer_to(copy))
         self._add(self._contents(copy), self._read((span.mark for span in pointer), 0, UNBOUNDED))
 
-    def _define(self, frame: Frame, value: SSAValue, held: _Spans) -> None:
+    def _define(self, frame: CallFrame, value: SSAValue, held: _Spans) -> None:
         if cell := self._values[frame].get(value):
             self._add(cell, held)
 
@@ -356,7 +358,7 @@ class Origins:
             held = _TOO_MANY
         self.solver.write(cell, held)
 
-    def _reveal(self, frame: Frame, op: Operation, held: _Spans) -> None:
+    def _reveal(self, frame: CallFrame, op: Operation, held: _Spans) -> None:
         allocations = [span.mark.allocation for span in held]
         if any(allocation.kind is Kind.SLOT for allocation in allocations):
             self.revealing.add((frame, op))
@@ -381,7 +383,7 @@ def _operands_at(op: Operation, places: Places) -> list[SSAValue]:
     return [] if places is ANYWHERE else [op.operands[index] for index in places]
 
 
-def _displaced(held: _Spans, op: Operation, frame: Frame) -> _Spans:
+def _displaced(held: _Spans, op: Operation, frame: CallFrame) -> _Spans:
     displacement = displacement_of(op, frame.flow.scope)
     if displacement is None:
         return held

@@ -23,8 +23,8 @@ from ..dialects.effects import ANYWHERE, Group, Places
 from .allocations import Allocation, Kind, Origin
 from .decisions import Decisions
 from .divergence import Divergence
-from .flow import Edge, Flow, block_of
-from .frames import Description, Frame, Program, describe
+from .flow import Edge, Flow, block_of, is_nested
+from .frames import CallFrame, Description, Program, describe
 from .interfaces.memory import UNBOUNDED, Move, Part, memory_at, slot_alignment
 from .interfaces.questions import computation_of
 from .interfaces.symbols import (
@@ -60,7 +60,7 @@ def _steady_values(flow: Flow) -> set[SSAValue]:
 class _Facts:
     """The cells of one frame."""
 
-    def __init__(self, frame: Frame, solver: Solver) -> None:
+    def __init__(self, frame: CallFrame, solver: Solver) -> None:
         self.frame = frame
         self.solver = solver
         self.divergence = Divergence(frame.flow, solver, self.group)
@@ -104,11 +104,13 @@ class Uniformity:
             self._add_steps(facts)
         self.solver.solve()
 
-    def of(self, subject: SSAValue | Block, frame: Frame | None = None, at: Block | None = None) -> Group:
+    def of(self, subject: SSAValue | Block, frame: CallFrame | None = None, at: Block | None = None) -> Group:
         """In one of `origins.frames`, or else the narrowest in any. What never runs is the same in the grid.
 
         `at` is the block that uses the value, which matters once the value has left a loop.
         """
+        if is_nested(subject) or (at and is_nested(at)):
+            return Group.THREAD
         block = subject if isinstance(subject, Block) else block_of(subject)
         frames = self.origins.frames_of(block) if frame is None else [frame]
         running = [self._facts[each] for each in frames if block in each.flow.position]

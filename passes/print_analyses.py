@@ -121,6 +121,8 @@ class PrintLoopsPass(_Printing):
 
     def _details(self, loop: Loop, name: _Names) -> Iterator[str]:
         yield f"latches {name.each(loop.latches)}; exits {name.each(loop.exits)}"
+        if loop.has_irreducible_cycle:
+            yield "holds an irreducible cycle"
         for variable, start, _, stride, step in inductions_of(loop):
             amount = f"{name(step[0])} * {step[1]}" if step else stride
             yield f"counter {name(variable)} from {name(start)} by {amount}"

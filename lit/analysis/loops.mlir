@@ -74,13 +74,19 @@ mir.func @skipped_test(%skip: i1) {
 
 // CHECK:      @two_entries
 // CHECK-NEXT: irreducible: ^a -> ^b
+// CHECK-NEXT: loop ^around: depth 1; blocks ^around, ^b, ^a
+// CHECK-NEXT: latches ^b; exits none
+// CHECK-NEXT: holds an irreducible cycle
+// CHECK-NEXT: trips: unknown
 // CHECK-NEXT: @pointers
 mir.func @two_entries(%c: i1) {
+  mir.br ^around
+^around:
   mir.cond_br %c, ^a, ^b
 ^a:
   mir.br ^b
 ^b:
-  mir.br ^a
+  mir.cond_br %c, ^a, ^around
 }
 
 // -----

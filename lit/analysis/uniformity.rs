@@ -8,7 +8,7 @@ fn split(common: u32) -> (u32, u32) {
     (common + 1, thread::threadIdx_x())
 }
 
-// All three loops call the same `next` on a slot. Only the last ends on different trips.
+// The first and the last loop call the same `next`, each on its own slot. Only the last ends on different trips.
 // CHECK-LABEL: @iterators
 // CHECK-DAG: %after_range{{(_[0-9]+)?}}: block
 // CHECK-DAG: %after_adapters{{(_[0-9]+)?}}: block

@@ -13,7 +13,7 @@ from xdsl.passes import ModulePass
 
 from ...analysis.allocations import Allocation, Kind
 from ...analysis.call_order import callees_first
-from ...analysis.frames import Frame, Program
+from ...analysis.frames import CallFrame, Program
 from ...analysis.origins import Origins
 from ...dialects import mir
 from ...dialects.locations import position_of
@@ -64,7 +64,7 @@ def _outermost(functions: list[mir.FuncOp]) -> list[mir.FuncOp]:
     return roots
 
 
-def _lent_to(frame: Frame, origins: Origins) -> set[Allocation]:
+def _lent_to(frame: CallFrame, origins: Origins) -> set[Allocation]:
     """A frame that stands for several calls may be given the slots of another of them, which live on."""
     if frame.caller is not None:
         return set()

@@ -28,6 +28,8 @@ class Body:
             build.store(self.constant(), place)
         build.store(build.aggregate(HANDLE, [self.places[0], self.constant()]), self.handle)
         self.loops = []
+        self.tangles = False
+        """Whether a loop may also be entered at its body, which makes it irreducible."""
 
     def constant(self, value=None):
         return self.build.constant(self.random.choice(CONSTANTS) if value is None else value, mir.U8)
@@ -129,7 +131,10 @@ class Body:
         limit = build.binary(mir.MulOp, build.binary(mir.AddOp, trips, self.constant(2)), self.constant(step))
         build.store(self.constant(0), counter)
         header, body, after = (build.new_block() for _ in range(3))
-        build.br(header)
+        if self.tangles:
+            build.cond_br(self.condition(), mir.Edge(header), mir.Edge(body))
+        else:
+            build.br(header)
         build.block = header
         following = build.binary(mir.AddOp, build.load(counter), self.constant(step))
         build.store(following, counter)
@@ -171,6 +176,7 @@ def random_kernel(seed):
     build = module.kernel("k", {"a": mir.U8, "b": mir.U8})
     indexes = [build.cast(mir.IntCastOp, register(build, name), mir.U8) for name in ("tid.x", "ctaid.x")]
     kernel = Body(build, generator, [*build.arguments, *indexes], [], ["helper"])
+    kernel.tangles = seed % 8 == 7
     for statement in (kernel.assign, kernel.loop, kernel.store, kernel.branch, kernel.store, kernel.assign):
         statement(2)
     kernel.finish()

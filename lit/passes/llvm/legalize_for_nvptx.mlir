@@ -17,6 +17,15 @@ llvm.func @k(%flag: !llvm.ptr {llvm.noalias, llvm.nonnull}, %data: !llvm.ptr {ll
   llvm.return
 }
 
+// A pointer that may come from either of two parameters costs both their `noalias`.
+// CHECK: @either(%a: !llvm.ptr, %b: !llvm.ptr, %out: !llvm.ptr {llvm.noalias}, %c: i1)
+llvm.func @either(%a: !llvm.ptr {llvm.noalias}, %b: !llvm.ptr {llvm.noalias}, %out: !llvm.ptr {llvm.noalias}, %c: i1) attributes {nvvm.kernel} {
+  %flag = llvm.select %c, %a, %b : i1, !llvm.ptr
+  %x = llvm.load %flag atomic acquire {alignment = 4 : i64} : !llvm.ptr -> i32
+  llvm.store %x, %out : i32, !llvm.ptr
+  llvm.return
+}
+
 // Only at 128 bits does `seq_cst` become a fence and a weaker ordering.
 // CHECK-LABEL: @wide
 // CHECK-NEXT: llvm.fence syncscope("device") seq_cst
