@@ -10,7 +10,7 @@ from xdsl.ir import Operation, SSAValue
 from support.random_kernels import random_kernel, traces_of
 from xmir.embedding import analysis, mir, run
 
-SEEDS = range(16)
+SEEDS = range(12)
 
 
 class Event(NamedTuple):

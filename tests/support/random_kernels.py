@@ -28,6 +28,8 @@ class Body:
             build.store(self.constant(), place)
         build.store(build.aggregate(HANDLE, [self.places[0], self.constant()]), self.handle)
         self.loops = []
+        self.tested = []
+        """Values that only conditions read, so that they narrow nothing but through control."""
         self.tangles = False
         """Whether a loop may also be entered at its body, which makes it irreducible."""
 
@@ -81,6 +83,8 @@ class Body:
         if kind == 1:
             return build.unary(mir.NotOp, self.condition())
         a, b = self.operands()
+        if self.tested and kind > 5:
+            a, b = self.random.choice(self.tested), self.constant(1)
         if kind == 2:
             operator = self.random.choice([mir.AndOp, mir.RemOp, mir.AddOp])
             a = build.binary(operator, a, build.constant(self.random.choice([3, 4, 7, 12]), a.type))
@@ -106,11 +110,14 @@ class Body:
             build.store(self.value(), self.place())
 
     def arms(self, blocks, depth):
-        merge = self.build.new_block()
-        for self.build.block in blocks:
+        build = self.build
+        merge, taken = build.new_block(), build.alloca(mir.U8)
+        for number, build.block in enumerate(blocks):
+            build.store(self.constant(number), taken)
             self.statements(depth)
-            self.build.br(merge)
-        self.build.block = merge
+            build.br(merge)
+        build.block = merge
+        build.store(build.load(taken), self.random.choice(self.variables))
 
     def branch(self, depth):
         blocks = [self.build.new_block() for _ in range(2)]
@@ -142,10 +149,12 @@ class Body:
         build.cond_br(goes_on, mir.Edge(body), mir.Edge(after))
         build.block = body
         self.loops.append((header, after))
+        self.leave(depth)
         self.statements(depth)
         self.loops.pop()
         build.br(header)
         build.block = after
+        build.store(build.load(counter), self.random.choice(self.variables))
 
     def leave(self, depth):
         """A `break`, a `continue` or a `return`, under a condition."""
@@ -175,7 +184,9 @@ def random_kernel(seed):
 
     build = module.kernel("k", {"a": mir.U8, "b": mir.U8})
     indexes = [build.cast(mir.IntCastOp, register(build, name), mir.U8) for name in ("tid.x", "ctaid.x")]
-    kernel = Body(build, generator, [*build.arguments, *indexes], [], ["helper"])
+    as_data = indexes if seed % 3 == 2 else []
+    kernel = Body(build, generator, [*build.arguments, *as_data], [], ["helper"])
+    kernel.tested = indexes
     kernel.tangles = seed % 8 == 7
     for statement in (kernel.assign, kernel.loop, kernel.store, kernel.branch, kernel.store, kernel.assign):
         statement(2)
