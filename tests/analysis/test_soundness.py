@@ -42,7 +42,7 @@ def events_of(flow, uniformity):
 class Run:
     def __init__(self, seed):
         module = random_kernel(seed)
-        module = run(module, "mir-mem2reg") if seed % 4 else module
+        module = run(module, "mir-mem2reg") if seed % 2 else module
         program = analysis.Program(module)
         flows = [flow for op in module.ops if (flow := program.flow(op))]
         uniformity = analysis.Uniformity(program, flows[-1].function)
