@@ -222,7 +222,8 @@ class PrintOriginsPass(_Printing):
 
 
 def _place(origin: Origin, name: _Names) -> str:
-    (kind, source, _), low, high = origin
+    allocation, low, high = origin
+    kind, source = allocation.kind, allocation.source
     if source is None:
         return kind.value
     base = name(source) if kind is Kind.SYMBOL else f"{kind.value} {name(source)}"

@@ -155,7 +155,7 @@ mir.func @near_misses(%x: f32, %i: ui64, %word: !mir.adt<@Word>, %out: !mir.ptr<
   mir.store volatile %x, %volatile : !mir.ptr<mut f32>
   mir.atomic_store relaxed device %x, %atomic : !mir.ptr<mut f32>
   mir.call @keep(%passed) : (!mir.ptr<mut f32>) -> ()
-  mir.intrinsic "black_box"(%to_intrinsic) : (!mir.ptr<mut f32>) -> ()
+  %hidden = mir.intrinsic "black_box"(%to_intrinsic) : (!mir.ptr<mut f32>) -> !mir.ptr<mut f32>
   mir.store %stored, %out : !mir.ptr<mut !mir.ptr<mut f32>>
   %as_bits = mir.ptr_cast %punned : !mir.ptr<mut f32> to !mir.ptr<ui32>
   %bits = mir.load %as_bits : !mir.ptr<ui32>
