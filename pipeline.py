@@ -17,6 +17,7 @@ from .stages import (
     CHECK_SUPPORTED,
     CHECK_UNROLLING,
     GENERATE_PTX,
+    HOST_TEXT,
     LOWER,
     OPTIMIZE,
     SIMPLIFY,
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 UserPasses: TypeAlias = "Sequence[ModulePass] | Mapping[str, Sequence[ModulePass]]"
 """Passes to run first, or passes to run before each named stage or legalizer."""
 
-TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir")
+TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir", HOST_TEXT)
 """What can be emitted. A road may also lead to the devices `cpu` and `check`."""
 
 STAGES = (CHECK_SUPPORTED.name, LOWER.name)
@@ -61,7 +62,25 @@ LOOP_PASSES: tuple[str, ...] = ()
 """What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
 LATE_PASSES = ("sink-below-checks", "split-huge-functions", "repair-sign-shifts", "mark-atomic-orderings")
 """What runs between LLVM's optimiser and its code generator."""
-HOST_PASSES = ("inline-deep-calls", "drop-unroll-hints", "host-return-floats-as-bits")
+HOST_PASSES = (
+    "inline-deep-calls",
+    "drop-unroll-hints",
+    "host-check-modelled",
+    "host-drop-unreached",
+    "host-export-symbols",
+    "host-map-large-statics",
+    "host-list-constants",
+    "host-narrow-shared-addresses",
+    "host-place-shared",
+    "host-widen-scopes",
+    "host-use-plain-registers",
+    "host-add-polls",
+    "host-apply-models",
+    "host-wrap-kernels",
+    "host-optimize",
+    "host-return-floats-as-bits",
+    "host-add-checkpoints",
+)
 """What follows on the way to `cpu`."""
 
 _ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
@@ -72,7 +91,7 @@ _STOPS_BEFORE = {"mlir": (CHECK_SUPPORTED.name, CODEGEN), "check": (LOWER.name, 
 
 def _road(target: str, options: Options) -> list[str]:
     """From `mir` to `target`."""
-    if target in ("mlir", "check", "cpu"):
+    if target in ("mlir", "check", "cpu", HOST_TEXT):
         return [*STAGES, CODEGEN, *HOST_PASSES]
 
     from .backends.gpu import backend_for
@@ -205,6 +224,11 @@ def write(
         return print_module(code, generic=generic, locations=locations)
     if target in ("mlir", "ptx"):
         return str(code)
+    if target == HOST_TEXT:
+        from .backends.host import build
+
+        with headroom():
+            return build.write(as_module(code), options)
 
     from .backends import gpu
 
@@ -273,12 +297,15 @@ def for_cuda(
 def for_cpu(
     module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
 ) -> CpuCode:
-    from .backends.host import build_image
+    from .backends import worker
+    from .backends.host.build import build_image
 
+    worker.warm_up()
     compilation = Compilation(options, "cpu", device="cpu", intrinsics=intrinsics)
     lowered, interface = _finish_for_launching(module, compilation, passes)
     with headroom():
-        return CpuCode(build_image(as_module(lowered), options), interface)
+        image = build_image(as_module(lowered), options, compilation.refused, compilation.mapped)
+        return CpuCode(image, interface)
 
 
 def for_check(

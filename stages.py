@@ -23,9 +23,13 @@ if TYPE_CHECKING:
     from .backends.gpu import Generated
     from .dialects import ptx
     from .intrinsics.table import Intrinsic, Table
+    from .passes.host.conventions import MappedStatic
     from .signature import ModuleInterface
 
 Code: TypeAlias = "ModuleOp | ptx.Program"
+
+HOST_TEXT = "llvm-cpu"
+"""The target that shows the code of the `cpu` device."""
 
 
 class Compilation:
@@ -44,12 +48,16 @@ class Compilation:
 
         self.options = options or Options()
         self.target = target
-        self.device = device
+        self.device = "cpu" if target == HOST_TEXT else device
         self.context = context or new_context()
         self.interface: ModuleInterface | None = None
         """Set by `lower-to-llvm`."""
         self.generated: Generated | None = None
         """Set by `generate-ptx`."""
+        self.refused: dict[str, list[Diagnostic]] = {}
+        """Set by `host-check-modelled`: the kernels that only a GPU can run, and why."""
+        self.mapped: dict[str, MappedStatic] = {}
+        """Set by `host-map-large-statics`."""
         self.remarks: list[Diagnostic] = []
         self.last_stage: Stage | None = None
         self._user_intrinsics = intrinsics
@@ -120,7 +128,7 @@ def _check_supported(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     return module
 
 
-def _lower(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+def _lower(module: ModuleOp, compilation: Compilation, *, device: str | None = None) -> ModuleOp:
     from .lowering.conversion import lower_to_llvm
     from .lowering.target import Target
 
@@ -128,7 +136,7 @@ def _lower(module: ModuleOp, compilation: Compilation) -> ModuleOp:
         return module
     if compilation.last_stage is not CHECK_SUPPORTED:
         _check_supported(module, compilation)
-    target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[compilation.device]
+    target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[device or compilation.device]
     lowered = lower_to_llvm(module, compilation.intrinsics, compilation.options, target)
     compilation.interface = lowered.interface
     for attribute in (VERSION_ATTRIBUTE, AS_WRITTEN_ATTRIBUTE):
@@ -160,10 +168,47 @@ def _generate_ptx(module: ModuleOp, compilation: Compilation) -> ptx.Program:
     return program
 
 
+def _check_modelled(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .intrinsics.host import model_of
+    from .passes.host.check_modelled import check_modelled
+
+    compilation.refused = check_modelled(module, model_of)
+    return module
+
+
+def _map_large_statics(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .passes.host.map_large_statics import map_large_statics
+
+    compilation.mapped = map_large_statics(module)
+    return module
+
+
+def _apply_models(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .intrinsics.host import model_of
+    from .passes.host.apply_models import apply_models
+
+    apply_models(module, model_of)
+    return module
+
+
+def _optimize_for_host(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .backends.host.build import optimize
+
+    return optimize(module, compilation.options)
+
+
 CHECK_SUPPORTED = Stage(
     "mir-check-supported", "Report all that entry points reach and that cannot be compiled.", _check_supported
 )
-LOWER = Stage("lower-to-llvm", "Convert `mir` to the `llvm` and `nvvm` dialects.", _lower)
+LOWER = Stage(
+    "lower-to-llvm",
+    """Convert `mir` to the `llvm` and `nvvm` dialects.
+
+    With `device=cpu` or `device=cuda` it lowers as our runtime needs: a panic fills the launch's record, and
+    on `cpu` intrinsics take their host forms.
+    """,
+    _lower,
+)
 CHECK_UNROLLING = Stage(
     "check-unrolling",
     """Refuse a loop whose hint, with those of the loops around it, would unroll it past the limits.
@@ -188,8 +233,43 @@ OPTIMIZE = Stage(
 GENERATE_PTX = Stage(
     "generate-ptx", "Compile the `llvm` dialect to PTX, with the chosen back end.", _generate_ptx
 )
+_FOR_HOST = (
+    Stage(
+        "host-check-modelled",
+        """Report all that kernels reach and that `cpu` cannot run.
+
+        If only some kernels need a GPU, it removes those, and each gives its error when it is launched.
+        """,
+        _check_modelled,
+    ),
+    Stage(
+        "host-map-large-statics",
+        """Make each static with a mebibyte of zeros a declaration, for which the loader maps fresh pages.
+
+        The JIT would write every byte of it.
+        """,
+        _map_large_statics,
+    ),
+    Stage(
+        "host-apply-models",
+        "Replace NVPTX's intrinsics, libdevice and the host's primitives by calls of their models.",
+        _apply_models,
+    ),
+    Stage(
+        "host-optimize",
+        """Link the scheduler's inline functions, run LLVM's optimiser for this processor, and read the result back.
+
+        If the reader refuses any of it, the module stays as it was, with a remark.
+        """,
+        _optimize_for_host,
+    ),
+)
 _CONVERSIONS = {
-    step.name: step for step in (CHECK_SUPPORTED, LOWER, CHECK_UNROLLING, SIMPLIFY, OPTIMIZE, GENERATE_PTX)
+    step.name: step
+    for step in (CHECK_SUPPORTED, LOWER, CHECK_UNROLLING, SIMPLIFY, OPTIMIZE, GENERATE_PTX, *_FOR_HOST)
+}
+_LOWERINGS = {
+    f"device={device}": replace(LOWER, apply=partial(_lower, device=device)) for device in ("cpu", "cuda")
 }
 
 
@@ -211,9 +291,13 @@ def stage(spec: str) -> Stage:
         raise CompileError(f"'{name}' does not refer to a registered pass")
     if name not in _CONVERSIONS and name not in REPAIRS:
         return _module_pass(name, spec)
-    if spec.removeprefix(name).strip("{ }"):
+    if not (options := spec.removeprefix(name).strip("{ }")):
+        return _CONVERSIONS.get(name) or _repair(name)
+    if name != LOWER.name:
         raise CompileError(f"pass '{name}' takes no options")
-    return _CONVERSIONS.get(name) or _repair(name)
+    if options not in _LOWERINGS:
+        raise CompileError(f"expected {' or '.join(_LOWERINGS)} for pass '{name}', got {options!r}")
+    return _LOWERINGS[options]
 
 
 def _module_pass(name: str, spec: str) -> Stage:

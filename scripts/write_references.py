@@ -151,7 +151,11 @@ def pass_reference() -> str:
             "Then comes PTX, and its repairs in this order. A repair also reads a `.ptx` file.",
             [stages.GENERATE_PTX.name, *REPAIRS],
         ),
-        ("The `cpu` device", "These follow the lowering, in this order.", pipeline.HOST_PASSES),
+        (
+            "The `cpu` device",
+            "These follow `--lower-to-llvm=device=cpu`, in this order. `-t llvm-cpu` runs them all.",
+            pipeline.HOST_PASSES,
+        ),
     ]
     on_a_road = {name for _, _, names in roads for name in names}
     others = (

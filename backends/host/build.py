@@ -1,4 +1,4 @@
-"""From an LLVM-dialect module to an image."""
+"""From a module of the `llvm` dialect, once the host's passes have run, to an image."""
 
 from __future__ import annotations
 
@@ -6,71 +6,63 @@ import functools
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ...analysis.references import References
-from ...dialects.llvm.symbols import FuncOp, GlobalOp, GlobalValue
-from ...dialects.llvm.types import CONSTANT
+from ...dialects.llvm.rewriting import defined_functions
+from ...dialects.llvm.symbols import FuncOp, passed_through
+from ...dialects.llvm.unread import unread_body
+from ...dialects.remarks import remark_at
+from ...errors import Diagnostic
+from ...lowering.reader import Unreadable, read_llvm_ir
 from ...lowering.text import Flavor, print_llvm_ir
 from ...options import Options
+from ...passes.host.conventions import DYNAMIC_START, EXPORTED, SHARED_BYTES, MappedStatic
+from ...passes.host.symbols import symbols_of
 from .. import worker
 from . import codegen
-from .adapt import Adapter
 from .image import Image, Kernel
-from .large_statics import take_out_large
 from .machine import Machine, this_machine
-from .refusals import refuse_unmodelled
-from .shared_memory import is_shared, lay_out_shared
 
 
-def build(module: ModuleOp, options: Options, machine: Machine | None = None) -> Image:
-    worker.warm_up()
-    machine = machine or this_machine()
-    symbols = {op.symbol: op for op in module.ops if isinstance(op, GlobalValue)}
-    references = References(symbols)
-    kernels = [name for name, op in symbols.items() if isinstance(op, FuncOp) and _is_entry(op)]
-    statics = [name for name, op in symbols.items() if isinstance(op, GlobalOp) and _host_can_reach(op)]
-    refused = refuse_unmodelled(references, kernels, statics)
-    kernels = [name for name in kernels if name not in refused]
-    reached = references.reach([*kernels, *statics])
-    shared = lay_out_shared(references, kernels)
-    adapter = Adapter(module, shared)
-    for name, op in symbols.items():
-        if name not in reached or is_shared(op):
-            op.detach()
-        elif isinstance(op, FuncOp):
-            adapter.adapt(op)
-        elif op.address_space == CONSTANT:
-            # The host writes it.
-            op.properties.pop("constant", None)
-    mapped = take_out_large([op for op in module.ops if isinstance(op, GlobalOp)])
-    statics = [name for name in statics if name not in mapped]
-    text = print_llvm_ir(module, _flavor(machine, options))
-    code = worker.run(codegen.compile_kernels, text, kernels, statics, machine, options.opt_level)
-    return Image(
-        {
-            name: Kernel(codegen.entry_symbol(i), shared.static_bytes[name], shared.dynamic_start[name])
-            for i, name in enumerate(kernels)
-        },
-        {name: codegen.static_symbol(i) for i, name in enumerate(statics)},
-        refused,
-        _scheduler(machine),
-        code,
-        mapped,
-    )
-
-
-def _flavor(machine: Machine, options: Options) -> Flavor:
+def write(module: ModuleOp, options: Options) -> str:
+    machine = this_machine()
     layout = str(machine.target_machine(0).target_data)
-    return Flavor(triple=machine.triple, data_layout=layout, gpu=False, fuse=options.fp_contract == "fast")
+    flavor = Flavor(triple=machine.triple, data_layout=layout, gpu=False, fuse=options.fp_contract == "fast")
+    return print_llvm_ir(module, flavor)
 
 
-def _is_entry(function: FuncOp) -> bool:
-    return function.is_kernel and not function.is_declaration
+def optimize(module: ModuleOp, options: Options) -> ModuleOp:
+    """A new module, or the same if LLVM's result cannot be read: code without checkpoints must not run."""
+    text = worker.run(codegen.optimize, write(module, options), this_machine(), options.opt_level)
+    try:
+        optimized = read_llvm_ir(text, rounds=1)
+        for unread in filter(None, map(unread_body, defined_functions(optimized))):
+            raise Unreadable(unread.reason.data)
+    except Unreadable as error:
+        remark_at(module, f"the code for cpu is not optimised, since LLVM's result cannot be read: {error}")
+        return module
+    return optimized
 
 
-def _host_can_reach(static: GlobalOp) -> bool:
-    if static.is_declaration or is_shared(static):
-        return False
-    return static.constant is None or static.linkage == "external" or static.address_space == CONSTANT
+def build_image(
+    module: ModuleOp, options: Options, refused: dict[str, list[Diagnostic]], mapped: dict[str, MappedStatic]
+) -> bytes:
+    """Native code for `HostProgram`, valid wherever `host_key()` is the same."""
+    machine, symbols = this_machine(), symbols_of(module)
+    code = worker.run(codegen.compile_kernels, write(module, options), machine, options.opt_level)
+    kernels: dict[str, Kernel] = {}
+    statics: dict[str, str] = {}
+    for symbol in (*symbols, *mapped):
+        if symbol.startswith(EXPORTED):
+            name = symbol.removeprefix(EXPORTED)
+            if isinstance(entry := symbols.get(symbol), FuncOp):
+                kernels[name] = _kernel(entry)
+            else:
+                statics[name] = symbol
+    return Image(kernels, statics, refused, _scheduler(machine), code, mapped).to_bytes()
+
+
+def _kernel(entry: FuncOp) -> Kernel:
+    needs = {key: value for key, value in passed_through(entry) if value is not None}
+    return Kernel(entry.symbol, int(needs[SHARED_BYTES]), int(needs[DYNAMIC_START]))
 
 
 @functools.cache

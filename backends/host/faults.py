@@ -35,8 +35,10 @@ _MESSAGES = {
 _WAITS: dict[int, str] = {
     Wait.WARP_SYNC: "a warp barrier",
     Wait.SHUFFLE: "a shuffle",
-    Wait.MATCH: "a match",
+    Wait.MATCH_ANY: "a match",
+    Wait.MATCH_ALL: "a match",
     Wait.VOTE: "a vote",
+    Wait.REDUCTION: "a warp reduction",
 }
 _LISTED_WAITS = 6
 
@@ -78,7 +80,7 @@ def _describe_wait(fiber: Fiber) -> str:
         return f"barrier {number}" if number < NAMED_BARRIERS else "a warpgroup operation"
     if fiber.waits_for in (Wait.CLUSTER, Wait.GRID):
         return f"the {Wait(fiber.waits_for).name.lower()} barrier"
-    return f"{_WAITS.get(fiber.waits_for, 'a warp reduction')} with mask {fiber.mask:#010x}"
+    return f"{_WAITS[fiber.waits_for]} with mask {fiber.mask:#010x}"
 
 
 def _name(fiber: Fiber) -> str:

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import ctypes
 import functools
 import hashlib
 import json
-import mmap
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from typing import Any
 
 from ...errors import DeviceError, Diagnostic, Position
+from ...passes.host.conventions import SHARED_END, SHARED_START, MappedStatic
 from .machine import llvm, this_machine
 
 _DIGEST_BYTES = 32
-
-
-def own_symbol(name: str) -> str:
-    """What the object calls a function or a static of the module."""
-    return f"rust.{name}"
 
 
 @dataclass(frozen=True)
@@ -28,25 +22,6 @@ class Kernel:
     shared_bytes: int
     """Static shared memory."""
     dynamic_start: int
-
-
-@dataclass(frozen=True)
-class MappedStatic:
-    """A static that is not in the object. Its bytes are zeros but for some pieces, in hexadecimal by their offsets."""
-
-    size: int
-    align: int
-    pieces: list[tuple[int, str]]
-
-    def map(self) -> tuple[mmap.mmap, int]:
-        """Its pages, which must be kept, and its address."""
-        pages = mmap.mmap(-1, self.size + self.align, flags=mmap.MAP_PRIVATE)
-        base = ctypes.addressof(ctypes.c_char.from_buffer(pages))
-        start = -base % self.align
-        for offset, digits in self.pieces:
-            pages.seek(start + offset)
-            pages.write(bytes.fromhex(digits))
-        return pages, base + start
 
 
 @dataclass(frozen=True)
@@ -59,6 +34,7 @@ class Image:
     scheduler: bytes
     code: bytes
     mapped: dict[str, MappedStatic]
+    """By symbol."""
 
     def to_bytes(self) -> bytes:
         kernels = {name: asdict(kernel) for name, kernel in self.kernels.items()}
@@ -95,7 +71,7 @@ def _digest(body: bytes) -> bytes:
 @functools.cache
 def host_key() -> str:
     """Covers the processor, LLVM, and the scheduler, whose records Python and the code both use."""
-    digest = hashlib.sha256(f"{this_machine()} {llvm.llvm_version_info}".encode())
+    digest = hashlib.sha256(f"{this_machine()} {llvm.llvm_version_info} {SHARED_START} {SHARED_END}".encode())
     for source in sorted(files(f"{__package__}.scheduler").iterdir(), key=str):
         if source.name.endswith(".py"):
             digest.update(source.read_bytes())

@@ -19,7 +19,7 @@ from ...errors import DeviceError
 from ...plumbing.daemons import Daemons, NoThread
 from .arenas import ArenaPool
 from .faults import describe_fault
-from .printf import format_printf
+from .printing import vprintf
 from .scheduler.records import Launch, Status, Worker
 
 Work = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
@@ -104,8 +104,7 @@ class RunningLaunch:
             if status == Status.FINISHED:
                 return
             if status == Status.PRINTING:
-                text, worker.details[0] = format_printf(worker.details[0], worker.details[1])
-                sys.stdout.write(text)
+                worker.details[0] = vprintf(worker.details[0], worker.details[1])
             elif status != Status.PAUSED:
                 # What follows a panic is its consequence; the panic is the error to report.
                 if not self._has_panicked():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import math
+import mmap
 import os
 import threading
 import weakref
@@ -12,12 +13,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ...errors import CompileError, DeviceError, LaunchError
-from .image import Image, Kernel, own_symbol
+from ...passes.host.conventions import SHARED_END, SHARED_START, MappedStatic
+from .image import Image, Kernel
 from .launching import RunningLaunch, Work
 from .machine import llvm, this_machine
 from .scheduler import threads
 from .scheduler.primitives import LIBC_ROUTINES, SLOT_SHIFT
-from .scheduler.records import MAX_WARPS, SHARED_END, SHARED_START, SLOT_OVERHEAD, WARP, Launch
+from .scheduler.records import MAX_WARPS, SLOT_OVERHEAD, WARP, Launch
 from .scheduler.translator import symbol_of
 
 Dimensions = tuple[int, int, int]
@@ -44,8 +46,8 @@ class HostProgram:
         self._slot_shift = ctypes.c_int64((self._stack_bytes + SLOT_OVERHEAD - 1).bit_length())
         loaded = Image.from_bytes(image)
         self._kernels, self._statics, self._refused = loaded.kernels, loaded.statics, loaded.refused
-        self._mapped = {name: static.map() for name, static in loaded.mapped.items()}
-        imports = {own_symbol(name): address for name, (_, address) in self._mapped.items()}
+        self._mapped = {symbol: _map(static) for symbol, static in loaded.mapped.items()}
+        imports = {symbol: address for symbol, (_, address) in self._mapped.items()}
         jit, library = _link(loaded, {**imports, SLOT_SHIFT: ctypes.addressof(self._slot_shift)})
         weakref.finalize(self, _unload, jit, library).atexit = False
         self._library = library
@@ -53,11 +55,10 @@ class HostProgram:
 
     def address_of(self, symbol: str) -> int:
         """Where a static in global or constant memory is."""
-        if symbol in self._mapped:
-            return self._mapped[symbol][1]
         if symbol not in self._statics:
             raise LaunchError(f"there is no static {symbol!r} that the host can reach")
-        return self._library[self._statics[symbol]]
+        linked_as = self._statics[symbol]
+        return self._mapped[linked_as][1] if linked_as in self._mapped else self._library[linked_as]
 
     def shared_bytes(self, symbol: str) -> int:
         """A kernel's static shared memory."""
@@ -123,6 +124,17 @@ class HostProgram:
         return self._kernels[symbol]
 
 
+def _map(static: MappedStatic) -> tuple[mmap.mmap, int]:
+    """Its pages, which must be kept, and its address."""
+    pages = mmap.mmap(-1, static.size + static.align, flags=mmap.MAP_PRIVATE)
+    base = ctypes.addressof(ctypes.c_char.from_buffer(pages))
+    start = -base % static.align
+    for offset, digits in static.pieces:
+        pages.seek(start + offset)
+        pages.write(bytes.fromhex(digits))
+    return pages, base + start
+
+
 @functools.cache
 def _load_system_libraries() -> None:
     """LLVM's code calls libm, and libgcc for 128-bit arithmetic."""
@@ -138,7 +150,8 @@ def _link(image: Image, imports: dict[str, int]) -> tuple[Any, Any]:
     for name, symbol in LIBC_ROUTINES.items():
         builder.import_symbol(symbol, ctypes.cast(ctypes.CDLL(None)[name], ctypes.c_void_p).value)
     entries = [kernel.entry for kernel in image.kernels.values()]
-    for symbol in (symbol_of(threads.work), *entries, *image.statics.values()):
+    statics = [symbol for symbol in image.statics.values() if symbol not in imports]
+    for symbol in (symbol_of(threads.work), *entries, *statics):
         builder.export_symbol(symbol)
     with _linking:
         _load_system_libraries()

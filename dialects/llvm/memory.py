@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, StringAttr, UnitAttr
@@ -39,6 +40,8 @@ from .types import (
     is_pointer,
     is_value_type,
     member_type,
+    same_shape,
+    scalar_of,
     vector_parts,
 )
 
@@ -91,6 +94,12 @@ class AllocaOp(LLVMOperation):
         write_signature(printer, self)
 
 
+def offset_type(operands: Sequence[SSAValue]) -> Attribute:
+    """What a `getelementptr` gives: a vector of pointers if its base or an index is a vector."""
+    shaped = next((value for value in operands if vector_parts(value.type)), operands[0])
+    return same_shape(shaped.type, scalar_of(operands[0].type))
+
+
 @irdl_op_definition
 class GEPOp(LLVMOperation):
     """Offsets a pointer by elements of a type, then into them. Poison if a flag's promise is broken.
@@ -133,14 +142,16 @@ class GEPOp(LLVMOperation):
         return types
 
     def check(self) -> None:
-        expect_pointer(self.base)
-        expect_type("a result", self.result.type, self.base.type)
+        if not is_pointer(scalar_of(self.base.type)):
+            expect_pointer(self.base)
+        expect_type("a result", self.result.type, offset_type(self.operands))
         _expect_element_type(self.elem_type)
         places, given = integers_of(self.constant_indices).count(DYNAMIC_INDEX), len(self.operands) - 1
         if places != given:
             raise VerifyException(f"expected {places} dynamic indices, got {given}")
         for index in self.operands[1:]:
-            _expect_integer("index", index)
+            if not is_integer(scalar_of(index.type)):
+                _expect_integer("index", index)
         self.stepped_types()
 
     @classmethod

@@ -111,11 +111,22 @@ class Declarations:
         self._module = module
         self._known = {op.symbol: op for op in module.ops if isinstance(op, GlobalValue)}
 
-    def call(self, build: Builder, symbol: str, arguments: Sequence[SSAValue], result: Attribute) -> SSAValue:
+    def add(self, op: GlobalValue) -> None:
+        self._known[op.symbol] = op
+        self._module.body.block.add_op(op)
+
+    def unused_name(self, wanted: str) -> str:
+        while wanted in self._known:
+            wanted += "_"
+        return wanted
+
+    def declare(self, symbol: str, wanted: FunctionType) -> None:
         if symbol not in self._known:
-            self._known[symbol] = function(symbol, [a.type for a in arguments], result, define=False)
-            self._module.body.block.add_op(self._known[symbol])
-        known, wanted = self._known[symbol], FunctionType.of((a.type for a in arguments), result)
+            self.add(function(symbol, wanted.inputs, wanted.result, define=False))
+        known = self._known[symbol]
         if not isinstance(known, FuncOp) or known.function_type != wanted:
             raise error_at(known, f"expected @{symbol}, which the compiler calls, to be {wanted}")
+
+    def call(self, build: Builder, symbol: str, arguments: Sequence[SSAValue], result: Attribute) -> SSAValue:
+        self.declare(symbol, FunctionType.of((argument.type for argument in arguments), result))
         return build.call(symbol, arguments, result)[0]

@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import SSAValue
 
-from ...checker.intrinsic_api import UNDEF, Call, Value, Waiting, wrap
+from ...checker.intrinsic_api import UNDEF, Call, Value, Waiting
 from ...dialects.llvm.types import StructType
 from ...dialects.nvvm import builder as nvvm
 from ...lowering.intrinsic_api import Emit
 from ..row import Row
 from .assembly import ptx
+from .models import warps
+from .models.numbers import DIRECT
 from .operands import outcome
 
-_REDUCTIONS: dict[str, Callable[[int, int], int]] = {
-    "add": int.__add__,
-    "and": int.__and__,
-    "or": int.__or__,
-    "xor": int.__xor__,
-    "umin": min,
-    "umax": max,
-    "min": lambda a, b: min(wrap(a, 32, True), wrap(b, 32, True)),
-    "max": lambda a, b: max(wrap(a, 32, True), wrap(b, 32, True)),
-}
 
-
-def _lanes_where(values: dict[int, Value], wanted: Value) -> int:
-    return sum(1 << lane for lane, value in values.items() if value == wanted)
+def _pool(call: Call, rule: warps.Rule, mask: int, value: int) -> Waiting[int]:
+    values = yield from call.exchange(mask, value)
+    members = sum(1 << lane for lane in values)
+    return rule(DIRECT, warps.Lanes(members, values.__getitem__, value))
 
 
 def _sync_warp(call: Emit, mask: SSAValue) -> None:
@@ -57,29 +48,16 @@ def _shuffle(call: Emit, mask: SSAValue, value: SSAValue, lane: SSAValue, bounds
 
 def _interpret_shuffle(call: Call, mask: int, value: int, operand: int, bounds: int) -> Waiting[Value]:
     values = yield from call.exchange(mask, value)
-    mode, lane, operand, segment = call.params[0], call.lane, operand & 31, bounds >> 8 & 31
-    limit = lane & segment | bounds & 31 & ~segment
-    sources = {
-        "up": lane - operand,
-        "down": lane + operand,
-        "bfly": lane ^ operand,
-        "idx": lane & segment | operand & ~segment,
-    }
-    in_range = sources[mode] >= limit if mode == "up" else sources[mode] <= limit
-    return values.get(sources[mode] if in_range else lane, UNDEF)
+    source, _ = warps.shuffle_source(DIRECT, call.params[0], call.lane, operand, bounds)
+    return values.get(source, UNDEF)
 
 
 def _vote(call: Emit, mask: SSAValue, predicate: SSAValue) -> SSAValue:
     return nvvm.vote(call.build, call.params[0] if call.params else "ballot", mask, predicate)
 
 
-def _interpret_ballot(call: Call, mask: int, predicate: int) -> Waiting[int]:
-    return _lanes_where((yield from call.exchange(mask, predicate)), 1)
-
-
 def _interpret_vote(call: Call, mask: int, predicate: int) -> Waiting[int]:
-    votes = set((yield from call.exchange(mask, predicate)).values())
-    return int({"all": all(votes), "any": any(votes), "uni": len(votes) == 1}[call.params[0]])
+    return (yield from _pool(call, warps.VOTES[call.params[0] if call.params else "ballot"], mask, predicate))
 
 
 def _match_any(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
@@ -87,7 +65,7 @@ def _match_any(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
 
 
 def _interpret_match_any(call: Call, mask: int, value: int) -> Waiting[int]:
-    return _lanes_where((yield from call.exchange(mask, value)), value)
+    return (yield from _pool(call, warps.match_any, mask, value))
 
 
 def _match_all(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
@@ -95,8 +73,7 @@ def _match_all(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
 
 
 def _interpret_match_all(call: Call, mask: int, value: int) -> Waiting[int]:
-    values = yield from call.exchange(mask, value)
-    return mask if len(set(values.values())) == 1 else 0
+    return (yield from _pool(call, warps.match_all, mask, value))
 
 
 def _reduce(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
@@ -104,7 +81,7 @@ def _reduce(call: Emit, mask: SSAValue, value: SSAValue) -> SSAValue:
 
 
 def _interpret_reduce(call: Call, mask: int, value: int) -> Waiting[int]:
-    return reduce(_REDUCTIONS[call.params[0]], (yield from call.exchange(mask, value)).values())
+    return (yield from _pool(call, warps.REDUCTIONS[call.params[0]], mask, value))
 
 
 def _elect(call: Emit, mask: SSAValue) -> Any:
@@ -118,7 +95,7 @@ def _elect(call: Emit, mask: SSAValue) -> Any:
 
 
 def _interpret_elect(call: Call, mask: int) -> Waiting[Value]:
-    leader = min((yield from call.exchange(mask, 0)))
+    leader = yield from _pool(call, warps.elect, mask, 0)
     return outcome(call.result_types, (leader, int(leader == call.lane)))
 
 
@@ -126,7 +103,7 @@ ROWS = [
     Row("sync_warp", _sync_warp, _interpret_sync_warp),
     Row("active_mask", _active_mask, _interpret_active_mask),
     Row("shuffle", _shuffle, _interpret_shuffle),
-    Row("ballot", _vote, _interpret_ballot),
+    Row("ballot", _vote, _interpret_vote),
     Row("vote", _vote, _interpret_vote),
     Row("match_any", _match_any, _interpret_match_any),
     Row("match_all", _match_all, _interpret_match_all),

@@ -63,9 +63,7 @@ def gep_properties(
     flags: Sequence[str], element: Attribute, operands: Sequence[SSAValue]
 ) -> dict[str, Attribute]:
     """Constant indices stay operands, which keep their widths."""
-    base, *indices = operands
-    if not is_pointer(base.type) or not all(is_integer(index.type) for index in indices):
-        raise Unreadable("a 'getelementptr' of vectors is not known")
+    indices = operands[1:]
     properties = {"elem_type": element, "rawConstantIndices": array_attr((DYNAMIC_INDEX,) * len(indices))}
     if flags:
         properties["noWrapFlags"] = integer_attr(sum(GEP_FLAGS[flag] for flag in flags), 32)
@@ -175,6 +173,8 @@ class Constants:
         element = self._types.read(line)
         line.expect(",")
         operands = line.list_until(")", lambda: self._typed(line))
+        if not is_pointer(type_):
+            raise Unreadable("a constant 'getelementptr' of vectors is not known")
         return self._make(GEPOp, type_, gep_properties(flags, element, operands), operands)
 
 

@@ -20,10 +20,10 @@ from ...dialects.llvm.attributes import (
 )
 from ...dialects.llvm.builder import BINARY_OPS, CAST_OPS, flag_properties
 from ...dialects.llvm.syntax import UNIT
-from ...dialects.llvm.types import StructType, ptr, same_shape, scalar_of, vector_parts
+from ...dialects.llvm.types import ArrayType, StructType, ptr, same_shape, scalar_of, vector_parts
 from .constants import gep_properties
 from .scope import FunctionScope
-from .tokens import Line, text_of
+from .tokens import Line, Unreadable, text_of
 
 Rule: TypeAlias = Callable[[FunctionScope, Line], Operation]
 _Properties: TypeAlias = dict[str, Attribute]
@@ -166,13 +166,21 @@ def _alloca(scope: FunctionScope, line: Line) -> Operation:
     return make(memory.AllocaOp, (count,), ptr, {"elem_type": element, **_alignment(line)})
 
 
+def _holds_struct(type_: Attribute) -> bool:
+    return _holds_struct(type_.element) if isinstance(type_, ArrayType) else isinstance(type_, StructType)
+
+
 def _offset(scope: FunctionScope, line: Line) -> Operation:
     promises = line.any_of(memory.GEP_FLAGS)
     element = scope.type(line)
     operands: list[SSAValue] = []
     while _more_operands(line):
         operands.append(scope.typed(line))
-    return make(memory.GEPOp, operands, operands[0].type, gep_properties(promises, element, operands))
+    if any(vector_parts(index.type) for index in operands[2:]) and _holds_struct(element):
+        raise Unreadable("a vector of indices into a struct is not known")
+    return make(
+        memory.GEPOp, operands, memory.offset_type(operands), gep_properties(promises, element, operands)
+    )
 
 
 def _volatile(line: Line) -> _Properties:

@@ -7,7 +7,15 @@ from xdsl.ir import Operation
 
 from ...dialects.llvm import aggregates, arithmetic, atomics, casts, comparisons, memory
 from ...dialects.llvm.attributes import integer_of, integers_of
-from ...dialects.llvm.types import GENERIC, address_space_of, bit_width, is_float, scalar_of, vector_parts
+from ...dialects.llvm.types import (
+    GENERIC,
+    address_space_of,
+    bit_width,
+    is_float,
+    is_pointer,
+    scalar_of,
+    vector_parts,
+)
 from ...dialects.ptx_names import PTX_SCOPES
 from .literals import gep_indices, scalar
 from .spelling import Unprintable, quote
@@ -90,6 +98,8 @@ def alloca(write: Writer, op: memory.AllocaOp) -> None:
 
 
 def offset(write: Writer, op: memory.GEPOp) -> None:
+    if write.flavor.libnvvm and not is_pointer(op.result.type):
+        raise Unprintable(f"expected one pointer for libNVVM, got {op.result.type}")
     flags = "".join(f" {flag}" for flag in op.flags if flag == "inbounds" or not write.flavor.libnvvm)
     element = op.elem_type
     text = f"getelementptr{flags} {write.type(element)}, {write.address(op.base, element)}"

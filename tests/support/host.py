@@ -5,10 +5,13 @@ import re
 
 import numpy as np
 
-from xmir.backends.host import HostProgram, build_image
+from xmir import pipeline
+from xmir.backends.host import HostProgram
+from xmir.backends.host.build import build_image
 from xmir.dialects.parsing import parse_module
 from xmir.dialects.verify import verify_module
 from xmir.options import Options
+from xmir.stages import Compilation
 
 SHORTHANDS = {
     "%t": "nvvm.read.ptx.sreg.tid.x : i32",
@@ -48,8 +51,16 @@ def parse(text):
     return module
 
 
+def build(module, **options):
+    """Takes a module down the host's road, and verifies it after each pass."""
+    compilation = Compilation(Options(**options), "cpu", device="cpu")
+    module = pipeline.run(module, pipeline.HOST_PASSES, compilation, verify=True)
+    assert not [remark for remark in compilation.remarks if "not optimised" in remark.message]
+    return build_image(module, compilation.options, compilation.refused, compilation.mapped)
+
+
 def image_of(text, **options):
-    return build_image(parse(text), Options(**options))
+    return build(parse(text), **options)
 
 
 def load(text, **options):

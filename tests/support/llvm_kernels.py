@@ -9,7 +9,7 @@ import pytest
 from support import host
 from xmir import pipeline
 from xmir.backends import gpu
-from xmir.backends.host import HostProgram, build_image
+from xmir.backends.host import HostProgram
 from xmir.options import Options
 from xmir.stages import Compilation
 
@@ -60,7 +60,7 @@ def run_on_host(text, threads, *arrays, passes=()):
     """Runs `@k` in one block, after these passes."""
     module = pipeline.run(host.parse(text), passes, Compilation(), verify=True)
     _drop_moves(module)
-    host.launch(HostProgram(build_image(module, Options())), "k", 1, threads, *arrays)
+    host.launch(HostProgram(host.build(module)), "k", 1, threads, *arrays)
 
 
 def run_cubin(cubin, name, threads, *arguments):

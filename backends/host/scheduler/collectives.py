@@ -1,10 +1,13 @@
-"""The operations at which threads wait for each other. Operands arrive zero-extended."""
+"""The operations at which threads wait for each other. Operands arrive zero-extended.
+
+This brings lanes together. What a warp operation gives them is for its model, in `intrinsics/`, to say.
+"""
 
 from __future__ import annotations
 
 from .fibers import current, leave, transfer
 from .language import address_of, distinct_calls, inline
-from .primitives import copy, lowest_bit, own_frame
+from .primitives import copy, own_frame
 from .records import (
     ALL_LANES,
     EXCHANGE_BYTES,
@@ -21,9 +24,6 @@ from .records import (
 from .releasing import release_gate, release_warp
 from .threads import prepare_to_wait, run_another, successor
 
-UP, DOWN, BUTTERFLY, INDEX = range(4)
-FLAG = 1 << 32
-"""Where a result keeps its predicate."""
 WARPGROUP = 4 * WARP
 
 
@@ -34,7 +34,7 @@ def arrive(operation: int, mask: int, value: int, argument: int) -> Fiber:
         leave(Status.NOT_IN_MASK, mask, 0)
     fiber.waits_for = operation
     fiber.mask = mask
-    fiber.value = value
+    fiber.warp.values[fiber.rank % WARP] = value
     fiber.argument = argument
     fiber.warp.waiting |= lane
     if not mask & fiber.warp.live & ~fiber.warp.waiting:
@@ -59,68 +59,8 @@ def sync_warp(mask: int) -> None:
 
 
 @inline
-def shuffle(mode: int, mask: int, value: int, operand: int, packed_bounds: int) -> int:
-    lane = current().rank % WARP
-    operand &= WARP - 1
-    segment = packed_bounds >> 8 & WARP - 1
-    bound = lane & segment | packed_bounds & WARP - 1 & ~segment
-    if mode == UP:
-        source = lane - operand
-    elif mode == DOWN:
-        source = lane + operand
-    elif mode == BUTTERFLY:
-        source = lane ^ operand
-    else:
-        source = lane & segment | operand & ~segment
-    in_range = source >= bound if mode == UP else source <= bound
-    return meet(Wait.SHUFFLE, mask, value, source if in_range else lane) | in_range * FLAG
-
-
-@inline
-def ballot(mask: int, predicate: int) -> int:
-    return meet(Wait.VOTE, mask, predicate << current().rank % WARP, 0)
-
-
-@inline
-def vote_any(mask: int, predicate: int) -> bool:
-    return ballot(mask, predicate) != 0
-
-
-@inline
-def vote_all(mask: int, predicate: int) -> bool:
-    return ballot(mask, not predicate) == 0
-
-
-@inline
-def vote_uniform(mask: int, predicate: int) -> bool:
-    return meet(Wait.VOTE, mask, 1 << predicate, 0) != 0b11
-
-
-@inline
-def match_any(mask: int, value: int) -> int:
-    return meet(Wait.MATCH, mask, value, 0)
-
-
-@inline
-def match_all(mask: int, value: int) -> int:
-    members = ballot(mask, True)
-    return members | FLAG if match_any(mask, value) == members else 0
-
-
-@inline
-def elect(mask: int) -> int:
-    leader = lowest_bit(ballot(mask, True))
-    return leader | (leader == current().rank % WARP) * FLAG
-
-
-@inline
-def reduce_unsigned(operation: int, value: int, mask: int) -> int:
-    return meet(operation, mask, value, 0)
-
-
-@inline
-def reduce_signed(operation: int, value: int, mask: int) -> int:
-    return meet(operation, mask, value << 32 >> 32, 0)
+def take_from_lane(mask: int, value: int, source: int) -> int:
+    return meet(Wait.SHUFFLE, mask, value, source)
 
 
 @distinct_calls
@@ -132,7 +72,7 @@ def active_mask() -> int:
         warp.next_asking = fiber.worker.asking
         fiber.worker.asking = warp
     warp.asking |= 1 << fiber.rank % WARP
-    fiber.value = address_of(own_frame())
+    warp.values[fiber.rank % WARP] = address_of(own_frame())
     run_another(fiber)
     return fiber.result
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from ....passes.host.conventions import CONSTANT_RANGES
 from .language import Words, primitive
 from .records import Context, Frame
 
 MACHINES = ("x86_64", "aarch64")
 SLOT_SHIFT = "xmir.slot_bits"
-CONSTANT_RANGES = "xmir.constant_table"
 LIBC_ROUTINES = {name: f"xmir.libc.{name}" for name in ("memmove", "memset")}
 """Under their own names, kernels get the versions in `bulk`."""
 
@@ -112,12 +112,17 @@ def constant_ranges() -> Words[int]:
 def call(function: int, argument: int) -> None: ...
 
 
+@primitive("""
+%f = inttoptr i64 %rule to ptr
+%result = call i64 %f(i64 %members, i64 %values, i64 %own)
+ret i64 %result""")
+def apply_rule(rule: int, members: int, values: Words[int], own: int) -> int:
+    """Calls the model of a warp operation, which is part of the kernels' code."""
+    ...
+
+
 @primitive("%p = inttoptr i64 %address to ptr\n%old = atomicrmw add ptr %p, i64 1 monotonic\nret i64 %old")
 def fetch_increment(address: int) -> int: ...
-
-
-@primitive("fence seq_cst\nret i64 0")
-def fence() -> None: ...
 
 
 @primitive("%n = call i64 @llvm.cttz.i64(i64 %bits, i1 false)\nret i64 %n")

@@ -1,18 +1,12 @@
-"""What a thread can ask without waiting: special registers, address spaces, and Python's services."""
+"""What a thread can ask without waiting: its place, address spaces, and Python's services."""
 
 from __future__ import annotations
 
+from ....passes.host.conventions import SHARED_END, SHARED_START
 from .fibers import current, leave
 from .language import address_of, inline
 from .primitives import constant_ranges, nanoseconds, slot_shift, somewhere_on_stack
-from .records import AREA_BYTES, SHARED_END, SHARED_START, WARP, Status
-
-ABOVE, EQUAL, BELOW = 1, 2, 4
-
-
-@inline
-def constant(value: int) -> int:
-    return value
+from .records import AREA_BYTES, Status
 
 
 @inline
@@ -40,18 +34,6 @@ def cluster_size(axis: int) -> int:
     return current().worker.launch.cluster[axis]
 
 
-def cluster_index(axis: int) -> int:
-    return block_index(axis) // cluster_size(axis)
-
-
-def cluster_count(axis: int) -> int:
-    return grid_size(axis) // cluster_size(axis)
-
-
-def index_in_cluster(axis: int) -> int:
-    return block_index(axis) % cluster_size(axis)
-
-
 def rank_in_cluster() -> int:
     return current().block.cluster_rank
 
@@ -65,20 +47,8 @@ def has_cluster() -> bool:
 
 
 @inline
-def lane_index() -> int:
-    return current().rank % WARP
-
-
-@inline
-def warp_index() -> int:
-    return current().rank // WARP
-
-
-def lane_mask(which: int) -> int:
-    own = 1 << lane_index()
-    return (
-        (own - 1 if which & BELOW else 0) | (own if which & EQUAL else 0) | (-2 * own if which & ABOVE else 0)
-    )
+def thread_rank() -> int:
+    return current().rank
 
 
 def worker_number() -> int:

@@ -6,6 +6,7 @@ import ctypes
 from enum import IntEnum
 from typing import Annotated
 
+from ....passes.host.conventions import SHARED_END
 from .language import Record, Records, Words, lay_out
 
 WARP = 32
@@ -17,9 +18,6 @@ BARRIERS = NAMED_BARRIERS + MAX_WARPS // 4
 
 # Each resident block has an area: its shared memory, two sets of exchange tables, then its record.
 AREA_BYTES = 1 << 21
-SHARED_START = 1024
-"""As on the GPU, no shared address is 0."""
-SHARED_END = 1 << 18
 EXCHANGE_BYTES = 256
 TABLES_BYTES = 2 * MAX_WARPS * WARP * EXCHANGE_BYTES
 WARP_TABLES = SHARED_END
@@ -57,16 +55,12 @@ class Wait(IntEnum):
     NOTHING = 0
     WARP_SYNC = 1
     SHUFFLE = 2
-    MATCH = 3
-    VOTE = 4
-    ADD = 5
-    MIN = 6
-    MAX = 7
-    AND = 8
-    OR = 9
-    XOR = 10
-    CLUSTER = 11
-    GRID = 12
+    MATCH_ANY = 3
+    MATCH_ALL = 4
+    VOTE = 5
+    REDUCTION = 6
+    CLUSTER = 7
+    GRID = 8
     BARRIER = 32
     ARRIVAL = 64
 
@@ -136,6 +130,8 @@ class Warp(Record):
     """The lanes that wait to learn their active mask."""
     next_asking: Warp | None
     lanes: Annotated[Words[Fiber], WARP]
+    values: Annotated[Words[int], WARP]
+    """What each waiting lane has brought."""
 
 
 class Block(Record):
@@ -166,8 +162,8 @@ class Fiber(Record):
     patience: int
     waits_for: int
     mask: int
-    value: int
     argument: int
+    """A shuffle's source lane, a barrier's number of warps, or the address of any other operation's rule."""
     result: int
     exchanges: int
     """Which of its two tables the warp (bit 0) and the warpgroup (bit 1) use next."""

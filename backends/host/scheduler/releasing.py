@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .fibers import wake
 from .language import inline, view
-from .primitives import highest_bit, lowest_bit
+from .primitives import apply_rule, highest_bit, lowest_bit
 from .records import BARRIERS, WARP, Barrier, Block, Fiber, Frame, Gate, Wait, Warp, Worker
 
 
@@ -21,44 +21,28 @@ def give_lanes(warp: Warp, lanes: int, result: int) -> None:
         lanes &= lanes - 1
 
 
-@inline
-def combine(operation: int, total: int, value: int) -> int:
-    if operation == Wait.VOTE or operation == Wait.OR:
-        return total | value
-    if operation == Wait.AND:
-        return total & value
-    if operation == Wait.XOR:
-        return total ^ value
-    if operation == Wait.MIN:
-        return value if value < total else total
-    if operation == Wait.MAX:
-        return value if value > total else total
-    return total + value
-
-
-def reduce_lanes(warp: Warp, lanes: int, operation: int) -> int:
-    total = warp.lanes[lowest_bit(lanes)].value
-    lanes &= lanes - 1
+def sum_of_lanes(warp: Warp, lanes: int) -> int:
+    total = 0
     while lanes:
-        total = combine(operation, total, warp.lanes[lowest_bit(lanes)].value)
+        total += warp.values[lowest_bit(lanes)]
         lanes &= lanes - 1
     return total
 
 
-def lanes_holding(warp: Warp, lanes: int, value: int) -> int:
-    found = 0
-    while lanes:
-        if warp.lanes[lowest_bit(lanes)].value == value:
-            found |= lanes & -lanes
-        lanes &= lanes - 1
-    return found
+@inline
+def has_rule(operation: int) -> bool:
+    return operation >= Wait.MATCH_ANY and operation <= Wait.REDUCTION
 
 
-def all_agree(warp: Warp, members: int, operation: int) -> bool:
+def all_agree(fiber: Fiber, members: int) -> bool:
+    warp = fiber.warp
+    operation = fiber.waits_for
     lanes = members
     while lanes:
         other = warp.lanes[lowest_bit(lanes)]
         if other.waits_for != operation or other.mask & warp.live != members:
+            return False
+        if has_rule(operation) and other.argument != fiber.argument:
             return False
         lanes &= lanes - 1
     return True
@@ -69,25 +53,25 @@ def release_warp(fiber: Fiber) -> None:
     warp = fiber.warp
     operation = fiber.waits_for
     members = fiber.mask & warp.live
-    if members & ~warp.waiting or not all_agree(warp, members, operation):
+    if members & ~warp.waiting or not all_agree(fiber, members):
         return
     warp.waiting ^= members
     if operation >= Wait.BARRIER:
         warp_arrives(fiber)
         return
-    if operation == Wait.SHUFFLE or operation == Wait.MATCH:
+    if operation == Wait.SHUFFLE or operation == Wait.MATCH_ANY:
         lanes = members
         while lanes:
-            member = warp.lanes[lowest_bit(lanes)]
+            lane = lowest_bit(lanes)
             lanes &= lanes - 1
-            if operation == Wait.MATCH:
-                member.result = lanes_holding(warp, members, member.value)
-            elif members >> member.argument & 1:
-                member.result = warp.lanes[member.argument].value
+            member = warp.lanes[lane]
+            if operation == Wait.MATCH_ANY:
+                member.result = apply_rule(member.argument, members, warp.values, warp.values[lane])
             else:
-                member.result = member.value
-    elif operation != Wait.WARP_SYNC:
-        give_lanes(warp, members, reduce_lanes(warp, members, operation))
+                member.result = warp.values[member.argument if members >> member.argument & 1 else lane]
+    elif has_rule(operation):
+        own = warp.values[fiber.rank % WARP]
+        give_lanes(warp, members, apply_rule(fiber.argument, members, warp.values, own))
     wake_lanes(fiber.worker, warp, members)
 
 
@@ -99,7 +83,7 @@ def warp_arrives(fiber: Fiber) -> None:
     if fiber.waits_for >= Wait.ARRIVAL:
         wake_lanes(fiber.worker, warp, warp.live)
     else:
-        barrier.votes += reduce_lanes(warp, warp.live, Wait.ADD)
+        barrier.votes += sum_of_lanes(warp, warp.live)
         barrier.waiting_warps |= 1 << fiber.rank // WARP
     release_barrier(fiber.worker, fiber.block, barrier)
 
@@ -187,15 +171,16 @@ def distance(first: Frame, second: Frame) -> int:
 
 def release_converged(worker: Worker, warp: Warp) -> None:
     """Answer the lanes that ask for their active mask earliest in the code, so that they may catch up."""
-    earliest = warp.lanes[lowest_bit(warp.asking)]
+    earliest = view(Frame, warp.values[lowest_bit(warp.asking)])
     converged = 0
     lanes = warp.asking
     while lanes:
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
-        ahead = distance(view(Frame, warp.lanes[lane].value), view(Frame, earliest.value))
+        frame = view(Frame, warp.values[lane])
+        ahead = distance(frame, earliest)
         if ahead < 0:
-            earliest = warp.lanes[lane]
+            earliest = frame
             converged = 0
         if ahead <= 0:
             converged |= 1 << lane

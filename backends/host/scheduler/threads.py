@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ctypes
 
+from ....passes.host.conventions import SHARED_START
 from .fibers import burn, current, fiber_at, leave, step, transfer, wake
 from .language import address_of, inline, view
 from .primitives import call, fetch_increment, fill, nanoseconds, return_address_bytes, slot_shift
@@ -16,7 +17,6 @@ from .records import (
     AREA_BYTES,
     BARRIERS,
     BLOCK_RECORD,
-    SHARED_START,
     WARP,
     Barrier,
     Block,

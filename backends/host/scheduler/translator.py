@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
+from ....passes.host.conventions import SCHEDULER
 from .language import ATTRIBUTES, BODIES, FIELDS, WORD, Function, Records, address_of, view
 from .primitives import DECLARATIONS
 
@@ -28,7 +29,7 @@ Value = tuple[str, Any]
 
 
 def symbol_of(function: Function) -> str:
-    return f"xmir.{function.__name__}"
+    return SCHEDULER + function.__name__
 
 
 def arity(function: Function) -> int:
@@ -72,7 +73,7 @@ def _syntax(file: str) -> dict[str, ast.FunctionDef]:
 
 @functools.cache
 def _definition(function: Function, machine: str) -> tuple[str, tuple[Function, ...]]:
-    linkage = "internal " if _is_inline(function) else ""
+    linkage = "linkonce_odr " if _is_inline(function) else ""
     if bodies := BODIES.get(function):
         body, callees = bodies.get(machine, bodies[""]), ()
     else:

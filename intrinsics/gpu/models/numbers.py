@@ -1,7 +1,7 @@
 """The arithmetic that models are written in. `DIRECT` computes it, and `Traced` emits it as host code.
 
 A number is a 64-bit integer, a double or a truth value, and takes Python's operators. A model must not branch
-on one, shift a negative one, or compare integers of 2**63 and more.
+on one, shift or divide a negative one, or compare integers of 2**63 and more.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, Protocol, TypeAlias
 
 from xdsl.dialects.builtin import IntegerType, f64, i1, i64
@@ -21,6 +22,7 @@ from ....dialects.number_formats import F64
 Number: TypeAlias = Any
 Fetch: TypeAlias = Callable[[Number, Number], Number]
 """From a lane and a word's number, the word that the lane has shared with its warp."""
+Step: TypeAlias = Callable[[Number, Number], Number]
 
 
 class Numbers(Protocol):
@@ -32,6 +34,10 @@ class Numbers(Protocol):
 
     def apply(self, function: str, *arguments: Number) -> Number:
         """`divide`, `ctpop`, or a function of doubles by its name in C."""
+        ...
+
+    def fold_bits(self, mask: Number, start: Number, step: Step) -> Number:
+        """`total = step(total, index)` for each bit that is set, from the lowest. There must be one."""
         ...
 
 
@@ -64,6 +70,9 @@ class _Direct:
             if function in _NOT_IN_NUMPY:
                 return _NOT_IN_NUMPY[function](*arguments)
             return float(getattr(numpy, function)(*arguments))
+
+    def fold_bits(self, mask: Number, start: Number, step: Step) -> Number:
+        return reduce(step, (index for index in range(mask.bit_length()) if (mask >> index) & 1), start)
 
 
 DIRECT: Numbers = _Direct()
@@ -101,6 +110,8 @@ class _Emitted:
     __or__ = __ror__ = _binary("or")
     __xor__ = __rxor__ = _binary("xor")
     __lshift__, __rshift__ = _binary("shl"), _binary("lshr")
+    __rlshift__ = _binary("shl", swapped=True)
+    __floordiv__, __mod__ = _binary("udiv"), _binary("urem")
     __lt__, __le__ = _comparison("slt", "olt"), _comparison("sle", "ole")
     __gt__, __ge__ = _comparison("sgt", "ogt"), _comparison("sge", "oge")
 
@@ -122,6 +133,10 @@ class Traced:
 
     def __init__(self, build: Builder) -> None:
         self.build = build
+
+    def number(self, value: SSAValue) -> Number:
+        """For a value that has a number's type."""
+        return _Emitted(self, value)
 
     def bits_of(self, value: SSAValue) -> Number:
         """The bits of any scalar."""
@@ -154,6 +169,19 @@ class Traced:
         if function == "divide":
             return _Emitted(self, self.build.binary("fdiv", values[0], values[1]))
         return _Emitted(self, self.build.intrinsic(f"llvm.{function}", values, values[0].type))
+
+    def fold_bits(self, mask: Number, start: Number, step: Step) -> Number:
+        build = self.build
+        done, loop = build.new_block(), build.new_block([i64, i64])
+        build.br(loop, [self.value(mask), self.value(start)])
+        build.block = loop
+        left, total = map(self.number, loop.args)
+        index = build.intrinsic("llvm.cttz", [self.value(left), self.value(True)], i64)
+        total = step(total, self.number(index))
+        left = left & (left - 1)
+        build.cond_br(self.value(left != 0), loop, done, [self.value(left), self.value(total)])
+        build.block = done
+        return total
 
 
 def signed(bits: Number, width: int) -> Number:

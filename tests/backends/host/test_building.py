@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 from support.host import kernel, launch, load, parse, results
+from xmir import pipeline
 from xmir.backends.host import HostProgram
-from xmir.backends.host.build import build
+from xmir.backends.host.build import build_image
 from xmir.backends.host.machine import Machine, this_machine
-from xmir.errors import CompileError
-from xmir.options import Options
+from xmir.errors import CompileError, DeviceError
+from xmir.lowering.reader import Unreadable
+from xmir.stages import Compilation
 
 
 def test_all_that_cannot_be_modelled_is_refused_at_the_users_line():
@@ -141,7 +143,9 @@ ARITHMETIC = "".join(
 def arithmetic(request):
     """The oldest processor has no half-precision instructions, so it calls our routines."""
     machine = this_machine() if request.param == "this" else Machine(this_machine().triple)
-    return HostProgram(build(parse(ARITHMETIC), Options(), machine).to_bytes())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("xmir.backends.host.build.this_machine", lambda: machine)
+        return load(ARITHMETIC)
 
 
 @pytest.mark.parametrize("name", LIBDEVICE)
@@ -184,3 +188,29 @@ def test_contraction_is_off_unless_asked_for(arithmetic):
     assert apply(arithmetic, "square_minus_one", x, np.float32)[0] == 2**-11
     fused = load(SQUARE_MINUS_ONE, fp_contract="fast")
     assert apply(fused, "square_minus_one", x, np.float32)[0] == 2**-11 + 2**-24
+
+
+def test_code_that_cannot_be_read_back_runs_unoptimised_and_keeps_its_checkpoints(monkeypatch):
+    def refuse(text, rounds):
+        raise Unreadable("it is all new")
+
+    monkeypatch.setattr("xmir.backends.host.build.read_llvm_ir", refuse)
+    body = """
+      %slot0 = llvm.alloca %count x i8 : (i32) -> !llvm.ptr
+      llvm.store volatile %t, %slot0 : i32, !llvm.ptr
+      %r = nvvm.redux.sync add %t, %all : i32 -> i32"""
+    compilation = Compilation(target="cpu", device="cpu")
+    module = pipeline.run(parse(kernel("k", body, "%count: i32")), pipeline.HOST_PASSES, compilation)
+    assert "it is all new" in compilation.remarks[0].message
+    program = HostProgram(build_image(module, compilation.options, {}, {}))
+    assert results(program, "k", 1, 5, 64) == [10] * 5
+    with pytest.raises(DeviceError, match="ran out of stack"):
+        results(program, "k", 1, 5, 1 << 30)
+
+
+def test_kernels_may_have_any_name():
+    names = ["größe", "sinf", "xmir.poll", "export.sinf", "sinf's"]
+    program = load(
+        "".join(kernel(f'"{name}"', f"%r = llvm.add %t, %c{n} : i32") for n, name in enumerate(names))
+    )
+    assert [results(program, name, 1, 1) for name in names] == [[0], [1], [2], [3], [4]]

@@ -153,6 +153,17 @@ SOURCE = "".join(
     ^other:
       %r = nvvm.shfl.sync idx %all, %t, %c0, %c31 : i32 -> i32""",
         ),
+        kernel(
+            "mismatched_votes",
+            """
+      %odd = llvm.trunc %t : i32 to i1
+      llvm.cond_br %odd, ^one, ^other
+    ^one:
+      %any = nvvm.vote.sync any %all, %odd -> i1
+      llvm.return
+    ^other:
+      %r = nvvm.vote.sync ballot %all, %odd -> i32""",
+        ),
         EXCHANGES,
         rotate_five_times("warp", 32),
         rotate_five_times("warpgroup", 128),
@@ -241,6 +252,11 @@ def test_active_mask_follows_the_calls_that_led_to_it(program):
 def test_a_lane_outside_its_own_mask_is_an_error(program):
     with pytest.raises(DeviceError, match=r"thread \(1, 0, 0\) .* is not in the mask 0x00000001"):
         results(program, "outside_mask", 1, 32)
+
+
+def test_different_votes_do_not_pair(program):
+    with pytest.raises(DeviceError, match="32 at a vote"):
+        results(program, "mismatched_votes", 1, 32)
 
 
 def test_different_operations_do_not_pair(program):

@@ -5,7 +5,7 @@ Each becomes a declaration. Loading maps fresh pages for it, which take memory o
 
 from __future__ import annotations
 
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, i8
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, i8
 from xdsl.ir import SSAValue
 
 from ...dialects.llvm.aggregates import InsertValueOp
@@ -13,7 +13,7 @@ from ...dialects.llvm.attributes import LinkageAttr, integer_of, integers_of
 from ...dialects.llvm.constants import ConstantOp, ZeroOp
 from ...dialects.llvm.symbols import GlobalOp
 from ...dialects.llvm.types import CONSTANT, ArrayType, StructType
-from .image import MappedStatic
+from .conventions import MappedStatic
 
 _LEAST_ZEROS = 1 << 20
 
@@ -50,10 +50,11 @@ def _as_mapped(static: GlobalOp) -> MappedStatic | None:
     return MappedStatic(size, integer_of(static.alignment, 1), pieces) if zeros >= _LEAST_ZEROS else None
 
 
-def take_out_large(statics: list[GlobalOp]) -> dict[str, MappedStatic]:
+def map_large_statics(module: ModuleOp) -> dict[str, MappedStatic]:
+    """What the loader must supply, by symbol."""
     mapped: dict[str, MappedStatic] = {}
-    for static in statics:
-        if found := _as_mapped(static):
+    for static in module.ops:
+        if isinstance(static, GlobalOp) and (found := _as_mapped(static)):
             mapped[static.symbol] = found
             static.body.erase_block(static.body.block)
             static.linkage_attr = LinkageAttr("external")
