@@ -11,7 +11,7 @@ from ..errors import CompileError, Diagnostic, Position
 from ..options import Options
 from ..plumbing.inputs import Inputs, observe
 from . import RustSource
-from .host_code import DeviceCode, has_host_code, may_have_host_code
+from .host_code import has_host_code, may_have_host_code
 from .instances import instances_in_host_code, words_in
 from .libraries import compile_for_device
 from .mir_passes import AS_WRITTEN
@@ -56,15 +56,14 @@ def _externs(support: Support, options: Options, flags: tuple[str, ...]) -> dict
     return externs
 
 
-def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[str]) -> Crate:
+def _single_file(source: Path | RustSource, flags: tuple[str, ...]) -> Crate:
     started = time.time_ns()
     root, text = (source, _read(source)) if isinstance(source, Path) else (Path(source.name), source.text)
-    overlays, launched, scanned = {root: text}, (), ()
+    overlays, launched, scanned, is_mixed = {root: text}, (), (), False
     if may_have_host_code(text) and has_host_code(tree := SourceTree(root, overlays)):
         launched = instances_in_host_code(tree, {})
         scanned = tuple(file.path for file in tree.files.values())
-        DeviceCode([tree], wanted | words_in(launched)).blank_the_rest()
-        overlays, flags = tree.overlays(), (*flags, "--cap-lints=allow")
+        is_mixed, flags = True, (*flags, "--cap-lints=allow")
     declared = re.search(r'#!\[crate_name\s*=\s*"(\w+)"', text)
     name = declared[1] if declared else re.sub(r"[^A-Za-z0-9_]", "_", root.stem)
     name = name if name[:1].isalpha() else f"crate_{name}"
@@ -73,6 +72,7 @@ def _single_file(source: Path | RustSource, flags: tuple[str, ...], wanted: set[
         root=root,
         flags=flags,
         overlays=overlays,
+        has_host_code=is_mixed,
         launched=launched,
         scanned=scanned,
         read_since=started,
@@ -116,7 +116,7 @@ def load_crate(support: Support, source: Path | RustSource, options: Options) ->
             support, manifest, source=chosen, features=list(features.values()), flags=flags, wanted=wanted
         )
     else:
-        crate, inputs = _single_file(source, flags, wanted), Inputs()
+        crate, inputs = _single_file(source, flags), Inputs()
     crate = replace(
         crate,
         name=f"{crate.name}_" if crate.name in _RESERVED_NAMES else crate.name,

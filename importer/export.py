@@ -11,7 +11,9 @@ from ..options import Options
 from ..plumbing.inputs import Inputs, observe
 from . import RustSource, missing_mir
 from .crates import load_crate
-from .diagnostics import is_in_library
+from .diagnostics import FAILED_CONSTANT, RustcError, is_in_library
+from .host_code import without_host_code
+from .host_code.reached import refuse_host_code
 from .instances import Instance, add_instances, adopt_instances, blame_instances
 from .mir_passes import NOT_INLINING
 from .rustc import Crate
@@ -27,18 +29,24 @@ class Exported:
     inputs: Inputs
 
 
+def _export_once(support: Support, crate: Crate, request: Sequence[str]) -> tuple[Program, Inputs]:
+    try:
+        return support.export(crate, *request)
+    except CompileError as error:
+        failed = (it for it in error.diagnostics if isinstance(it, RustcError) and it.code == FAILED_CONSTANT)
+        if any(is_in_library(note.position) for it in failed for note in it.notes):
+            # A constant that failed in a library has lost its caller's line if rustc inlined it.
+            support.export(replace(crate, flags=(*crate.flags, *NOT_INLINING)), *request)
+        raise
+
+
 def _export_whole(support: Support, crate: Crate) -> tuple[Program, Inputs]:
     request = [part for name in crate.kernel_dependencies for part in ("--kernels-of", name)]
     # A library of kernels counts even if no device code names it.
     forced = {f"force:{name}": it for name, it in crate.externs.items() if it.kernel_crates}
     crate = replace(crate, externs={**crate.externs, **forced})
-    try:
-        program, inputs = support.export(crate, *request)
-    except CompileError as error:
-        if any(is_in_library(note.position) for it in error.diagnostics for note in it.notes):
-            # A constant that failed in a library has lost its caller's line if rustc inlined it.
-            support.export(replace(crate, flags=(*crate.flags, *NOT_INLINING)), *request)
-        raise
+    crate, program, inputs = without_host_code(crate, lambda it: (it, *_export_once(support, it, request)))
+    refuse_host_code(program)
     missing_mir.use_replacements(program)
     if missing_mir.lacks_core(program) and support.toolchain.core_source.exists():
         # The functions to come may call any method of the program's vtables.

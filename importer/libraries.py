@@ -8,6 +8,7 @@ from pathlib import Path
 from ..plumbing.cache import digest
 from ..plumbing.inputs import Inputs
 from ..plumbing.products import built
+from .host_code import without_host_code
 from .rustc import Crate, Library, run_exporter, run_rustc
 from .support import Support
 
@@ -19,7 +20,9 @@ def _distinct(crate: Crate) -> Crate:
 
 def compile_for_device(support: Support, crate: Crate) -> Library:
     def build(folder: Path) -> Inputs:
-        return run_exporter(support.toolchain, support.exporter, _distinct(crate), folder)
+        return without_host_code(
+            _distinct(crate), lambda it: run_exporter(support.toolchain, support.exporter, it, folder)
+        )
 
     folder, inputs = built(crate.name, (support.exporter, crate), build)
     kernel_crates = crate.kernel_dependencies + (crate.name,) * ("cuda_device" in crate.externs)

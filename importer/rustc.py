@@ -61,6 +61,8 @@ class Crate:
     environment: Mapping[str, str] = field(default_factory=dict[str, str])
     overlays: Mapping[Path, str] = field(default_factory=dict[Path, str])
     """Text that the exporter reads instead of these files."""
+    has_host_code: bool = False
+    """Whether what rustc rejects is taken for host code, and left aside."""
     launched: tuple[str, ...] = ()
     """The instances of generic kernels that its host code names."""
     scanned: tuple[Path, ...] = ()

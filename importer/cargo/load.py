@@ -9,12 +9,13 @@ from pathlib import Path
 
 from ...errors import CompileError, Diagnostic, Position
 from ...plumbing.inputs import Inputs, observe, sum_of
-from ..host_code import HOST_CRATES, DeviceCode, has_host_code
+from ..host_code import HOST_CRATES, has_host_code, own_words
 from ..instances import instances_in_host_code, words_in
 from ..rustc import Crate
 from ..scanner.items import SourceTree
 from ..support import Support
 from . import surroundings
+from .device_words import device_words, trait_methods
 from .packages import Cargo, Dependency, Package, Target, crate_name, key_of, library_of
 from .plan import LocalPackage, Plan, plan_build
 from .units import UnitBuilder, manifest_of
@@ -116,7 +117,7 @@ class _Loader:
         is_mixed = "path" in dependency and self._known.get(Path(dependency["path"]).resolve()) in self._mixed
         return is_mixed or crate_name(key_of(dependency)) in self._device_names
 
-    def leave_host_code_aside(self, wanted: set[str]) -> tuple[str, ...]:
+    def find_host_code(self, wanted: set[str]) -> tuple[str, ...]:
         """It may be in the root, and in any library written for cuda-oxide. Returns the instances it names."""
         libraries: dict[str, SourceTree] = {}
         for folder, local in self._local_packages(lambda _, it: _is_on_disk(it)).items():
@@ -131,12 +132,26 @@ class _Loader:
                 libraries[crate_name(library["name"])] = own[library["src_path"]]
         root = self._trees.get(self._root["src_path"])
         launched = instances_in_host_code(root, libraries) if root else ()
-        device_code = DeviceCode(list(self._trees.values()), wanted | words_in(launched), whole=not root)
-        self._device_names = device_code.names
-        dependencies = ((package, it) for package in self._mixed for it in package["dependencies"])
-        absent = {crate_name(key_of(it)) for package, it in dependencies if not self._is_needed(package, it)}
-        device_code.blank_the_rest(absent - _NEVER_RESOLVED)
+        self._device_names = device_words(
+            list(self._trees.values()), wanted | words_in(launched), whole=not root
+        )
+        self._device_names |= self._crates_of_called_traits()
         return launched
+
+    def _crates_of_called_traits(self) -> set[str]:
+        """A trait's method is called without naming its crate. Only a crate on a path can be looked into."""
+        trees = self._trees.values()
+        imported = {
+            word for tree in trees for it in tree.root.walk() if it.kind == "use" for word in own_words(it)
+        }
+        found: set[str] = set()
+        for dependency in (it for package in self._mixed for it in package["dependencies"]):
+            name = crate_name(key_of(dependency))
+            package = self._known.get(Path(dependency["path"]).resolve()) if "path" in dependency else None
+            library = library_of(package) if package and name in imported - self._device_names else None
+            if library and trait_methods(self._scan(library)) & self._device_names:
+                found.add(name)
+        return found
 
     def build(self, features: Sequence[str], flags: tuple[str, ...]) -> tuple[Crate, Inputs]:
         packages, top = self._local_packages(self._is_needed), self._known[self._top]
@@ -149,13 +164,12 @@ class _Loader:
         by_source = {
             it["src_path"]: local.package for local in packages.values() for it in local.package["targets"]
         }
-        overlays = {source: tree.overlays() for source, tree in self._trees.items()}
         others = {manifest_of(unit, by_source).parent for unit in plan["units"]} - packages.keys()
         is_locked = Path(top["workspace_root"], "Cargo.lock").exists()
         self._seen.append(surroundings.other_packages(sorted(others), is_locked=is_locked))
         seen = sum_of(self._seen).held_since(self._started)
         variables = surroundings.configured_variables(self._top)
-        builder = UnitBuilder(self._support, plan, by_source, overlays, flags, variables)
+        builder = UnitBuilder(self._support, plan, by_source, self._trees.keys(), flags, variables)
         crate = builder.crate(plan["roots"][0])
         return crate, seen | builder.inputs
 
@@ -169,8 +183,8 @@ def load_package(
     flags: tuple[str, ...],
     wanted: set[str],
 ) -> tuple[Crate, Inputs]:
-    """The root is `source`, or else the target with kernels. Items with `wanted` names count as device code."""
+    """The root is `source`, or else the target with kernels. Items with `wanted` names get their dependencies."""
     loader = _Loader(support, manifest, source)
-    launched = loader.leave_host_code_aside(wanted)
+    launched = loader.find_host_code(wanted)
     crate, inputs = loader.build(features, flags)
     return replace(crate, launched=launched), inputs

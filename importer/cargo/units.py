@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -72,7 +72,7 @@ class UnitBuilder:
     plan: Plan
     packages: Mapping[str, Package]
     """The local ones, by the source of each of their targets."""
-    overlays: Mapping[str, Mapping[Path, str]]
+    with_host_code: Collection[str]
     """By the source of a target."""
     device_flags: tuple[str, ...]
     configured: Mapping[str, str]
@@ -139,7 +139,7 @@ class UnitBuilder:
                 externs[crate_name(dependency["rename"] or dependency["name"])] = ours
         flags = [f"--cfg={cfg}" for cfg in cfgs]
         flags += self.device_flags if unit["platform"] else ["--extern=proc_macro"]
-        if index not in self.plan["roots"] or target["src_path"] in self.overlays:
+        if index not in self.plan["roots"] or target["src_path"] in self.with_host_code:
             flags.append("--cap-lints=allow")
         return Crate(
             name=name,
@@ -149,5 +149,5 @@ class UnitBuilder:
             flags=tuple(flags),
             externs=externs,
             environment=environment,
-            overlays=self.overlays.get(target["src_path"], {}),
+            has_host_code=target["src_path"] in self.with_host_code,
         )

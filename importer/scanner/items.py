@@ -18,10 +18,18 @@ _END_AT_SEMICOLON = {"use", "static", "const", "type"}
 class SourceFile:
     path: Path
     text: str
+    tokens: list[Token] = field(default_factory=list[Token])
     edits: list[tuple[int, int, str]] = field(default_factory=list[tuple[int, int, str]])
 
-    def blank(self, start: int, end: int) -> None:
-        self.edits.append((start, end, re.sub(r"[^\n]", " ", self.text[start:end])))
+    @property
+    def whole(self) -> Token:
+        """A group of all its tokens, as if brackets lay around the text."""
+        return Token("{", -1, len(self.text) + 1, children=self.tokens)
+
+    def replace(self, start: int, end: int, text: str) -> None:
+        """Lines stay. `text` ends where the old text did, so columns stay too, unless it has no room."""
+        lines, newline, last = re.sub(r"[^\n]", " ", self.text[start:end]).rpartition("\n")
+        self.edits.append((start, end, lines + newline + text.rjust(len(last))))
 
     def insert(self, offset: int, text: str) -> None:
         self.edits.append((offset, offset, text))
@@ -29,10 +37,18 @@ class SourceFile:
     def edited(self) -> str:
         parts: list[str] = []
         done = 0
-        for start, end, text in sorted(self.edits, key=lambda edit: edit[:2]):
-            parts += [self.text[done:start], text[max(done - start, 0) :]]
-            done = max(done, end)
+        # At one place, insertions come first, and then the longest edit. Those inside another are left out.
+        for start, end, text in sorted(self.edits, key=lambda edit: (edit[0], edit[1] > edit[0], -edit[1])):
+            if start >= done:
+                parts += [self.text[done:start], text]
+                done = end
         return "".join(parts) + self.text[done:]
+
+    def offset(self, position: Position) -> int:
+        """rustc does not count a byte-order mark."""
+        lines = self.text.split("\n")[: position.line - 1]
+        start = sum(map(len, lines)) + len(lines) if lines else int(self.text.startswith("\ufeff"))
+        return start + position.column - 1
 
     def position(self, offset: int) -> Position:
         line_start = self.text.rfind("\n", 0, offset) + 1
@@ -73,7 +89,7 @@ def _classify(tokens: list[Token], start: int) -> tuple[str, str]:
     head = [token.text for token in tokens[start : start + 12]] + ["", ""]
     for index, text in enumerate(head[:-2]):
         following = head[index + 1 : index + 3]
-        if text == "macro_rules" or following[0] == "mut":
+        if text == "macro_rules" or (text, following[0]) == ("static", "mut"):
             return text, following[1]
         if following[0] == "!" and text != "impl":
             return "!", text
@@ -135,7 +151,7 @@ class SourceTree:
         except (OSError, ValueError, UnbalancedError):
             return
         if identity not in self.files:
-            file = self.files[identity] = SourceFile(path, text)
+            file = self.files[identity] = SourceFile(path, text, tokens)
             parent.body_end = file, len(text)
             self._fill(parent, file, tokens, 0, folder, path.parent)
 

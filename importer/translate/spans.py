@@ -38,6 +38,10 @@ class Spans:
         positions = list(self._positions(span)) or [Position("<unknown>")]
         return next(filter(is_users, positions), positions[0]) if prefer_users else positions[0]
 
+    def in_users_code(self, span: SpanId) -> list[Position]:
+        """From the inside out."""
+        return list(filter(is_users, self._positions(span)))
+
     def in_library(self, span: SpanId) -> bool:
         """Whether no part of the span is in the user's files."""
         known = self._in_library.get(span)
