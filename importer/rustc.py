@@ -167,7 +167,10 @@ def run_exporter(toolchain: Toolchain, exporter: Path, crate: Crate, folder: Pat
         command: list[str | Path] = [exporter, *request, "--inputs", log]
         for index, (path, text) in enumerate(crate.overlays.items()):
             overlay = Path(scratch, str(index))
-            overlay.write_bytes(text.encode(errors="surrogatepass"))
+            try:
+                overlay.write_bytes(text.encode(errors="surrogatepass"))
+            except OSError as error:
+                raise CompileError(f"cannot write {overlay}: {error.strerror}") from None
             command += ["--overlay", path, overlay]
         command += ["--", *DEVICE_FLAGS, *_arguments(toolchain, crate, folder)]
         _run_yielding(command, crate)

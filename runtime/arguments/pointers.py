@@ -120,7 +120,8 @@ class Pointer:
     def _count(self, array: Array, value: object) -> int:
         element = self.element
         if isinstance(value, Descriptor):
-            if self._is_slice or not element.name.endswith("TmaDescriptor"):
+            holds_any_map = element.size == array.size and not self._types.is_restricted(element)
+            if self._is_slice or not (element.name.endswith("TmaDescriptor") and holds_any_map):
                 raise Refusal(f"expected an array for `{self._layout.name}`, got a tensor map")
             return 1
         untyped = not element.size or self._is_untyped
@@ -146,7 +147,7 @@ class Pointer:
         if size and self._is_restricted:
             if array.gpu == HOST:
                 self._validate(host_bytes(address, size))
-            elif array.dtype.kind != "b":
+            elif not self._is_trusted_on_gpu(array):
                 region.validate = self._validate_later
         return region
 
@@ -158,6 +159,10 @@ class Pointer:
         return Region(
             role, target.owner, target.address, end, target.gpu, target.stream, storage=target.storage
         )
+
+    def _is_trusted_on_gpu(self, array: Array) -> bool:
+        """Bytes of 0 and 1 are valid as `bool`s, but may not be as an enum's fields."""
+        return array.dtype.kind == "b" and not self._types.is_restricted_beyond_bools(self.element)
 
     def _validate(self, data: NDArray[np.uint8]) -> None:
         require_valid(self._types, self.element, data)
@@ -176,7 +181,7 @@ class Pointer:
     def _remember(self, value: Any, array: Array) -> None:
         torch = sys.modules.get("torch")
         is_tensor = torch is not None and isinstance(value, torch.Tensor)
-        trusted = not self._is_restricted or (array.dtype.kind == "b" and array.gpu != HOST)
+        trusted = not self._is_restricted or (self._is_trusted_on_gpu(array) and array.gpu != HOST)
         if is_tensor and trusted and self.element.size and array.dtype.kind != "c":
             self.tensor_widths[value.dtype] = 1 if self._is_untyped else self._matcher.width(array)
 

@@ -27,6 +27,9 @@ class TypeTable:
         """Whether some bit pattern is no value of this type."""
         return self._holds(layout, lambda part: part.kind in _RESTRICTED or part.valid_range is not None)
 
+    def is_restricted_beyond_bools(self, layout: Layout) -> bool:
+        return self._holds(layout, lambda part: part.kind in ("char", "enum") or part.valid_range is not None)
+
     def holds_reference(self, layout: Layout) -> bool:
         """Whether a value's bytes alone cannot show that it is valid."""
         return self._holds(layout, lambda part: part.kind in ("ref", "disjoint_slice", "opaque"))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import xmir
-from support.runtime import compiled
+from support.runtime import INPUTS, compiled
 
 
 def words(*values):
@@ -31,6 +31,7 @@ def test_an_index_past_its_bound_is_refused(device, index):
         ("index_behind_reference", 3, 4),
         ("index_behind_reference", words(3), words(4)),
         ("indices", words(0, 3), words(0, 4)),
+        ("optional_indices", np.zeros(8, bool), np.array([1, 0, 0, 0, 0, 1, 0, 0], bool)),
         ("index_array", [0, 3], words(0, 4)),
         ("nested_index", {"value": 9, "index": 3}, {"value": 9, "index": 4}),
         ("optional_thread_index", None, ("Some", (5, 1))),
@@ -101,3 +102,13 @@ def test_advice_on_the_order_of_fields_fits_the_type():
     assert "repr(C)" not in str(refusal.value)
     with pytest.raises(xmir.LaunchError, match=r"as large, small; .*repr\(C\)"):
         kernels.free[1, 1](np.zeros(1, np.dtype([("a", "u4"), ("b", "u1")], align=True)))
+
+
+@pytest.mark.gpu
+def test_bools_on_a_gpu_are_not_trusted_as_an_index():
+    torch = pytest.importorskip("torch")
+    kernels = xmir.compile(INPUTS / "promises.rs", device="cuda")
+    # As a tag and an index, these are `Some(256)`.
+    forged = torch.tensor([1, 0, 0, 0, 0, 1, 0, 0], dtype=torch.bool, device="cuda")
+    with pytest.raises(xmir.LaunchError, match="expected a valid"):
+        kernels.optional_indices[1, 1](forged)

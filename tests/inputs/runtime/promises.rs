@@ -31,6 +31,7 @@ macro_rules! taking {
 taking! {
     index_behind_reference: &LocalIndex32<4>;
     indices: &[LocalIndex32<4>];
+    optional_indices: &[Option<LocalIndex32<4>>];
     index_array: [LocalIndex32<4>; 2];
     nested_index: Nested;
     index_below_zero: LocalIndex32<0>;
