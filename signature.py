@@ -80,6 +80,12 @@ class Layout:
     """The unsigned values that a scalar wrapper such as `NonZero` may hold: inclusive, and may wrap."""
     has_cell: bool = False
     """Whether any of its own bytes, or of its elements', are in an `UnsafeCell`."""
+    void: bool | None = None
+    """Whether it is `core`'s `c_void`. It is None in older saved modules, which have only the name to show it."""
+
+    @property
+    def is_void(self) -> bool:
+        return self.name == "c_void" if self.void is None else self.void
 
 
 @dataclass(frozen=True)

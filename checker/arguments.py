@@ -97,7 +97,7 @@ class Arguments:
     def _find_outputs(self, parameter: Attribute, value: Value) -> None:
         for type_, pointer, element_type, count in writable_pointers(self._types, parameter, value):
             allocation, element = pointer.allocation, self._types.representation(element_type)
-            if not (allocation and allocation.sharing and element.size) or _is_void(element_type):
+            if not (allocation and allocation.sharing and element.size) or element_type == mir.C_VOID:
                 continue
             start = pointer.address - allocation.address
             if count is None:
@@ -134,8 +134,3 @@ def _overlapping(buffers: Sequence[HostBuffer]) -> list[list[HostBuffer]]:
         groups[-1].append(buffer)
         end = max(end, buffer.address + buffer.size)
     return groups
-
-
-def _is_void(type_: Attribute) -> bool:
-    """Rust declares `c_void` as an enum, but a pointer to one says nothing of its memory."""
-    return isinstance(type_, mir.AdtType) and type_.data.rpartition("::")[2] == "c_void"

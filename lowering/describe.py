@@ -204,6 +204,7 @@ class _TypeTable:
             tag_size=tag_size,
             valid_range=layout.shape.valid if layout.shape else None,
             has_cell=layout.has_cell,
+            void=type_ == mir.C_VOID,
         )
 
     def _is_device_only(self, type_: Attribute) -> bool:

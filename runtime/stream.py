@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import weakref
 from typing import Any
 
@@ -39,13 +40,19 @@ class Stream(Handle):
         return f"<xmir.Stream on {self.device}>"
 
 
+def _raw_stream_classes() -> tuple[type[Any], ...]:
+    """Those of `cuda.bindings`, whose older releases lack the protocol. Only a loaded module can have made one."""
+    homes = (("cuda.bindings.driver", "CUstream"), ("cuda.bindings.runtime", "cudaStream_t"))
+    return tuple(getattr(sys.modules[module], name) for module, name in homes if module in sys.modules)
+
+
 def stream_handle(stream: Any) -> int:
     """The driver's handle, with 0 for the default stream."""
     handle = getattr(stream, "cuda_stream", None)  # PyTorch
     if handle is None:
         if hasattr(stream, "__cuda_stream__"):
             handle = stream.__cuda_stream__()[1]
-        elif type(stream).__name__ in ("CUstream", "cudaStream_t"):
+        elif isinstance(stream, _raw_stream_classes()):
             handle = int(stream)
         else:
             handle = getattr(stream, "ptr", stream)  # CuPy

@@ -109,6 +109,7 @@ from .shapes import Field, FieldsAttr, Shape, Tag, Variant, VariantsAttr
 from .statics import AddressOfOp, Relocation, StaticOp, Storage, StorageAttr
 from .types import (
     BOOL,
+    C_VOID,
     CHAR,
     FLOATS,
     I8,
@@ -173,6 +174,7 @@ MIR = Dialect(
 __all__ = [
     "BOOL",
     "CHAR",
+    "C_VOID",
     "FLOATS",
     "I8",
     "I32",

@@ -350,6 +350,8 @@ class DisjointSliceType(Value[tuple[Attribute, bool]], TypeAttribute):
 
 
 CHAR, NEVER, STR, UNIT = CharType(None), NeverType(None), StrType(None), TupleType()
+C_VOID = AdtType("core::ffi::c_void")
+"""Rust declares it as an enum, but a pointer to one says nothing of its memory."""
 VTABLE = PtrType(UNIT)
 """The metadata of a pointer to a trait object."""
 

@@ -134,20 +134,18 @@ class Marshaller:
 
     def _converter(self, parameter: Parameter, layout: Layout, offset: int) -> tuple[str, Converter]:
         types, name = self._types, parameter.name
-        inner = types.wrapped_field(layout) if layout.name.startswith("Uniform<") else None
-        if inner and types[inner.type].size == layout.size:
-            # A contract may name it as it would the integer inside.
-            layout = types[inner.type]
         if layout.kind in POINTER_KINDS:
             pointer = Pointer(types, layout, parameter, offset)
             if layout.size > 8:
                 self._operands[f"{name}.len()"] = reader("Q", offset + 8)
             self._parts.append(pointer)
             return pointer.format, pointer.append
-        self._parts.append(layout)
-        if layout.kind in ("int", "uint") and layout.size in UNSIGNED_FORMATS:
-            code = UNSIGNED_FORMATS[layout.size]
-            code = code.lower() if layout.kind == "int" else code
+        # A contract may name a wrapper, such as `Uniform<u32>`, as it would the integer inside.
+        integer = types.plain_integer(layout)
+        self._parts.append(integer or layout)
+        if integer and integer.size in UNSIGNED_FORMATS:
+            code = UNSIGNED_FORMATS[integer.size]
+            code = code.lower() if integer.kind == "int" else code
             self._operands[name] = reader(code, offset)
             return code, _number_converter(types, layout, code)
         if layout.kind == "float" and layout.size in FLOAT_FORMATS:

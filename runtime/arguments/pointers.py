@@ -19,6 +19,7 @@ from .type_table import TypeTable
 from .validity import host_bytes, require_valid
 from .values import integer, pack
 
+_TENSOR_MAP_ALIGN = 64
 _USIZE = Layout("uint", "usize", 8, 8)
 _U32 = Layout("uint", "u32", 4, 4)
 
@@ -62,7 +63,7 @@ class Pointer:
         writable = is_writable(types, layout, parameter.reaches_atomic_write)
         self.role = Role(parameter.name, writable, layout.kind == "ptr", self.element.align, base + offset)
         self._is_stored_through = offset - offset % 8 in parameter.stored_maps
-        self._is_untyped = self.element.kind == "opaque" or self.element.name.endswith("c_void")
+        self._is_untyped = self.element.kind == "opaque" or self.element.is_void
         self._matcher = ElementMatcher(types, self.element)
         self._is_restricted = not self.role.raw and (self._is_text or types.is_restricted(self.element))
         self.tensor_widths: dict[object, int] = {}
@@ -121,7 +122,7 @@ class Pointer:
         element = self.element
         if isinstance(value, Descriptor):
             holds_any_map = element.size == array.size and not self._types.is_restricted(element)
-            if self._is_slice or not (element.name.endswith("TmaDescriptor") and holds_any_map):
+            if self._is_slice or not holds_any_map or element.align < _TENSOR_MAP_ALIGN:
                 raise Refusal(f"expected an array for `{self._layout.name}`, got a tensor map")
             return 1
         untyped = not element.size or self._is_untyped

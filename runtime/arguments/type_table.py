@@ -23,6 +23,12 @@ class TypeTable:
         fields = self.sized_fields(layout.fields) if layout.kind in ("struct", "tuple", "union") else []
         return fields[0] if len(fields) == 1 else None
 
+    def plain_integer(self, layout: Layout) -> Layout | None:
+        """The integer that a type is, or that is all of a struct which allows every value of it."""
+        if layout.kind == "struct" and layout.valid_range is None and (field := self.wrapped_field(layout)):
+            layout = self[field.type] if self[field.type].size == layout.size else layout
+        return layout if layout.kind in ("int", "uint") else None
+
     def is_restricted(self, layout: Layout) -> bool:
         """Whether some bit pattern is no value of this type."""
         return self._holds(layout, lambda part: part.kind in _RESTRICTED or part.valid_range is not None)

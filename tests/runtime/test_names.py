@@ -82,3 +82,20 @@ def test_arrays_of_the_standard_library(kernels):
     assert out[0] == 3
     with pytest.raises(xmir.LaunchError, match="`units`"):
         kernels.count[1, 1]([1.5], out)
+
+
+def test_a_users_type_is_not_known_by_its_name():
+    source = """
+    #[repr(C)] pub struct not_c_void(pub f32);
+    pub struct Rows(pub u32);
+    #[cuda_device::kernel] pub fn named(_: *const not_c_void) {}
+    #[cuda_device::kernel] pub fn void(_: *const core::ffi::c_void) {}
+    #[cuda_device::kernel] pub fn wrapped(rows: Rows, out: &mut u32) { *out = rows.0 }
+    """
+    kernels, integers = xmir.compile(source, device="cpu"), array.array("I", [0])
+    kernels.void[1, 1](integers)
+    with pytest.raises(xmir.LaunchError, match="not_c_void"):
+        kernels.named[1, 1](integers)
+    for number, value in enumerate((1, (2,), {"0": 3}), start=1):
+        kernels.wrapped[1, 1](value, integers)
+        assert integers[0] == number
