@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from itertools import cycle
 from typing import Self, cast
 
 from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, FloatAttr, IntegerAttr, StringAttr, i8
@@ -23,6 +24,7 @@ from .types import ArrayType, bit_width, is_float, is_integer, vector_parts
 FOLDED = "llvm.folded"
 """Marks an op on constants that LLVM is to get as a constant expression, and not as an instruction."""
 _HEX_LITERAL = re.compile(r"0x[0-9a-fA-F]+")
+_NUMBER = re.compile(rf"{_HEX_LITERAL.pattern}|\d[\d.]*(?:[eE][-+]?\d+)?")
 
 
 def string_bytes(value: Attribute) -> bytes | None:
@@ -57,19 +59,36 @@ def check_literal(value: Attribute, type_: Attribute) -> None:
 
 
 def parse_literal(parser: Parser) -> Attribute:
-    digits = _HEX_LITERAL.match(parser.lexer.input.content, parser.pos)
+    start = parser.pos
+    digits = _HEX_LITERAL.match(parser.lexer.input.content, start)
     value = parser.parse_attribute()
+    if isa(value, DenseIntOrFPElementsAttr) and is_float(value.get_element_type()):
+        return _with_hexadecimal_bits(value, parser.lexer.input.content[start : parser.pos].partition(">")[0])
     if digits and isinstance(value, FloatAttr) and is_float(type_ := cast(FloatAttr, value).type):
         return float_attr(int(digits[0], 16), type_)
     return cast(Attribute, value)
+
+
+def _with_hexadecimal_bits(dense: DenseIntOrFPElementsAttr, text: str) -> Attribute:
+    """A float element in hexadecimal gives its bits, where xDSL takes it for a whole number."""
+    if '"' in text or "0x" not in text:
+        return dense
+    numbers = _NUMBER.findall(text)
+    size, data = bit_width(dense.get_element_type()) // 8, bytearray(dense.data.data)
+    for index, number in zip(range(len(dense)), cycle(numbers)):
+        if number.startswith("0x"):
+            data[index * size : (index + 1) * size] = (int(number, 16) % (1 << 8 * size)).to_bytes(
+                size, "little"
+            )
+    return DenseIntOrFPElementsAttr(dense.type, BytesAttr(bytes(data)))
 
 
 def print_literal(printer: Printer, value: Attribute) -> None:
     number = cast(FloatAttr, value)
     if type(value) is FloatAttr and is_float(number.type) and math.isnan(number.value.data):
         write(printer, f"0x{bits_of(number):X} : ", number.type)
-    elif isa(value, DenseIntOrFPElementsAttr) and not all(map(math.isfinite, _floats_in(value))):
-        # xDSL would write such an element's bits, and read them back as a number.
+    elif isa(value, DenseIntOrFPElementsAttr) and any(map(math.isnan, _floats_in(value))):
+        # xDSL would quiet a signalling NaN.
         write(printer, f'dense<"0x{value.data.data.hex().upper()}"> : ', value.type)
     else:
         write(printer, value)
