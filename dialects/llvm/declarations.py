@@ -57,7 +57,7 @@ _DECLARED: dict[str, _Declared] = {
     **_all("memcpy memmove", partial(_of_bulk, Effects(reads=(1,), writes=(0,)))),
     "memset": partial(_of_bulk, Effects(writes=(0,))),
     **_all("lifetime.start lifetime.end", Effects(writes=(0,))),
-    **_all("assume experimental.noalias.scope.decl", Effects(hint=True)),
+    **_all("assume sideeffect experimental.noalias.scope.decl", Effects(hint=True)),
     **_all("trap nvvm.exit nvvm.nanosleep", Effects(volatile=True)),
     **{f"nvvm.read.ptx.sreg.{name}": effects for name, effects in gpu.SPECIAL_REGISTERS.items()},
     "nvvm.read.ptx.sreg.warpsize": Effects(speculatable=True, bounds=range(gpu.WARP_SIZE, gpu.WARP_SIZE + 1)),

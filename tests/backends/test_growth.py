@@ -42,6 +42,20 @@ def test_unrolling_up_to_the_limit_keeps_its_hints():
     assert "xmir.unroll" not in text
 
 
+def test_copies_of_a_large_body_are_limited_by_their_instructions():
+    body = "x = x.rotate_left(5).wrapping_mul(j) ^ (x >> 9);" * 20
+    loop = f"let mut x = *o; #[unroll] for j in 0..4000 {{ {body} }} *o = x;"
+    with pytest.raises(xmir.CompileError, match="more than 262,144 instructions"):
+        xmir.emit(f"#[cuda_device::kernel] pub fn k(o: &mut u64) {{ {loop} }}", "ptx")
+
+
+def test_a_factor_in_mir_text_is_limited_too(tmp_path):
+    text = xmir.emit(UNROLLING, "mlir", cfg=["stepped"])
+    (path := tmp_path / "loop.mlir").write_text(text.replace(" unroll 0", " unroll 500000"))
+    with pytest.raises(xmir.CompileError, match="more than 4,096 copies"):
+        xmir.emit(path, "ptx")
+
+
 def test_the_cpu_runs_a_loop_that_is_past_the_limit():
     x, mask = 7, (1 << 64) - 1
     for j in range(0, 3_000_001, 3)[::-1]:
@@ -51,8 +65,15 @@ def test_the_cpu_runs_a_loop_that_is_past_the_limit():
     assert out[0] == x
 
 
-def test_no_function_of_a_long_kernel_is_much_larger_than_a_piece():
-    body = "".join(f"o[(i + {j}) % o.len()] += {j};" for j in range(200))
+@pytest.mark.parametrize(
+    "body",
+    [
+        "".join(f"o[(i + {j}) % o.len()] += {j};" for j in range(200)),
+        "#[unroll] for j in 0..200 { o[(i + j) % o.len()] += j as u64; }",
+    ],
+    ids=["written_out", "unrolled"],
+)
+def test_no_function_of_a_long_kernel_is_much_larger_than_a_piece(body):
     module = finished(f"#[cuda_device::kernel] pub fn k(i: usize, o: &mut [u64]) {{ {body} }}", "llvm-opt")
     weights = [sum(map(weight_of, function.body.walk())) for function in defined_functions(module)]
     assert sum(weights) > SplitHugeFunctionsPass.size

@@ -2,14 +2,20 @@
 
 import llvmlite.binding as llvm
 import pytest
+from xdsl.passes import ModulePass
 
 import xmir
 from support.cases import INPUTS
 from xmir import embedding, pipeline
+from xmir.analysis.flow import Flow
+from xmir.analysis.induction import inductions_of
+from xmir.analysis.loops import Loops
 from xmir.backends import gpu, worker
 from xmir.backends.nvidia import nvptx
 from xmir.backends.tools import LIBDEVICE
 from xmir.dialects.llvm.comparisons import ICmpOp
+from xmir.dialects.llvm.metadata import rounds_of
+from xmir.dialects.llvm.rewriting import defined_functions
 from xmir.dialects.llvm.unread import UnreadOp
 from xmir.dialects.locations import position_of
 from xmir.dialects.printing import print_module
@@ -81,6 +87,26 @@ def test_the_trip_leaves_the_ptx_as_it_was(path, level):
         for each in (optimized, print_llvm_ir(module, gpu.flavor_for(options)))
     )
     assert after_the_trip == direct
+
+
+def test_a_pass_between_the_rounds_sees_plain_loops_and_changes_nothing_by_being_there():
+    seen = []
+
+    class Look(ModulePass):
+        name = "look"
+
+        def apply(self, ctx, op):
+            loops = (loop for function in defined_functions(op) for loop in Loops(Flow(function.body)))
+            seen.extend([rounds_of(op), *(len(inductions_of(loop)) for loop in loops)])
+
+    source = (
+        "#[cuda_device::kernel] pub fn k(x: &[f32], sum: &mut f32) { *sum = x.iter().map(|x| x * x).sum(); }"
+    )
+    with_the_pass = xmir.emit(source, "ptx", passes={"llvm-optimize": [Look()]})
+    assert instructions(with_the_pass) == instructions(xmir.emit(source, "ptx"))
+    rounds, *counters = seen
+    assert rounds == 1
+    assert any(counters)
 
 
 def test_the_targets_that_llvm_lists_for_an_indirect_call_are_no_obstacle():

@@ -13,6 +13,7 @@ llvm.func @__xmir_panic_by_name_alone() attributes {passthrough = ["noreturn"]} 
 
 // CHECK-LABEL: @load_and_use
 // CHECK-NEXT: llvm.intr.assume
+// CHECK-NEXT: "llvm.sideeffect"
 // CHECK-NEXT: llvm.cond_br
 // CHECK-NEXT: ^passed:
 // CHECK-NEXT: llvm.load
@@ -21,6 +22,7 @@ llvm.func @__xmir_panic_by_name_alone() attributes {passthrough = ["noreturn"]} 
 llvm.func @load_and_use(%p: !llvm.ptr, %shared: !llvm.ptr<3>, %n: i32, %ok: i1) {
   %x = llvm.load %p : !llvm.ptr -> i32
   llvm.intr.assume %ok : i1
+  llvm.call_intrinsic "llvm.sideeffect"() : () -> ()
   %sum = llvm.add %x, %n : i32
   llvm.cond_br %ok, ^passed, ^failed
 ^passed:
