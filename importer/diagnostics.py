@@ -12,6 +12,8 @@ from ..errors import LIBRARY_PREFIX, Diagnostic, Position, ToolCrashed, is_users
 
 FAILED_CONSTANT = "E0080"
 
+_INTERNAL_ERROR = "error: internal compiler error"
+
 
 class _Expansion(TypedDict):
     span: _Span
@@ -43,6 +45,8 @@ class _Message(TypedDict):
 class RustcError(Diagnostic):
     code: str | None = None
     """Such as `E0432`."""
+    is_internal: bool = False
+    """Whether it is a bug in rustc."""
     places: list[tuple[Position, Position]] = field(
         default_factory=list[tuple[Position, Position]], compare=False
     )
@@ -84,7 +88,14 @@ def _error(message: _Message, default: Position) -> RustcError:
     notes += map(_note, message["children"])
     code = message.get("code")
     position = _position(span) if span else default
-    return RustcError(text, position, tuple(notes), code=code and code["code"], places=list(_places(message)))
+    return RustcError(
+        text,
+        position,
+        tuple(notes),
+        code=code and code["code"],
+        is_internal=message["level"] == _INTERNAL_ERROR,
+        places=list(_places(message)),
+    )
 
 
 def is_in_library(position: Position | None) -> bool:

@@ -13,28 +13,25 @@ from pathlib import Path
 from ..errors import CompileError, Diagnostic, Position
 from ..plumbing.inputs import Inputs, files_read, observe, sum_of
 from ..plumbing.processes import run_tool
-from .diagnostics import read_errors
+from .diagnostics import RustcError, read_errors
 from .mir_passes import OPTIMISING
 from .toolchain import Toolchain
 
 _TOOL_FEATURE = "-Zcrate-attr=feature(register_tool)"
+_NO_UNWINDING = "-Cpanic=abort"
 DEVICE_FLAGS = (
     "--crate-type=lib",
     "--emit=metadata",
     # Without it, `fn_abi` has no reference facts, and `debug_assertions` is on.
     "-O",
-    "-Cpanic=abort",
+    _NO_UNWINDING,
     "-Zalways-encode-mir",
     *OPTIMISING,
     _TOOL_FEATURE,
     "-Zcrate-attr=register_tool(xmir)",
     "--cfg=xmir",
 )
-_CLASHES = {
-    _TOOL_FEATURE: "`register_tool` has already been enabled",
-    # Custom MIR that says `UnwindContinue()`. The exporter drops unwinding anyway.
-    "-Cpanic=abort": "in no-unwind function",
-}
+_FEATURE_ENABLED_TWICE = "E0636"
 
 
 @dataclass(frozen=True)
@@ -124,10 +121,19 @@ def _run_yielding(command: Sequence[str | Path], crate: Crate) -> None:
     try:
         _run(command, crate)
     except CompileError as error:
-        clashing = [flag for flag, sign in _CLASHES.items() if sign in str(error) and flag in command]
+        clashing = {_flag_behind(one) for one in error.diagnostics if isinstance(one, RustcError)} & {
+            *command
+        }
         if not clashing:
             raise
         _run_yielding([argument for argument in command if argument not in clashing], crate)
+
+
+def _flag_behind(error: RustcError) -> str | None:
+    if error.code == _FEATURE_ENABLED_TWICE:
+        return _TOOL_FEATURE
+    # rustc crashes on custom MIR that says `UnwindContinue()`. The exporter drops unwinding anyway.
+    return _NO_UNWINDING if error.is_internal else None
 
 
 def _rival(file: Path) -> Path:
