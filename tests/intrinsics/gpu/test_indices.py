@@ -27,14 +27,16 @@ def test_linear_index(kernels):
 @pytest.mark.parametrize(("grid", "block"), [((1, 2), 4), ((1, 1, 2), 4), (1, (4, 2)), (1, (4, 1, 3))])
 def test_linear_index_gives_nothing_in_a_launch_with_more_dimensions(kernels, grid, block):
     out = np.zeros(4, np.uint32)
-    kernels.linear[grid, block](out)
+    with pytest.warns(xmir.KernelWarning):
+        kernels.linear[grid, block](out)
     assert not out.any()
 
 
 @pytest.mark.parametrize("name", ["fixed_rows", "given_rows"])
 def test_rows(kernels, name):
     out = np.zeros((5, 7), np.uint32)
-    kernels[name][(2, 2, 2), (4, 3)](out)
+    with pytest.warns(xmir.KernelWarning):
+        kernels[name][(2, 2, 2), (4, 3)](out)
     assert not out.any()
     kernels[name][(2, 2), (4, 3)](out)
     np.testing.assert_array_equal(out, 100 * np.arange(5)[:, None] + np.arange(7) + 1)
