@@ -20,6 +20,7 @@ from .frame import Frame
 from .index_ranks import index_sites
 from .places import Place
 from .refusals import Unsupported, is_placeholder, why_unavailable
+from .statics import IN_SHARED
 from .types import fields_of, is_empty, pointee_of
 from .unit import Declaration, Unit
 
@@ -31,7 +32,11 @@ def build_kernel(unit: Unit, root: Root, symbol: str) -> mir.FuncOp:
     frame.launch_facts = {}
     if function["track_caller"]:
         frame.own_caller = frame.caller_location(function["span"])
-    if is_empty(frame.table[function["result"]]):
+    if any(unit.types.reaches(type_id, IN_SHARED) for type_id in function["parameters"]):
+        frame.emit.unsupported(
+            "a `SharedArray` or a `Barrier` must be in a `static mut`: a kernel's argument is not shared memory"
+        )
+    elif is_empty(frame.table[function["result"]]):
         _fill(frame, list(op.body.blocks[0].args))
     else:
         _call_main(frame, root)

@@ -110,6 +110,21 @@ class Types:
         """Whether the struct defined at `path` is a part of the type, at any depth."""
         return self._search(type_id, path, lambda t: t.get("path") == path, lambda _: False)
 
+    def reaches(self, type_id: TypeId, path: str) -> bool:
+        """Whether safe code can get from a value of the type to the struct defined at `path`."""
+        pending, seen = [type_id], {type_id}
+        while pending:
+            type_ = self.table[pending.pop()]
+            if type_.get("path") == path:
+                return True
+            if type_.get("path") == _DISJOINT_SLICE:
+                parts = {pointee_of(self.table[fields_of(type_)[0]["type"]])}
+            else:
+                parts = {pointee_of(type_)} if type_["kind"] == "ref" else set(parts_of(type_))
+            pending += parts - seen
+            seen |= parts
+        return False
+
     def holds_cell_beside(self, type_id: TypeId, path: str) -> bool:
         """Whether the type has an `UnsafeCell` that is not inside the struct defined at `path`."""
         return self._search(

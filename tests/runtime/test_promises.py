@@ -58,7 +58,6 @@ def test_promises_are_checked_at_any_depth(kernel, good, bad):
         ("contexts", 3),
         ("with_proof", 1),
         ("with_proof", bytes(4)),
-        ("shared_array", words(0, 0)),
         ("barrier", 8),
         ("row", (8, 1, 100)),
         ("tile", (8, 1)),

@@ -23,6 +23,19 @@ pub fn in_a_constant(i: usize, out: &mut u32) {
 }
 
 #[kernel]
+// expected-error @+1 {{a kernel's argument is not shared memory}}
+pub fn in_an_argument(slots: &mut [Option<SharedArray<u32, 4>>], out: &mut u32) {
+    *out = slots[0].insert(SharedArray::UNINIT)[0];
+}
+
+#[kernel]
+// expected-error @+1 {{a kernel's argument is not shared memory}}
+pub fn in_a_disjoint_slice(_: cuda_device::DisjointSlice<Option<SharedArray<u32, 4>>>) {}
+
+#[kernel]
+pub fn behind_a_raw_pointer(_: *mut SharedArray<u32, 4>) {}
+
+#[kernel]
 pub fn in_a_static(out: &mut usize) {
     static mut TILE: SharedArray<u32, 4> = SharedArray::UNINIT;
     *out = (&raw mut TILE).addr();

@@ -43,7 +43,6 @@ taking! {
     context: &Context<'_>;
     contexts: &[Context<'_>];
     with_proof: WithProof<'_>;
-    shared_array: &mut SharedArray<u32, 2>;
     shared_array_address: *mut SharedArray<u32, 2>;
     barrier: ManagedBarrier<Ready, GeneralBarrier>;
     row: RowView32<'_, u32>;
