@@ -25,6 +25,9 @@ Part: TypeAlias = "str | SSAValue | Attribute | Block | dict[str, Attribute] | S
 class LLVMOperation(IRDLOperation):
     """An op whose operands and results all have LLVM types."""
 
+    def __post_init__(self) -> None:
+        """No property has a default, and xDSL's search for them takes a quarter of the time to make an op."""
+
     def verify_(self) -> None:
         for value in (*self.operands, *self.results):
             if not is_value_type(value.type):
