@@ -49,4 +49,7 @@ def this_machine() -> Machine:
     if triple.startswith("x86_64"):
         # LLVM would use these for conversions to bfloat, though they flush subnormal numbers to zero.
         features += ",-avx512bf16,-avxneconvert"
+    else:
+        # The `llvm` dialect has no scalable vectors, so code that used them could not be read back.
+        features += ",-sve,-sme"
     return Machine(triple, llvm.get_host_cpu_name(), features)

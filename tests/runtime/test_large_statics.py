@@ -46,7 +46,9 @@ import resource, numpy, xmir
 kernels = xmir.compile({str(SOURCE)!r}, device={host!r}, cfg=["huge"])
 kernels.plain[1, 1](0, numpy.zeros(7, "u4"))
 print(len(kernels.plain.ptx))
-print(max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)))
+# `getrusage` would count the peak of pytest, from which this process was forked.
+own = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print(max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))
 """
     compiled("large_statics", "check")  # Building the exporter takes more.
     printed = subprocess.run(

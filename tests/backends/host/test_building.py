@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from llvmlite.binding import FeatureMap
 
 from support.host import kernel, launch, load, parse, results
 from xmir import pipeline
@@ -13,6 +14,7 @@ from xmir.backends.host.build import build_image
 from xmir.backends.host.machine import Machine, this_machine
 from xmir.errors import CompileError, DeviceError
 from xmir.lowering.reader import Unreadable
+from xmir.options import Options
 from xmir.stages import Compilation
 
 
@@ -214,3 +216,41 @@ def test_kernels_may_have_any_name():
         "".join(kernel(f'"{name}"', f"%r = llvm.add %t, %c{n} : i32") for n, name in enumerate(names))
     )
     assert [results(program, name, 1, 1) for name in names] == [[0], [1], [2], [3], [4]]
+
+
+GATHER = """llvm.func @k(%out: !llvm.ptr {llvm.noalias}, %table: !llvm.ptr, %indices: !llvm.ptr, %n: i64)
+    attributes {nvvm.kernel} {
+  %zero = llvm.mlir.constant(0 : i64) : i64
+  %one = llvm.mlir.constant(1 : i64) : i64
+  llvm.br ^loop(%zero : i64)
+^loop(%i: i64):
+  %at = llvm.getelementptr %indices[%i] : (!llvm.ptr, i64) -> !llvm.ptr, i32
+  %loaded = llvm.load %at : !llvm.ptr -> i32
+  %index = llvm.zext %loaded : i32 to i64
+  %from = llvm.getelementptr %table[%index] : (!llvm.ptr, i64) -> !llvm.ptr, f32
+  %x = llvm.load %from : !llvm.ptr -> f32
+  %y = llvm.fdiv %x, %x : f32
+  %to = llvm.getelementptr %out[%i] : (!llvm.ptr, i64) -> !llvm.ptr, f32
+  llvm.store %y, %to : f32, !llvm.ptr
+  %next = llvm.add %i, %one : i64
+  %more = llvm.icmp "ult" %next, %n : i64
+  llvm.cond_br %more, ^loop(%next : i64), ^done
+^done:
+  llvm.return
+}"""
+
+
+@pytest.mark.parametrize(
+    ("triple", "cpu", "source", "vector_code"),
+    [
+        ("x86_64-unknown-linux-gnu", "skylake-avx512", GATHER, "llvm.masked.gather"),
+        ("aarch64-unknown-linux-gnu", "neoverse-v1", GATHER.replace("[%index]", "[%i]"), "fdiv <4 x float>"),
+    ],
+    ids=["gathers", "no scalable vectors"],
+)
+def test_vectorised_code_for_other_processors_is_read_back(monkeypatch, triple, cpu, source, vector_code):
+    monkeypatch.setattr("llvmlite.binding.get_process_triple", lambda: triple)
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_name", lambda: cpu)
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_features", FeatureMap)
+    monkeypatch.setattr("xmir.backends.host.build.this_machine", this_machine.__wrapped__)
+    assert vector_code in pipeline.emit(parse(source), "llvm-cpu", Options())

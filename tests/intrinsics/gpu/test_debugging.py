@@ -50,3 +50,29 @@ def test_cpu_and_check_say_that_they_do_not_model_inline_ptx():
         kernels_of("inline_ptx", "cpu")
     with pytest.raises(xmir.CheckIncomplete, match="inline"):
         kernels_of("inline_ptx", "check").operands[1, 1](np.zeros(1, np.uint32), np.zeros((1, 6), np.uint64))
+
+
+MIXED_ARGUMENTS = r"""
+!bytes = !mir.ptr<ui8>
+!arguments = !mir.tuple<si32, !bytes, ui32, f64>
+mir.func kernel @k(%template: !mir.ref<!mir.slice<ui8>>, %text: !mir.ref<!mir.slice<ui8>>) {
+  %start = mir.ptr_cast %template : !mir.ref<!mir.slice<ui8>> to !bytes
+  %string = mir.ptr_cast %text : !mir.ref<!mir.slice<ui8>> to !bytes
+  %number = mir.constant -7 : si32
+  %letter = mir.constant 120 : ui32
+  %real = mir.constant 0.5 : f64
+  %all = mir.aggregate (%number, %string, %letter, %real) : (si32, !bytes, ui32, f64) -> !arguments
+  %buffer = mir.alloca !arguments
+  mir.store %all, %buffer : !mir.ptr<mut !arguments>
+  %count = mir.intrinsic "vprintf"(%start, %buffer) : (!bytes, !mir.ptr<mut !arguments>) -> si32
+  mir.return
+}
+"""
+
+
+def test_arguments_of_vprintf_lie_at_their_own_alignments(device, tmp_path, capfd):
+    (tmp_path / "k.mlir").write_text(MIXED_ARGUMENTS)
+    strings = (np.frombuffer(text, np.uint8) for text in (b"%d [%4s] %c %a\n\0", b"ab\0"))
+    xmir.compile(tmp_path / "k.mlir", device=device).k[1, 1](*strings)
+    ctypes.CDLL(None).fflush(None)
+    assert capfd.readouterr().out == "-7 [  ab] x 0x1p-1\n"
