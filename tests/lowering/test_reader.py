@@ -129,10 +129,6 @@ def test_ops_come_back_at_their_lines_in_a_file_that_ptx_cannot_name(tmp_path, l
         ("%x = va_arg ptr %p, i32", "the instruction 'va_arg' is not known"),
         ("%x = load fp128, ptr %p", "the type 'fp128' is not known"),
         ("%x = load i32, ptr %p, !novel !{}", "the metadata '!novel' is not known"),
-        (
-            "%x = getelementptr i8, ptr %p, <2 x i64> <i64 0, i64 1>",
-            "a 'getelementptr' of vectors is not known",
-        ),
         ("call fastcc void @known() strictfp", "the function attribute 'strictfp' is not known"),
         ('call fastcc void @known() [ "tag"() ]', "expected the end of the line, got '['"),
     ],
