@@ -6,6 +6,7 @@
 
 #![no_std]
 #![feature(adt_const_params, f16, rustc_attrs, specialization, unsized_const_params)]
+#![cfg_attr(not(xmir), feature(register_tool), register_tool(xmir))]
 #![allow(incomplete_features, internal_features, non_snake_case)]
 
 // The macros name this crate, and it uses them too.
