@@ -76,8 +76,7 @@ def _library_flags(folder: Path, name: str) -> tuple[str, ...]:
     return (f"--remap-path-prefix={folder}={LIBRARY_PREFIX}{name}", "--cap-lints=allow")
 
 
-def _build_exporter(toolchain: Toolchain, folder: Path) -> None:
-    from .self_test import self_test
+def exporter_crate(toolchain: Toolchain) -> Crate:
     from .symbols import resolve_symbols
 
     flags = (
@@ -90,11 +89,13 @@ def _build_exporter(toolchain: Toolchain, folder: Path) -> None:
         *(f"-Clink-arg={part}" for part in ("-Xlinker", "-rpath", "-Xlinker", toolchain.driver.parent)),
     )
     symbols = resolve_symbols((_EXPORTER / "rustc_public").glob("*.rs"), toolchain.driver)
-    run_rustc(
-        toolchain,
-        Crate(name="exporter", root=_EXPORTER / "main.rs", flags=flags, environment=symbols),
-        folder,
-    )
+    return Crate(name="exporter", root=_EXPORTER / "main.rs", flags=flags, environment=symbols)
+
+
+def _build_exporter(toolchain: Toolchain, folder: Path) -> None:
+    from .self_test import self_test
+
+    run_rustc(toolchain, exporter_crate(toolchain), folder)
     self_test(Support(toolchain, folder / "exporter", {}))
 
 

@@ -1,5 +1,7 @@
 //! The bytes of a constant or a static, with long runs of zeros left out.
 
+#![deny(clippy::all)]
+
 use crate::json::Json;
 
 /// The bytes are read in blocks of this many.

@@ -4,6 +4,8 @@
 //! in, so a function of ours stands before the one that evaluates statics, and notes what that returns.
 //! rustc's evaluation fills two copies, so ours also answers for a static of zeros, with memory that stays untouched.
 
+#![deny(clippy::all)]
+
 use super::internals::{Opaque, SourceSpan, TyCtxt, enter, field};
 use super::types::*;
 use super::zeros::mostly_zeros;

@@ -1,5 +1,7 @@
 //! Reads a large static that is plainly put together from constants and arrays of zeros, without evaluating it.
 
+#![deny(clippy::all)]
+
 use super::functions::all_local_items;
 use super::types::*;
 use crate::control_flow::constant_value;
