@@ -10,13 +10,14 @@ import lit.formats
 
 config.name = "xmir"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".mlir", ".ptx", ".rs", ".test"]
+config.suffixes = [".ll", ".mlir", ".ptx", ".rs", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = lit_config.params.get("output") or tempfile.mkdtemp(prefix="xmir-lit-")
 config.environment = {**os.environ, "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
 
 config.substitutions.append(("%root", os.path.dirname(config.test_source_root)))
+config.substitutions.append(("%inputs", os.path.join(config.test_source_root, "Inputs")))
 if "filecheck" in lit_config.params:
     config.substitutions.append((r"\bfilecheck\b", lit_config.params["filecheck"]))
 

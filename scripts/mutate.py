@@ -13,7 +13,7 @@ from mutation.forked_lit import Copy, in_a_fork
 from mutation.mutants import Mutant, all_mutants
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-_SUFFIXES = (".mlir", ".ptx", ".rs", ".test")
+_SUFFIXES = (".ll", ".mlir", ".ptx", ".rs", ".test")
 
 
 class Trace(NamedTuple):

@@ -112,3 +112,54 @@ builtin.module attributes {llvm.module_asm = [".global .u32 x;"]} {
 llvm.func @unknown_space(%p: !llvm.ptr<9>) {
   llvm.return
 }
+
+// -----
+
+// expected-error @below {{a constant can only insert into known lanes of undef, poison or zero}}
+llvm.mlir.global @g() : vector<2xi32> {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %lanes = llvm.mlir.constant(dense<[1, 2]> : vector<2xi32>) : vector<2xi32>
+  %changed = llvm.insertelement %one, %lanes[%one : i32] : vector<2xi32>
+  llvm.return %changed : vector<2xi32>
+}
+
+// -----
+
+// expected-error @below {{an initialiser can only insert into 16777216 elements}}
+llvm.mlir.global @g() : !llvm.array<16777217 x i8> {
+  %one = llvm.mlir.constant(1 : i8) : i8
+  %zeros = llvm.mlir.zero : !llvm.array<16777217 x i8>
+  %changed = llvm.insertvalue %one, %zeros[0] : !llvm.array<16777217 x i8>
+  llvm.return %changed : !llvm.array<16777217 x i8>
+}
+
+// -----
+
+// expected-error @below {{the attribute 'misspelt' is not supported on 'llvm.mlir.global'}}
+llvm.mlir.global @g(1 : i32) {misspelt} : i32
+
+// -----
+
+// expected-error @below {{the parameter attribute 'noalias' is not supported}}
+llvm.func @f(!llvm.ptr {noalias})
+
+// -----
+
+llvm.func @f() {
+  // expected-error @below {{expected a dictionary in llvm.metadata}}
+  llvm.return {llvm.metadata = []}
+}
+
+// -----
+
+llvm.func @f() {
+  // expected-error @below {{the metadata 'mmra' is not supported}}
+  llvm.return {llvm.metadata = {mmra = []}}
+}
+
+// -----
+
+llvm.func @f() {
+  // expected-error @below {{expected a metadata node, got i32}}
+  llvm.return {llvm.metadata = {noalias = [i32]}}
+}
