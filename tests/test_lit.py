@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 LIT = Path(__file__).parent.parent / "lit"
-FOLDERS = sorted(path.name for path in LIT.iterdir() if path.is_dir() and path.name not in ("Inputs", "__pycache__"))
+FOLDERS = sorted(
+    path.name for path in LIT.iterdir() if path.is_dir() and path.name not in ("Inputs", "__pycache__")
+)
 UPSTREAM = shutil.which("FileCheck-22") or shutil.which("FileCheck")
 
 # Both checkers read one run's output, so that the tools under test start only once.

@@ -28,6 +28,7 @@ def with_type_names(entry):
     return {
         key: compilation.interface.types[value].name if key in ("type", "element") else with_type_names(value)
         for key, value in entry.items()
+        if value is not False
     }
 
 

@@ -947,3 +947,40 @@ llvm.func @f(%a: i32) {
   %r = nvvm.redux.sync add %a, %a {abs = true} : i32 -> i32
   llvm.return
 }
+
+// -----
+
+// expected-error @below {{expected an integer type, got f32}}
+llvm.func @f(i32 {llvm.range = #llvm.constant_range<f32, 0, 4>})
+
+// -----
+
+llvm.func @f(%c: i1) {
+  // expected-error @below {{expected the sizes of 1 bundles, got []}}
+  "llvm.intr.assume"(%c) <{op_bundle_sizes = array<i32>, op_bundle_tags = ["align"]}> : (i1) -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @f(%c: i1) {
+  // expected-error @below {{expected the sizes of 1 bundles, got [-1]}}
+  "llvm.intr.assume"(%c) <{op_bundle_sizes = array<i32: -1>, op_bundle_tags = ["align"]}> : (i1) -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @f(%c: i1) {
+  // expected-error @below {{expected 3 operands, got 1}}
+  "llvm.intr.assume"(%c) <{op_bundle_sizes = array<i32: 2>, op_bundle_tags = ["align"]}> : (i1) -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @f() {
+  nvvm.barrier0
+  // expected-error @below {{expected to be the only op of an llvm.func}}
+  "llvm.unread"() <{reason = "why", words = [], lines = [], definitions = []}> : () -> ()
+}

@@ -44,3 +44,16 @@ llvm.func @wide(%p: !llvm.ptr<1>, %narrow: i64) {
   llvm.store %narrow, %p atomic seq_cst {alignment = 8 : i64} : i64, !llvm.ptr<1>
   llvm.return
 }
+
+// Near misses: a function that is no kernel, an atomic store, and a load that is not atomic.
+// CHECK: @helper(%p: !llvm.ptr {llvm.noalias})
+llvm.func @helper(%p: !llvm.ptr {llvm.noalias}) {
+  %x = llvm.load %p atomic acquire {alignment = 4 : i64} : !llvm.ptr -> i32
+  llvm.return
+}
+// CHECK: @stores(%p: !llvm.ptr {llvm.noalias})
+llvm.func @stores(%p: !llvm.ptr {llvm.noalias}) attributes {nvvm.kernel} {
+  llvm.store %p, %p atomic release {alignment = 8 : i64} : !llvm.ptr, !llvm.ptr
+  %x = "llvm.load"(%p) <{ordering = 0 : i64}> : (!llvm.ptr) -> i32
+  llvm.return
+}

@@ -33,3 +33,19 @@ llvm.func @method() -> !llvm.ptr {
   %p = llvm.mlir.addressof @vtable : !llvm.ptr
   llvm.return %p : !llvm.ptr
 }
+
+// One declaration, in the target's address space, serves every reference. A second path to a global is no cycle.
+// CHECK: llvm.mlir.global external @self$forward() {addr_space = 1 : i32}
+// CHECK-NEXT: llvm.mlir.global external @self()
+// CHECK-NEXT: addressof @self$forward :
+// CHECK-NEXT: addressof @self$forward :
+// CHECK-NEXT: addressof @leaf :
+// CHECK-NEXT: addressof @leaf :
+llvm.mlir.global internal @self() {addr_space = 1 : i32} : !llvm.ptr<1> {
+  %first = llvm.mlir.addressof @self : !llvm.ptr<1>
+  %second = llvm.mlir.addressof @self : !llvm.ptr<1>
+  %one_way = llvm.mlir.addressof @leaf : !llvm.ptr
+  %other_way = llvm.mlir.addressof @leaf : !llvm.ptr
+  llvm.return %first : !llvm.ptr<1>
+}
+llvm.mlir.global internal @leaf(0 : i32) : i32

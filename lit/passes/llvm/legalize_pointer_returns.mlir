@@ -48,3 +48,13 @@ llvm.mlir.global @table() : !llvm.ptr {
   %f = llvm.mlir.addressof @slot : !llvm.ptr
   llvm.return %f : !llvm.ptr
 }
+
+// -----
+
+// A call keeps its attributes and its variable arguments, and loses the promise to return its argument.
+// CHECK: llvm.func @variadic(%p: !llvm.ptr<3>, ...) -> !llvm.ptr {
+// CHECK-NEXT: llvm.call @variadic(%p) vararg(!llvm.func<ptr (ptr<3>, ...)>) {other.note} : (!llvm.ptr<3>) -> !llvm.ptr{{$}}
+llvm.func @variadic(%p: !llvm.ptr<3>, ...) -> !llvm.ptr<3> {
+  %same = llvm.call @variadic(%p) vararg(!llvm.func<ptr<3> (ptr<3>, ...)>) {other.note} : (!llvm.ptr<3> {llvm.returned}) -> !llvm.ptr<3>
+  llvm.return %same : !llvm.ptr<3>
+}

@@ -121,3 +121,65 @@ llvm.func @by_value(%updated: !llvm.ptr {llvm.byval = i64}, %read: !llvm.ptr {ll
   %old = llvm.atomicrmw umax %updated, %x monotonic : !llvm.ptr, i64
   llvm.return
 }
+
+// CHECK-LABEL: @updates(
+llvm.func @updates(%p: !llvm.ptr) {
+  %old = llvm.atomicrmw xchg %p, %p monotonic : !llvm.ptr, !llvm.ptr
+  llvm.return
+}
+llvm.func @reads(%p: !llvm.ptr) {
+  %x = llvm.load %p : !llvm.ptr -> i64
+  llvm.return
+}
+llvm.func @copies(%p: !llvm.ptr {llvm.byval = i64}) {
+  %x = llvm.load %p atomic acquire {alignment = 8 : i64} : !llvm.ptr -> i64
+  llvm.return
+}
+llvm.func @variadic(%p: !llvm.ptr, ...) {
+  llvm.return
+}
+llvm.func @outside(!llvm.ptr)
+
+// It is copied if a callee updates it, or if we lose track of it.
+// CHECK-LABEL: @by_value_escapes(
+// CHECK-COUNT-4: llvm.alloca {{.*}} {alignment = 16 : i64}
+// CHECK: llvm.return
+llvm.func @by_value_escapes(
+  %a: !llvm.ptr {llvm.byval = i64, llvm.align = 16 : i64}, %b: !llvm.ptr {llvm.byval = i64, llvm.align = 16 : i64},
+  %c: !llvm.ptr {llvm.byval = i64, llvm.align = 16 : i64}, %d: !llvm.ptr {llvm.byval = i64, llvm.align = 16 : i64}, %p: !llvm.ptr
+) {
+  llvm.call @updates(%a) : (!llvm.ptr) -> ()
+  llvm.call @outside(%b) : (!llvm.ptr) -> ()
+  llvm.store %c, %p : !llvm.ptr, !llvm.ptr
+  llvm.call @variadic(%p, %d) vararg(!llvm.func<void (ptr, ...)>) : (!llvm.ptr, !llvm.ptr) -> ()
+  llvm.return
+}
+
+// CHECK-LABEL: @by_value_stays(
+// CHECK-NOT: llvm.alloca
+// CHECK: llvm.return
+llvm.func @by_value_stays(%a: !llvm.ptr {llvm.byval = i64}, %p: !llvm.ptr, %n: i64) {
+  llvm.call @reads(%a) : (!llvm.ptr) -> ()
+  llvm.call @copies(%a) : (!llvm.ptr) -> ()
+  %next = llvm.getelementptr %a[1] : (!llvm.ptr) -> !llvm.ptr, i8
+  %same = llvm.icmp "eq" %next, %p : !llvm.ptr
+  "llvm.intr.memcpy"(%p, %a, %n) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
+  llvm.return
+}
+
+// An undefined pointer adds no place, and a plain access is none of this pass's business.
+// CHECK-LABEL: @slot_or_nothing(
+// CHECK-NOT: isspacep
+// CHECK: [[OLD:%.+]] = llvm.load %either :
+// CHECK: [[PAIR:%.+]] = llvm.insertvalue [[OLD]], %{{.+}}[0]
+// CHECK-NEXT: llvm.insertvalue %{{.+}}, [[PAIR]][1]
+// CHECK-NEXT: llvm.load %p :
+// CHECK-NEXT: llvm.return
+llvm.func @slot_or_nothing(%c: i1, %x: i32, %p: !llvm.ptr) {
+  %slot = llvm.alloca %x x i32 : (i32) -> !llvm.ptr
+  %nothing = llvm.mlir.poison : !llvm.ptr
+  %either = llvm.select %c, %slot, %nothing : i1, !llvm.ptr
+  %pair = llvm.cmpxchg %either, %x, %x monotonic monotonic : !llvm.ptr, i32
+  %plain = "llvm.load"(%p) <{ordering = 0 : i64}> : (!llvm.ptr) -> i32
+  llvm.return
+}

@@ -14,9 +14,9 @@
 
 // CHECK-LABEL: llvm.func @straight(
 // CHECK-NOT: llvm.intr.lifetime
-// CHECK: %[[GLOBAL:\w+]] = llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<1>
-// CHECK-NEXT: %[[RESULTS:\w+]] = llvm.call @straight_part0(%[[GLOBAL]], %ok)
-// CHECK-NEXT: %[[Z:\w+]] = llvm.extractvalue %[[RESULTS]][0]
+// CHECK: %[[GLOBAL:[a-zA-Z0-9_]+]] = llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<1>
+// CHECK-NEXT: %[[RESULTS:[a-zA-Z0-9_]+]] = llvm.call @straight_part0(%[[GLOBAL]], %ok)
+// CHECK-NEXT: %[[Z:[a-zA-Z0-9_]+]] = llvm.extractvalue %[[RESULTS]][0]
 // CHECK: llvm.cond_br
 // CHECK: llvm.store %[[Z]], %slot
 // CHECK: llvm.intr.trap

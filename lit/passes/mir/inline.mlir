@@ -112,3 +112,25 @@ mir.func @slot_after_call(%c: i1) {
   mir.store %c, %slot : !mir.ptr<mut i1>
   mir.return
 }
+
+// A slot with markers of its own gets no more.
+mir.func private @marked(%x: f32) {
+  %slot = mir.alloca f32
+  mir.storage_live %slot : !mir.ptr<mut f32>
+  mir.br ^next(%x : f32)
+^next(%y: f32):
+  mir.store %y, %slot : !mir.ptr<mut f32>
+  mir.return
+}
+
+// CHECK-LABEL: @own_markers(
+// CHECK-NEXT: mir.alloca
+// CHECK-NEXT: mir.storage_live
+// CHECK-NEXT: mir.br ^{{[a-z0-9_]+}}(%z : f32)
+// CHECK-NEXT: ^{{[a-z0-9_]+}}([[Y:%[a-z0-9_]+]]: f32
+// CHECK-NEXT: mir.store [[Y]],
+// CHECK-NOT: mir.storage_dead
+mir.func @own_markers(%z: f32) {
+  mir.call @marked(%z) : (f32) -> ()
+  mir.return
+}

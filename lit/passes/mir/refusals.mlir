@@ -56,3 +56,35 @@ mir.func @__xmir_remainder_f64(%x: f64) -> f64 {
   %rest = mir.rem %x, %x : f64
   mir.return %rest : f64
 }
+
+// -----
+
+// expected-error @below {{cannot compile 'llvm.func' in a mir module}}
+llvm.func @foreign()
+mir.func @f(%x: f32) {
+  // expected-error @below {{cannot compile 'arith.negf' in a mir.func}}
+  %y = arith.negf %x : f32
+  mir.return
+}
+
+// -----
+
+// Constant memory is counted with its padding, and only the static that overflows it is blamed.
+mir.static constant @BYTE : ui8 = zero
+// expected-error @below {{constant memory holds 65536 bytes, and this needs 65537}}
+mir.static constant @PADDED : !mir.array<ui8, 65533> align 4 = zero
+mir.static constant @LATER : ui8 = zero
+
+// -----
+
+// Near misses: the largest slot, an argument of no bytes, and a name that only this module sees.
+mir.func private @outside(!mir.tuple<>)
+mir.func private @a.b(%pair: !mir.tuple<ui8, ui8>) {
+  mir.return
+}
+mir.func @f(%unit: !mir.tuple<>, %pair: !mir.tuple<ui8, ui8>) {
+  %slot = mir.alloca !mir.array<ui8, 2147483647>
+  mir.call @outside(%unit) : (!mir.tuple<>) -> ()
+  mir.call @a.b(%pair) : (!mir.tuple<ui8, ui8>) -> ()
+  mir.return
+}

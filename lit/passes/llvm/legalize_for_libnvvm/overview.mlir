@@ -1,4 +1,4 @@
-// The values that the expansions compute are tested in tests/passes/test_legalized_values.py.
+// `values.mlir` has the values that the expansions compute.
 // RUN: mir-opt %s --legalize-for-libnvvm --split-input-file --verify-diagnostics | filecheck %s
 
 // CHECK-LABEL: @ordered
