@@ -1,6 +1,7 @@
 """Runs each folder of `lit/`, under the `filecheck` package and, where it is installed, LLVM's own."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -8,6 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from xmir import stages
+from xmir.dialects.mir.intrinsics import DECLARATIONS
 
 LIT = Path(__file__).parent.parent / "lit"
 FOLDERS = sorted(
@@ -53,3 +57,26 @@ def test_lit(folder, tmp_path):
         test["name"] for test in json.loads(results.read_text())["tests"] if test["code"] != "PASS"
     ]:
         pytest.skip(f"lit did not run {', '.join(not_run)}")
+
+
+def texts_in(folder):
+    return [path.read_text(errors="replace") for path in folder.rglob("*.*") if "Inputs" not in path.parts]
+
+
+def test_every_intrinsic_has_a_case():
+    checked = "".join(text for text in texts_in(LIT / "intrinsics") if "| filecheck" in text)
+    assert DECLARATIONS.keys() - set(re.findall(r'mir\.intrinsic "(\w+)"', checked)) == set()
+
+
+def test_every_pass_is_run_by_name():
+    commands = " ".join(line for text in texts_in(LIT) for line in re.findall("RUN: (.*)", text))
+    named = {word.lstrip("-") for word in re.findall(r"[\w-]+", commands)}
+    assert set(stages.stage_names()) - named == set()
+
+
+def test_patterns_suit_both_checkers():
+    """LLVM's regular expressions have no such classes, and it may not be installed to say so."""
+    checks = [
+        line for text in texts_in(LIT) for line in re.findall(r"^\s*(?://|;) [A-Z-]+: (.*)", text, re.M)
+    ]
+    assert [line for line in checks if re.search(r"(\{\{|\[\[\w+:)[^}]*\\[wds]", line)] == []

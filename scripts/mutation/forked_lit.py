@@ -1,6 +1,6 @@
 """Runs lit on a copy of the checkout, without starting Python for each command.
 
-lit starts commands through `subprocess.Popen`. For our tools, `filecheck` and Python scripts, the forked child
+lit starts commands through `subprocess.Popen`. For our tools, `filecheck` and our Python scripts, the forked child
 calls the code, which is mostly imported already, where it would have executed the program. Other commands start
 as usual, and find the same copy through `PYTHONPATH`.
 """
@@ -145,7 +145,7 @@ def _starting_tools_in_place(root: Path, trace_into: Path | None) -> Callable[..
 
     def start_in_place(process: Any, command: Any, *others: Any, **options: Any) -> None:
         name = Path(command[0]).name
-        if name in _MAINS or (name == "python" and command[1].endswith(".py")):
+        if name in _MAINS or (name == "python" and Path(command[1]).is_relative_to(root)):
             tool = partial(_run_tool, command, options["env"], root, trace_into)
             options["preexec_fn"] = partial(_exit_after, tool)
         start(process, command, *others, **options)
@@ -161,7 +161,8 @@ def _run_tool(command: list[str], environment: dict[str, str], root: Path, trace
     environment = dict(environment)
     os.environ.clear()
     os.environ.update(environment)
-    sys.stdin, sys.stdout, sys.stderr = (os.fdopen(fd, mode, closefd=False) for fd, mode in enumerate("rww"))
+    sys.stdin, sys.stdout = os.fdopen(0, closefd=False), os.fdopen(1, "w", closefd=False)
+    sys.stderr = os.fdopen(2, "w", buffering=1, closefd=False)
     if trace_into is None or Path(command[0]).name == "filecheck":
         return _call(command)
     included = [f"{root / folder}/*" for folder in _TRACED]

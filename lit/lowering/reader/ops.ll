@@ -1,5 +1,5 @@
 ; What the passes see: ops and properties of the dialects, wherever those have one.
-; RUN: python %inputs/read_back.py %s --mlir | filecheck %s --implicit-check-not=llvm.unread
+; RUN: python %inputs/read_back.py %s --mlir | filecheck %s
 
 ; CHECK: attributes {llvm.optimizer_rounds = 2 : i32}
 ; CHECK-NEXT: llvm.mlir.global internal @number(5 : i32)

@@ -37,16 +37,16 @@ define void @number_as_pointer(ptr %p, i32 %x) {
 }
 
 ; CHECK-LABEL: @vector_of_indices(
-; CHECK-NEXT: reason = "a 'getelementptr' of vectors is not known"
+; CHECK-NEXT: reason = "a vector of indices into a struct is not known"
 define void @vector_of_indices(ptr %p, i32 %x) {
-  %1 = getelementptr i8, ptr %p, <2 x i64> zeroinitializer
+  %1 = getelementptr [2 x { i8 }], ptr %p, i64 0, <2 x i64> zeroinitializer
   ret void
 }
 
 ; CHECK-LABEL: @vector_of_bases(
-; CHECK-NEXT: reason = "a 'getelementptr' of vectors is not known"
+; CHECK-NEXT: reason = "a constant 'getelementptr' of vectors is not known"
 define void @vector_of_bases(ptr %p, i32 %x) {
-  %1 = getelementptr i8, <2 x ptr> zeroinitializer, i64 1
+  store <2 x ptr> getelementptr (i8, <2 x ptr> zeroinitializer, i64 1), ptr %p, align 16
   ret void
 }
 

@@ -75,6 +75,8 @@ b0:
   %v8 = atomicrmw fadd ptr addrspace(3) %a2, float %a3 release, align 4
   %v9 = cmpxchg weak volatile ptr %a0, i32 %a1, i32 7 syncscope("cluster") acq_rel acquire, align 4
   %v10 = cmpxchg ptr %a0, ptr null, ptr %a0 monotonic monotonic, align 8
+  %v11 = getelementptr { i8 }, ptr %a0, <2 x i64> <i64 1, i64 2>
+  %v12 = getelementptr [2 x i8], <2 x ptr> %v11, i64 0, <2 x i64> zeroinitializer
   fence syncscope("singlethread") release
   call void @llvm.lifetime.start.p0(ptr %v1)
   call void @llvm.memcpy.p0.p3.i32(ptr align 4 %v1, ptr addrspace(3) %a2, i32 %a1, i1 true)

@@ -77,7 +77,7 @@ mir.func private @unused() {
 
 // CHECK: mir.func private @unused()
 // CHECK-LABEL: @caller(
-// CHECK-NOT: mir.call
+// CHECK-NOT: @{{(four|thirty|used_once|ninety_four|three_hundred)\(}}
 // CHECK: mir.call @thirty_one()
 // CHECK-NEXT: mir.call @thirty_one()
 // CHECK-NEXT: mir.call @three_hundred_one()

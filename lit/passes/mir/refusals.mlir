@@ -1,4 +1,4 @@
-// RUN: mir-opt %s --lower-to-llvm --split-input-file --verify-diagnostics
+// RUN: mir-opt %s --mir-check-supported --lower-to-llvm --split-input-file --verify-diagnostics
 
 // Everything is reported in one run, with the calls that reach it. What nothing reaches is not.
 mir.func private @helper() {
