@@ -7,12 +7,21 @@ from dataclasses import dataclass
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.passes import ModulePass
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from ...dialects.llvm.calls import InlineAsmOp
-from ...dialects.llvm.rewriting import defined_functions, ops_in
+from ...dialects.llvm.rewriting import defined_functions, rewrite_each
 
 _PTX_REGISTER_CLASSES = frozenset("bchlfd")
 _MODIFIERS = "=&*"
+
+
+class UsePlainRegisters(RewritePattern):
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: InlineAsmOp, rewriter: PatternRewriter) -> None:
+        if not op.asm_string.data.strip():
+            op.constraints = StringAttr(",".join(map(_plain, op.constraints.data.split(","))))
+            rewriter.notify_op_modified(op)
 
 
 @dataclass(frozen=True)
@@ -26,10 +35,7 @@ class UsePlainRegistersPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for function in defined_functions(op):
-            for assembly in ops_in(function, InlineAsmOp):
-                if not assembly.asm_string.data.strip():
-                    constraints = assembly.constraints.data.split(",")
-                    assembly.constraints = StringAttr(",".join(map(_plain, constraints)))
+            rewrite_each(function, InlineAsmOp, UsePlainRegisters())
 
 
 def _plain(constraint: str) -> str:

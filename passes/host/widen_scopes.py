@@ -7,9 +7,17 @@ from dataclasses import dataclass
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from ...dialects.llvm.memory import Synchronizing
-from ...dialects.llvm.rewriting import defined_functions, ops_in
+from ...dialects.llvm.rewriting import defined_functions, rewrite_each
+
+
+class DropScope(RewritePattern):
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: Synchronizing, rewriter: PatternRewriter) -> None:
+        op.syncscope = None
+        rewriter.notify_op_modified(op)
 
 
 @dataclass(frozen=True)
@@ -23,5 +31,4 @@ class WidenScopesPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for function in defined_functions(op):
-            for access in ops_in(function, Synchronizing):
-                access.syncscope = None
+            rewrite_each(function, Synchronizing, DropScope())

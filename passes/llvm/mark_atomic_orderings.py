@@ -7,12 +7,19 @@ from dataclasses import dataclass
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from ...dialects.llvm.atomics import AtomicRMWOp
 from ...dialects.llvm.builder import Builder
-from ...dialects.llvm.rewriting import ops_in, ptx_scope
+from ...dialects.llvm.rewriting import ptx_scope, rewrite_each
 from ...dialects.ptx_names import ORDER_MARK
 from .read_back import functions_to_repair
+
+
+class MarkOrdering(RewritePattern):
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: AtomicRMWOp, rewriter: PatternRewriter) -> None:
+        Builder.ahead_of(op).inline_asm(f"{ORDER_MARK}.{op.ordering}.{ptx_scope(op)};", "~{memory}")
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,4 @@ class MarkAtomicOrderingsPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for function in functions_to_repair(op, self.name, "atomicrmw"):
-            for update in ops_in(function, AtomicRMWOp):
-                mark = f"{ORDER_MARK}.{update.ordering}.{ptx_scope(update)};"
-                Builder.ahead_of(update).inline_asm(mark, "~{memory}")
+            rewrite_each(function, AtomicRMWOp, MarkOrdering())
