@@ -21,6 +21,7 @@ from .stages import (
     LOWER,
     OPTIMIZE,
     SIMPLIFY,
+    SURVEY_WAITS,
     Code,
     Compilation,
     Stage,
@@ -58,9 +59,16 @@ LEGALIZERS = (
     "legalize-for-libnvvm",
 )
 """What follows on the way to a GPU."""
+END_WAITS = "end-waits-on-panic"
 LOOP_PASSES: tuple[str, ...] = ()
 """What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
-LATE_PASSES = ("sink-below-checks", "split-huge-functions", "repair-sign-shifts", "mark-atomic-orderings")
+LATE_PASSES = (
+    "sink-below-checks",
+    END_WAITS,
+    "split-huge-functions",
+    "repair-sign-shifts",
+    "mark-atomic-orderings",
+)
 """What runs between LLVM's optimiser and its code generator."""
 HOST_PASSES = (
     "inline-deep-calls",
@@ -100,6 +108,9 @@ def _road(target: str, options: Options) -> list[str]:
     backend = backend_for(target, options)
     if backend == "llvm" and target != "llvm":
         names += [SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
+    elif backend == "libnvvm":
+        # Nothing comes back from libNVVM's optimiser, so this pass goes ahead of it.
+        names[-1:-1] = [SURVEY_WAITS.name, END_WAITS]
     if target in ("ptx", "cubin"):
         names += [GENERATE_PTX.name, *REPAIRS]
     names = [name for name in names if options.opt_level >= _LOWEST_LEVEL.get(name, 0)]

@@ -30,6 +30,12 @@ PANIC_MESSAGE_POINTER = 32  # u64, or 0
 PANIC_MESSAGE_LENGTH = 40  # u64
 PANIC_LOCATION_POINTER = 48  # u64, to a core::panic::Location, or 0
 PANIC_RECORD_SIZE = 56
+PANIC_RECORD_STRIDE = 64
+
+# A module whose kernels wait has this array of u64 on the GPU. A record's element is the one at its address divided by
+# the stride, modulo the count. It holds the highest number of a launch that has panicked, or 0.
+FAILED_LAUNCHES = "__xmir_failed_launches"
+FAILED_LAUNCHES_COUNT = 1024
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ xDSL, llvmlite and each stage are imported when first needed, so that a cached k
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -160,6 +161,20 @@ def _check_unrolling(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     return module
 
 
+def _survey_waits(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .backends import gpu
+    from .passes.llvm.end_waits import marked_kernels, unmark, watched_kernels
+
+    if marked := marked_kernels(module):
+        copy = module.clone()
+        stage("legalize-for-nvptx").apply(copy, compilation)
+        # What LLVM refuses, libNVVM may still take. All the marks then stay.
+        with suppress(CompileError):
+            watched = watched_kernels(gpu.optimize(copy, replace(compilation.options, backend="llvm"), 2))
+            unmark(kernel for kernel in marked if kernel.symbol not in watched)
+    return module
+
+
 def _generate_ptx(module: ModuleOp, compilation: Compilation) -> ptx.Program:
     from .backends import gpu
 
@@ -230,6 +245,15 @@ OPTIMIZE = Stage(
     "Run the rounds of LLVM's optimiser that the module has not had, and read the result back.",
     partial(_optimize, rounds=2),
 )
+SURVEY_WAITS = Stage(
+    "survey-waits",
+    """Take the mark `xmir-may-wait` off each kernel that `end-waits-on-panic` would leave alone once it is optimised.
+
+    On the way to libNVVM that pass sees unoptimised code, in which most checks and barriers look harmful. So LLVM
+    optimises a copy, only to be asked this.
+    """,
+    _survey_waits,
+)
 GENERATE_PTX = Stage(
     "generate-ptx", "Compile the `llvm` dialect to PTX, with the chosen back end.", _generate_ptx
 )
@@ -266,7 +290,16 @@ _FOR_HOST = (
 )
 _CONVERSIONS = {
     step.name: step
-    for step in (CHECK_SUPPORTED, LOWER, CHECK_UNROLLING, SIMPLIFY, OPTIMIZE, GENERATE_PTX, *_FOR_HOST)
+    for step in (
+        CHECK_SUPPORTED,
+        LOWER,
+        CHECK_UNROLLING,
+        SIMPLIFY,
+        OPTIMIZE,
+        SURVEY_WAITS,
+        GENERATE_PTX,
+        *_FOR_HOST,
+    )
 }
 _LOWERINGS = {
     f"device={device}": replace(LOWER, apply=partial(_lower, device=device)) for device in ("cpu", "cuda")

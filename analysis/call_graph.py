@@ -85,6 +85,14 @@ class CallGraph:
 
         return self.with_callers(filter(communicates, self.bodies))
 
+    def waiting(self) -> set[Item]:
+        """The functions that may reach a barrier, or an exchange within a warp."""
+        return self.with_callers(
+            item
+            for item, body in self.bodies.items()
+            if any(effects_of(op).waits_for is not None for op in body)
+        )
+
     def with_callers(self, functions: Iterable[Item]) -> set[Item]:
         """These, and all that may call them. A call through a pointer may reach any function whose address is taken."""
         found = set(functions)

@@ -11,6 +11,7 @@ from ..dialects import mir
 from ..dialects.dominance import reverse_postorder
 from ..dialects.llvm.builder import Builder
 from ..dialects.llvm.definitions import function
+from ..dialects.llvm.symbols import MAY_WAIT
 from ..dialects.llvm.types import ptr
 from ..dialects.locations import error_at
 from . import rules
@@ -39,6 +40,7 @@ def lower_function(unit: Unit, source: mir.FuncOp, atomics: ArgumentUses | None 
         (inputs, result), facts = passed_signature(unit, source.inputs, source.outputs), []
     # No other code knows to pass the panic record, so a helper that takes one is not exported.
     is_internal = (source.is_private or (takes_record and not source.is_kernel)) and not source.is_declaration
+    may_wait = source.is_kernel and takes_record and source in unit.waiting
     lowered = function(
         unit.symbol(source.symbol),
         [*inputs, *[ptr] * takes_record],
@@ -46,7 +48,7 @@ def lower_function(unit: Unit, source: mir.FuncOp, atomics: ArgumentUses | None 
         define=not source.is_declaration,
         linkage="internal" if is_internal else "external",
         kernel=source.is_kernel,
-        keywords=inline_keywords(source.inline_intent) + ["cold"] * source.is_cold,
+        keywords=inline_keywords(source.inline_intent) + ["cold"] * source.is_cold + [MAY_WAIT] * may_wait,
         parameter_facts=[*facts, *[{}] * takes_record] if facts else (),
         launch_bounds=launch_bounds(source),
         location=source.location,

@@ -54,6 +54,10 @@ class Unit:
             defined = [callee for callee in self.graph.address_taken if not callee.is_declaration]
             panicking = self.graph.with_callers([*panicking, *defined])
         self.takes_record = panicking
+        self.waiting = set[Item]()
+        """The functions that a panic could leave waiting on a GPU. The `cpu` device's scheduler ends its own waits."""
+        if target is Target.CUDA and panicking:
+            self.waiting = self.communicating | self.graph.waiting()
 
     def symbol(self, name: str) -> str:
         """The LLVM name of an item. One that PTX cannot spell, or that LLVM reserves, is escaped."""

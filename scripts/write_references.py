@@ -141,6 +141,11 @@ def pass_reference() -> str:
             pipeline.LEGALIZERS,
         ),
         (
+            "libNVVM",
+            f"On the way to libNVVM, this and `--{pipeline.END_WAITS}` go ahead of the last legalizer.",
+            [stages.SURVEY_WAITS.name],
+        ),
+        (
             "LLVM's optimiser",
             "The `llvm` back end goes on with these, each from the `llvm` dialect to the same. "
             "Below `-O2`, `--sink-below-checks` does not run.",

@@ -55,6 +55,7 @@ class RunningLaunch:
         self._helpers: list[Future[None]] = []
         self._give_up_at: float | None = None
         record.workers = CORES
+        record.panic_record = panic_record
         record.number = next(_launch_numbers)
 
     def run(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import (
+    ArrayAttr,
     IntegerAttr,
     IntegerType,
     LocationAttr,
@@ -373,6 +374,7 @@ class Builder:
         *,
         side_effects: bool = True,
         exact: bool = False,
+        passthrough: Sequence[str] = (),
     ) -> _Values:
         properties: dict[str, Attribute] = {
             "asm_string": StringAttr(text),
@@ -380,6 +382,8 @@ class Builder:
         }
         if side_effects:
             properties["has_side_effects"] = UNIT
+        if passthrough:
+            properties["passthrough"] = ArrayAttr(map(StringAttr, passthrough))
         op = self.op(calls.InlineAsmOp, arguments, () if result is None else (result,), properties)
         # What clobbers memory gets the worst case anyway.
         if exact and "~{memory}" not in constraints:

@@ -22,7 +22,7 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import WORST, Declares, Effects, Group
-from ..gpu_effects import assembly
+from ..gpu_effects import assembly, barrier
 from ..scope import Scope, VerifiedInScope
 from .attributes import (
     CallingConventionAttr,
@@ -35,12 +35,18 @@ from .attributes import (
 )
 from .declarations import effects_of_intrinsic
 from .parameters import check_facts, facts_at, parse_results, parse_type_and_facts, print_result, store_facts
-from .symbols import FuncOp
+from .symbols import FuncOp, passed_through
 from .syntax import LLVMOperation, Reader, expect_pointer, expect_types, write, write_signature
 from .types import FunctionType, StructType, is_pointer
 
 EXACT = "xmir.exact"
 """Marks assembly whose flags and clobbers tell all that it does. Upstream's, and hand-written, often leave some out."""
+WAITS_FOR_CLUSTER = "xmir-waits-for-cluster"
+"""In the `passthrough` of assembly: it is the wait at the cluster's barrier."""
+STARTS_PRODUCT = "xmir-starts-product"
+"""Likewise: it may start a warpgroup's product, whose results arrive later."""
+ASM_WORDS = (WAITS_FOR_CLUSTER, STARTS_PRODUCT)
+"""These go to LLVM, whose optimiser keeps them."""
 ASM_DIALECTS = Keywords("an assembly dialect", "att intel")
 _ASM_OPERAND = re.compile(r"\$\$|\$\{?(\d+)", re.ASCII)
 _PURE_BY_THREAD = Effects(speculatable=True, uniform=Group.THREAD)
@@ -216,6 +222,8 @@ class CallIntrinsicOp(_Call):
 
 
 def _of_assembly(op: InlineAsmOp) -> Effects:
+    if op.passthrough is not None and (WAITS_FOR_CLUSTER, None) in passed_through(op):
+        return barrier(Group.CLUSTER)
     volatile = op.has_side_effects is not None
     return assembly(volatile=volatile, touches_memory=op.may_touch_memory, convergent=op.may_be_convergent)
 

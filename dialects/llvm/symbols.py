@@ -41,6 +41,8 @@ from .types import GENERIC, SHARED, ArrayType, FunctionType, PointerType, is_val
 KERNEL = "nvvm.kernel"
 FAILS_LAUNCH = "xmir-fails-launch"
 """In `passthrough`: a call reports a panic and never returns, and it reads none of the kernel's memory."""
+MAY_WAIT = "xmir-may-wait"
+"""In a kernel's `passthrough`: its last parameter is the panic record, and its threads may wait for each other."""
 LAUNCH_SHAPES = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim")
 LAUNCH_LIMITS = ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks")
 _IN_HEADER = ("sym_name", "linkage", "visibility_", "unnamed_addr")

@@ -6,6 +6,7 @@ from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import SSAValue
 
 from ..llvm.builder import Builder
+from ..llvm.calls import WAITS_FOR_CLUSTER
 from ..llvm.types import StructType
 from . import threads, warps
 from .registers import REGISTERS
@@ -19,6 +20,12 @@ def read_register(build: Builder, register: str) -> SSAValue:
 
 def barrier(build: Builder) -> None:
     build.op(threads.Barrier0Op)
+
+
+def cluster_barrier(build: Builder, step: str) -> None:
+    """Such as `arrive.relaxed` or `wait.aligned`. It is assembly, which both back ends take."""
+    words = [WAITS_FOR_CLUSTER] if step in ("wait", "wait.aligned") else []
+    build.inline_asm(f"barrier.cluster.{step};", "~{memory}", passthrough=words)
 
 
 def sync_warp(build: Builder, mask: SSAValue) -> None:

@@ -27,12 +27,21 @@ def constrained(
     *,
     volatile: bool,
     exact: bool,
+    words: Sequence[str] = (),
 ) -> Sequence[SSAValue]:
     build = call.build
     if len(results) <= 1:
-        return build.inline_asm(text, constraints, inputs, *results, side_effects=volatile, exact=exact)
+        return build.inline_asm(
+            text, constraints, inputs, *results, side_effects=volatile, exact=exact, passthrough=words
+        )
     (together,) = build.inline_asm(
-        text, constraints, inputs, llvm.StructType.of(results), side_effects=volatile, exact=exact
+        text,
+        constraints,
+        inputs,
+        llvm.StructType.of(results),
+        side_effects=volatile,
+        exact=exact,
+        passthrough=words,
     )
     return [build.extract_value(together, index) for index in range(len(results))]
 

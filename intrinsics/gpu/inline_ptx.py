@@ -9,12 +9,14 @@ from xdsl.ir import Attribute, SSAValue
 
 from ...checker.intrinsic_api import Call, NotModelled, Value
 from ...dialects.llvm import types as llvm
+from ...dialects.llvm.calls import STARTS_PRODUCT
 from ...dialects.mir.intrinsics.inline_ptx import Statement, first_opcode, register_letters
 from ...lowering.intrinsic_api import Emit
 from ..row import Row
 from .assembly import constrained, result_registers
 from .operands import leaves, outcome
 
+_WITH_PRODUCTS = "sm_90a"
 _REGISTERS: dict[str, Attribute] = {
     **{letter: IntegerType(width) for letter, width in zip("hrlq", (16, 32, 64, 128), strict=True)},
     "f": f32,
@@ -29,6 +31,13 @@ def _same_bits(call: Emit, value: SSAValue, type_: Attribute) -> SSAValue:
     if llvm.is_pointer(type_):
         return build.cast("inttoptr", build.cast("bitcast", value, word), type_)
     return build.cast("bitcast", value, type_)
+
+
+def _may_start_product(call: Emit, statement: Statement) -> bool:
+    """Only one architecture has such products. Their accumulators are results, and mostly inputs too."""
+    if call.options.arch != _WITH_PRODUCTS or not (statement.may_touch_memory and call.result_types):
+        return False
+    return statement.needs == _WITH_PRODUCTS or any(map(str.isdigit, statement.constraints.split(",")))
 
 
 def _lower(call: Emit, *arguments: Any) -> Any:
@@ -46,6 +55,7 @@ def _lower(call: Emit, *arguments: Any) -> Any:
         [_REGISTERS[letter] for letter in output_letters],
         volatile=statement.volatile,
         exact=statement.is_lane_local,
+        words=[STARTS_PRODUCT] if _may_start_product(call, statement) else [],
     )
     results = [_same_bits(call, *pair) for pair in zip(outputs, result_registers(call), strict=True)]
     return outcome(call.result_types, results)

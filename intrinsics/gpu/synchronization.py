@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 
 from ...checker.intrinsic_api import Call, Waiting
 from ...dialects.llvm.types import ptr
-from ...dialects.nvvm.builder import barrier
+from ...dialects.nvvm.builder import barrier, cluster_barrier
 from ...lowering.intrinsic_api import Emit
 from ..row import Row
 from .assembly import ptx
@@ -64,7 +64,7 @@ def _cluster_barrier(call: Emit) -> None:
     if call.on_host:
         call.build.void_intrinsic(f"llvm.nvvm.barrier.cluster.{call.params[0]}")
     else:
-        ptx(call, f"barrier.cluster.{call.params[0]};", memory=True)
+        cluster_barrier(call.build, call.params[0])
 
 
 def _interpret_cluster_barrier(call: Call) -> Waiting[None]:

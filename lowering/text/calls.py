@@ -13,6 +13,7 @@ from ...dialects.llvm.attributes import TailCallKindAttr
 from ...dialects.llvm.memory import AllocaOp
 from ...dialects.llvm.metadata import ARGUMENT, metadata_of
 from ...dialects.llvm.parameters import Facts, facts_at
+from ...dialects.llvm.symbols import passed_through
 from ...dialects.llvm.types import GENERIC, address_space_of, is_float, scalar_of
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.registers import SpecialRegisterOp
@@ -176,6 +177,8 @@ def inline_asm(write: Writer, op: calls.InlineAsmOp) -> None:
             attributes += " readnone" if write.flavor.typed else " willreturn memory(none)"
     if write.flavor.read_back and "memory_effects" in op.properties:
         attributes = "".join(f" {word}" for word in function_attributes(op, write.flavor))
+    else:
+        attributes += "".join(f" {quote(word)}" for word, _ in passed_through(op) if word in calls.ASM_WORDS)
     assembly = f"asm{options} {quote(text)}, {quote(constraints)}"
     arguments = ", ".join(map(write.typed, op.operands))
     write.define(

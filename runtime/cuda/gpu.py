@@ -14,13 +14,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ...errors import DeviceError, LaunchError
-from ...signature import PANIC_RECORD_SIZE
+from ...signature import PANIC_RECORD_SIZE, PANIC_RECORD_STRIDE
 from .. import jobs, waiting
 from .driver import call, cu, current_streams, failure, initialise, is_capturing
 
 _T = TypeVar("_T")
 
-_RECORD_STRIDE = 64
 _RECORDS_PER_PAGE = 1024
 _KEPT_DEVICE_BYTES = 1 << 30
 _MOST_RETIRED_BYTES = 64 << 20
@@ -263,11 +262,11 @@ class Gpu:
         try:
             return self._records.pop()
         except IndexError:
-            size = _RECORD_STRIDE * _RECORDS_PER_PAGE
+            size = PANIC_RECORD_STRIDE * _RECORDS_PER_PAGE
             with self.current():
                 page = int(call(cu.cuMemHostAlloc, size, _MAPPED))
             ctypes.memset(page, 0, size)
-            self._records.extend(range(page + _RECORD_STRIDE, page + size, _RECORD_STRIDE))
+            self._records.extend(range(page + PANIC_RECORD_STRIDE, page + size, PANIC_RECORD_STRIDE))
             return page
 
     def release_record(self, record: int, *, is_clean: bool) -> None:

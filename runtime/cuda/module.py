@@ -10,7 +10,14 @@ import weakref
 from typing import Any
 
 from ...errors import DeviceError, KernelPanic, LaunchError
-from ...signature import PANIC_RECORD_SIZE, Dim3, ModuleInterface
+from ...signature import (
+    FAILED_LAUNCHES,
+    FAILED_LAUNCHES_COUNT,
+    PANIC_RECORD_SIZE,
+    PANIC_RECORD_STRIDE,
+    Dim3,
+    ModuleInterface,
+)
 from .. import jobs
 from ..arguments.packet import Frame
 from ..device import Entry
@@ -140,11 +147,21 @@ class Module:
             ctypes.string_at(record, PANIC_RECORD_SIZE), self._interface.panic_sites, self.gpu.read
         )
 
-    def report_untracked_panics(self) -> None:
-        for function in self.functions:
-            if function.shared_record and (panic := self.panic_in(function.shared_record)):
-                ctypes.memset(function.shared_record, 0, PANIC_RECORD_SIZE)
-                jobs.report(panic)
+    def failed_functions(self) -> list[Function]:
+        """Those with a panic in a launch that has no job."""
+        return [each for each in self.functions if each.shared_record and is_filled(each.shared_record)]
+
+    def report_untracked_panic(self, function: Function, *, clear: bool) -> None:
+        if function in self.functions and (panic := self.panic_in(function.shared_record)):
+            jobs.report(panic)
+            if clear:
+                self._clear(function.shared_record)
+
+    def _clear(self, record: int) -> None:
+        """A graph's replay has the number of its first, so its waits would keep asking the record, across the bus."""
+        index = record // PANIC_RECORD_STRIDE % FAILED_LAUNCHES_COUNT
+        self.write_static(FAILED_LAUNCHES, bytes(8), 8 * index)
+        ctypes.memset(record, 0, PANIC_RECORD_SIZE)
 
     def unload(self) -> None:
         for function in self.functions:
@@ -184,6 +201,10 @@ def _wait_for_untracked(gpu: Gpu, modules: list[Module], patience: float | None)
         module.has_untracked_launches = bool(module.graphs)
     try:
         has_ended = gpu.wait_for_all(patience)
+        failed = [function for module in modules for function in module.failed_functions()]
+        # Another thread may have launched since. Waits end only while the record is filled, so that must end first.
+        if failed and has_ended:
+            has_ended = gpu.wait_for_all(patience)
     except DeviceError:
         raise
     except BaseException:
@@ -191,8 +212,8 @@ def _wait_for_untracked(gpu: Gpu, modules: list[Module], patience: float | None)
             module.has_untracked_launches = True
         raise
     with _lock:
-        for module in modules:
-            module.report_untracked_panics()
+        for function in failed:
+            function.module.report_untracked_panic(function, clear=has_ended)
     return has_ended
 
 

@@ -99,10 +99,17 @@ class Launch(Record):
     workers: int
     number: int
     stop: int
+    panic_record: int
+    """Its address, or 0."""
     grid_workspace: Annotated[Words[int], 8]
     """What the driver gives a cooperative launch. It also keeps the next field off the others' cache line."""
     claimed: Annotated[Words[int], 8]
     """Word 0 counts the clusters that workers have taken."""
+
+
+class PanicRecord(Record):
+    state_and_site: int
+    """Zero until a thread has panicked."""
 
 
 class Gate(Record):
@@ -199,7 +206,7 @@ class Worker(Record):
     grid: Annotated[Gate, 1]
 
 
-lay_out(Context, Frame, Launch, Gate, Barrier, Warp, Block, Fiber, Worker)
+lay_out(PanicRecord, Context, Frame, Launch, Gate, Barrier, Warp, Block, Fiber, Worker)
 
 FIBER_BYTES = -(-ctypes.sizeof(Fiber) // 64) * 64
 SLOT_OVERHEAD = STACK_SLACK + COLOUR_MASK + FIBER_BYTES

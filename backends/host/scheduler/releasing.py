@@ -2,10 +2,31 @@
 
 from __future__ import annotations
 
-from .fibers import wake
+from .fibers import leave, wake
 from .language import inline, view
 from .primitives import apply_rule, highest_bit, lowest_bit
-from .records import BARRIERS, WARP, Barrier, Block, Fiber, Frame, Gate, Wait, Warp, Worker
+from .records import (
+    BARRIERS,
+    WARP,
+    Barrier,
+    Block,
+    Fiber,
+    Frame,
+    Gate,
+    PanicRecord,
+    Status,
+    Wait,
+    Warp,
+    Worker,
+)
+
+
+@inline
+def stop_if_panicked(worker: Worker) -> None:
+    """Threads that went on without the one that panicked would use data that it never wrote."""
+    record = worker.launch.panic_record
+    if record and view(PanicRecord, record).state_and_site:
+        leave(Status.DEADLOCK, 0, 0)
 
 
 def wake_lanes(worker: Worker, warp: Warp, lanes: int) -> None:
@@ -55,6 +76,7 @@ def release_warp(fiber: Fiber) -> None:
     members = fiber.mask & warp.live
     if members & ~warp.waiting or not all_agree(fiber, members):
         return
+    stop_if_panicked(fiber.worker)
     warp.waiting ^= members
     if operation >= Wait.BARRIER:
         warp_arrives(fiber)
@@ -92,6 +114,7 @@ def release_barrier(worker: Worker, block: Block, barrier: Barrier) -> None:
     """Warps that have exited are not waited for."""
     if barrier.arrived < barrier.expected and barrier.waiting_warps != block.live_warps:
         return
+    stop_if_panicked(worker)
     while barrier.waiting_warps:
         index = highest_bit(barrier.waiting_warps)
         barrier.waiting_warps ^= 1 << index
@@ -105,6 +128,7 @@ def release_barrier(worker: Worker, block: Block, barrier: Barrier) -> None:
 def release_gate(worker: Worker, gate: Gate) -> None:
     if gate.arrived < gate.live:
         return
+    stop_if_panicked(worker)
     gate.arrived = 0
     gate.phase += 1
     waiter = gate.waiters

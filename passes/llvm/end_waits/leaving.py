@@ -1,0 +1,138 @@
+"""How a thread that panics tells the others, and how a thread of a failed launch leaves.
+
+The record lies across the bus, so a panic is also noted in the GPU's own memory. Each record has a word there, with
+the highest number of a launch that has panicked with it. A later launch has a higher number still.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import cast
+
+from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr, i32, i64
+from xdsl.ir import Operation, SSAValue
+
+from .... import signature
+from ....dialects.llvm.builder import Builder
+from ....dialects.llvm.calls import CallOp
+from ....dialects.llvm.control_flow import ReturnOp
+from ....dialects.llvm.definitions import Sparse, global_variable
+from ....dialects.llvm.rewriting import ops_in, split_at
+from ....dialects.llvm.symbols import FuncOp
+from ....dialects.llvm.types import GLOBAL, SHARED
+from ....dialects.nvvm.builder import barrier, cluster_barrier, read_register
+from ....dialects.nvvm.threads import ExitOp
+
+RARELY = (1, 2000)
+_DEPARTURES = "__xmir_departures"
+"""In shared memory. The low half counts the block's threads that are gone, and the high half those that failed."""
+_FINISHED = 1
+_FAILED = 1 + (1 << 16)
+_BARRIERS_TO_OUTSTAY = 3
+"""The thread may have arrived at one already. The others may look just before the next, and only then see its panic."""
+_NANOSECONDS_FOR_COPIES = 200_000
+
+
+def launch_number(build: Builder) -> SSAValue:
+    """LLVM's own way to read it gives only the low half."""
+    return build.inline_asm("mov.u64 $0, %gridid;", "=l", (), i64, side_effects=False, exact=True)[0]
+
+
+class Leaving:
+    """For one module. Each variable and routine is added when it is first used."""
+
+    def __init__(self, module: ModuleOp, reporters: Mapping[str, FuncOp]) -> None:
+        self._module = module
+        self._reporters = reporters
+        self._added: dict[str, Operation] = {}
+
+    def latest_failure(self, build: Builder, record: SSAValue) -> SSAValue:
+        """The address of the record's word."""
+        name, count = signature.FAILED_LAUNCHES, signature.FAILED_LAUNCHES_COUNT
+        if name not in self._added:
+            words = Sparse(8 * count)
+            self._add(
+                name,
+                global_variable(
+                    name, words, 8, address_space=GLOBAL, linkage="external", externally_initialized=True
+                ),
+            )
+        stride = build.constant(signature.PANIC_RECORD_STRIDE, i64)
+        number = build.binary("udiv", build.cast("ptrtoint", record, i64), stride)
+        index = build.binary("urem", number, build.constant(count, i64))
+        return build.gep(build.address_of(name, GLOBAL), [index], i64)
+
+    def announce_panics_in(self, function: FuncOp, *, in_cluster: bool) -> None:
+        """Kernels that never wait keep the plain reporter."""
+        for call in ops_in(function, CallOp):
+            if reporter := self._reporters.get(call.symbol or ""):
+                call.callee = SymbolRefAttr(self._announcer(reporter, in_cluster))
+
+    def depart(self, build: Builder, *, in_cluster: bool) -> None:
+        """What a thread of a failed launch does before it exits."""
+        # Those whom its exit lets through a barrier must see what it has seen.
+        build.fence("acq_rel", "device")
+        if in_cluster:
+            # A helper may also serve a kernel that has no cluster, and keeps no count.
+            done, counting = build.new_block(), build.new_block()
+            blocks = read_register(build, "cluster.nctarank")
+            build.cond_br(build.icmp("ugt", blocks, build.constant(1, i32)), counting, done)
+            build.block = counting
+            self._count_departure(build, _FAILED)
+            build.br(done)
+            build.block = done
+
+    def count_threads(self, kernel: FuncOp) -> None:
+        """Starts the count of departures, and adds the threads that finish."""
+        for end in reversed(ops_in(kernel, ReturnOp)):
+            build, rest = split_at(end, ())
+            self._count_departure(build, _FINISHED)
+            build.br(rest)
+        build = Builder.ahead_of(cast(Operation, kernel.body.blocks[0].first_op))
+        build.store(build.constant(0, i32), self._departures(build), 4, volatile=True)
+        barrier(build)
+
+    def _add(self, name: str, op: Operation) -> None:
+        self._added[name] = op
+        self._module.body.block.add_op(op)
+
+    def _departures(self, build: Builder) -> SSAValue:
+        if _DEPARTURES not in self._added:
+            self._add(_DEPARTURES, global_variable(_DEPARTURES, 4, 4, address_space=SHARED))
+        return build.address_of(_DEPARTURES, SHARED)
+
+    def _announcer(self, reporter: FuncOp, in_cluster: bool) -> str:
+        name = reporter.symbol + ("_to_cluster" if in_cluster else "_to_waiters")
+        if name not in self._added:
+            routine = reporter.clone()
+            routine.sym_name = StringAttr(name)
+            self._add(name, routine)
+            for end in reversed(ops_in(routine, ExitOp)):
+                build, rest = split_at(end, ())
+                # Whoever sees the word must find the record filled.
+                build.fence("acq_rel", "device")
+                word = self.latest_failure(build, routine.body.blocks[0].args[0])
+                build.atomic_rmw("umax", word, launch_number(build), "monotonic", scope="device", align=8)
+                self.depart(build, in_cluster=in_cluster)
+                build.br(rest)
+        return name
+
+    def _count_departure(self, build: Builder, weight: int) -> None:
+        """The last thread of a failed block keeps its shared memory alive. Any other would hold up the block."""
+        share = build.constant(weight, i32)
+        before = build.atomic_rmw("add", self._departures(build), share, "monotonic", scope="block", align=4)
+        now = build.binary("add", before, share)
+        gone = build.binary("and", now, build.constant(0xFFFF, i32))
+        sizes = (read_register(build, f"ntid.{axis}") for axis in "xyz")
+        is_last = build.icmp("eq", gone, reduce(lambda a, b: build.binary("mul", a, b), sizes))
+        done, stay = build.new_block(), build.new_block()
+        build.cond_br(build.binary("and", is_last, build.icmp("ne", now, gone)), stay, done, weights=RARELY)
+
+        build.block = stay
+        for step in ("arrive", "wait") * _BARRIERS_TO_OUTSTAY:
+            cluster_barrier(build, step)
+        # A copy that another block has started cannot be waited for without knowing its mbarrier.
+        build.inline_asm(f"nanosleep.u32 {_NANOSECONDS_FOR_COPIES};", "")
+        build.br(done)
+        build.block = done

@@ -1,0 +1,178 @@
+"""Where a thread must look for another's panic. Nothing here changes IR."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+
+from ....analysis.flow import Edge, Flow
+from ....analysis.frames import Program
+from ....analysis.loops import Loop
+from ....analysis.references import reach
+from ....analysis.steering import Steering
+from ....analysis.waits import Waits, only_waits
+from ....dialects.effects import Group, effects_of
+from ....dialects.llvm.attributes import integers_of
+from ....dialects.llvm.calls import STARTS_PRODUCT, InlineAsmOp
+from ....dialects.llvm.rewriting import ops_in
+from ....dialects.llvm.symbols import FAILS_LAUNCH, FuncOp, passed_through
+
+_Step = Callable[[Flow, Operation], Iterable[Operation | None]]
+
+
+class Spin(NamedTuple):
+    """A loop that may be a wait."""
+
+    entries: list[Edge]
+    back_edges: list[Edge]
+
+
+class Sites(NamedTuple):
+    """Of one function."""
+
+    spins: list[Spin]
+    edges: list[Edge]
+    """Of other cycles that may be waits. With no header to count in, they look on every trip."""
+    meetings: dict[Operation, bool]
+    """Barriers and exchanges, which go on without a thread that has left. With each, whether that may do harm at once.
+
+    A cluster's barrier is here even if not, since a block that has failed stays for only a few more of them.
+    """
+    at_entry: bool
+    among_products: set[Operation]
+    """The ops that may run while the tensor cores are at work for the thread."""
+
+
+def _has_cluster(kernel: FuncOp) -> bool:
+    return math.prod(integers_of(kernel.attributes.get("nvvm.cluster_dim"))) > 1
+
+
+def _is_product(op: Operation) -> bool:
+    return type(op) is InlineAsmOp and (STARTS_PRODUCT, None) in passed_through(op)
+
+
+class Survey:
+    def __init__(self, module: ModuleOp, functions: Iterable[FuncOp], marked: list[FuncOp]) -> None:
+        self._program = Program(module)
+        defined = {function.symbol: function for function in functions}
+        self.reporters = {name: f for name, f in defined.items() if (FAILS_LAUNCH, None) in passed_through(f)}
+        self.functions = {name: f for name, f in defined.items() if name not in self.reporters}
+        """All the others."""
+        self.waits = Waits(self._program, self.functions)
+        self.address_taken = [
+            name for name in self._program.references.address_taken if name in self.functions
+        ]
+        self.sites: dict[FuncOp, Sites] = {}
+        self._panicking = self.with_callers(self.reporters)
+        self._multiplying = self.with_callers(
+            name for name, each in self.functions.items() if any(map(_is_product, ops_in(each, InlineAsmOp)))
+        )
+
+        failing = [kernel for kernel in marked if kernel.symbol in self._panicking]
+        self.in_clusters = self._sharing_code_with(list(filter(_has_cluster, failing)))
+        """The functions whose threads, when they leave, may have to keep their block alive."""
+        for function in self._reached_from(failing):
+            if sites := self._sites_in(function):
+                self.sites[function] = sites
+        looking = self.with_callers(function.symbol for function in self.sites)
+        self.watched = [kernel for kernel in failing if kernel.symbol in looking or _has_cluster(kernel)]
+        """The kernels that need anything."""
+
+    def functions_to_change(self) -> list[FuncOp]:
+        changing = {*self._reached_from(self.watched), *self.in_clusters}
+        return [function for function in self.functions.values() if function in changing]
+
+    def with_callers(self, names: Iterable[str]) -> set[str]:
+        callers: dict[str, list[tuple[None, str]]] = {}
+        for caller, callees in self.waits.calls.items():
+            for callee in callees:
+                callers.setdefault(callee, []).append((None, caller))
+        return set(reach(names, lambda name: callers.get(name, ())))
+
+    def _reached_from(self, kernels: Iterable[FuncOp]) -> list[FuncOp]:
+        calls = self.waits.calls
+        names = reach((k.symbol for k in kernels), lambda name: ((None, c) for c in calls.get(name, ())))
+        return [self.functions[name] for name in names if name in self.functions]
+
+    def _sharing_code_with(self, kernels: list[FuncOp]) -> set[FuncOp]:
+        """A helper counts the threads that leave in it, so each kernel with a cluster that calls it must count too."""
+        found = set(self._reached_from(kernels))
+        while True:
+            callers = (self.functions[name] for name in self.with_callers(each.symbol for each in found))
+            more = [each for each in callers if _has_cluster(each) and each not in found]
+            if not more:
+                return found
+            found.update(self._reached_from(more))
+
+    def _sites_in(self, function: FuncOp) -> Sites | None:
+        flow = Flow(function.body, self._program.scope)
+        loops = self.waits.loops(flow)
+        every = [op for block in flow.order for op in block.ops if effects_of(op).waits_for is not None]
+        # What comes before and after a helper's barrier is not known.
+        harmful = self._harmful(every, flow, loops) if every and function.is_kernel else set(every)
+        meetings = {
+            op: op in harmful
+            for op in every
+            if op in harmful or (function in self.in_clusters and effects_of(op).waits_for is Group.CLUSTER)
+        }
+        edges, at_entry = self.waits.irreducible_edges(flow), function.symbol in self.waits.recursive
+        if not (loops or edges or meetings or at_entry):
+            return None
+        spins = [Spin(loop.entries, loop.back_edges) for loop in loops]
+        products = [op for block in flow.order for op in block.ops if self._starts_product(op)]
+        return Sites(spins, edges, meetings, at_entry, _ops_from(flow, products, _next_ops))
+
+    def _starts_product(self, op: Operation) -> bool:
+        return _is_product(op) or not self._multiplying.isdisjoint(self.waits.callees(op))
+
+    def _harmful(self, meetings: list[Operation], flow: Flow, loops: list[Loop]) -> set[Operation]:
+        """Those that a thread may miss by panicking, where the others would then come to harm."""
+
+        def may_panic(op: Operation) -> bool:
+            return not self._panicking.isdisjoint(self.waits.callees(op))
+
+        # A thread that leaves would have taken the other way of some branch: a check's, or a look's in a loop.
+        panics = [op for block in flow.order for op in block.ops if may_panic(op)]
+        failing = reach(
+            (op.parent for op in panics if op.parent is not None and op.parent in flow.doomed),
+            lambda block: ((None, each) for each in flow.predecessors[block] if block in flow.doomed),
+        )
+        branching = [*failing, *(edge.source for loop in loops for edge in loop.back_edges)]
+        missed = _ops_from(
+            flow, [*panics, *(block.last_op for block in branching if block.last_op)], _next_ops
+        )
+        if missed.isdisjoint(meetings):
+            return set()
+
+        steering = Steering(flow, {block for loop in loops if only_waits(loop) for block in loop.blocks})
+        live = (op for block in flow.order if block not in flow.doomed for op in block.ops)
+        trusted = _ops_from(flow, filter(steering.trusts_other_threads, live), _previous_ops)
+
+        def is_harmful(op: Operation) -> bool:
+            return any(map(steering.steers, op.results)) or (effects_of(op).orders and op in trusted)
+
+        return {op for op in meetings if op in missed and is_harmful(op)}
+
+
+def _is_barrier(op: Operation) -> bool:
+    effects = effects_of(op)
+    return effects.orders and effects.waits_for is not None
+
+
+def _next_ops(flow: Flow, op: Operation) -> Iterable[Operation | None]:
+    return [op.next_op] if op.next_op else [block.first_op for block in op.successors]
+
+
+def _previous_ops(flow: Flow, op: Operation) -> Iterable[Operation | None]:
+    """A look after a barrier serves for those before it too, so none lies beyond one."""
+    if _is_barrier(op) or op.parent is None:
+        return ()
+    return [op.prev_op] if op.prev_op else [block.last_op for block in flow.predecessors[op.parent]]
+
+
+def _ops_from(flow: Flow, starts: Iterable[Operation], step: _Step) -> set[Operation]:
+    return set(reach(starts, lambda op: ((None, each) for each in step(flow, op) if each is not None)))

@@ -1,0 +1,75 @@
+"""A panic ends the launch, whatever the other threads wait on, and the next launch works."""
+
+import functools
+from pathlib import Path
+
+import pytest
+from conftest import has_gpu
+
+import xmir
+from support import waits
+
+BENCHMARKS = Path(xmir.__file__).parent / "benchmarks" / "kernels"
+PORTABLE, ASSEMBLY = waits.INPUTS / "portable.rs", waits.INPUTS / "assembly.rs"
+every_way = pytest.mark.parametrize(("backend", "opt_level"), [("llvm", 3), ("llvm", 0), ("libnvvm", 3)])
+
+
+@functools.cache
+def portable(device):
+    return xmir.compile(PORTABLE, device=device)
+
+
+def saved(source, folder, **options):
+    kernels = xmir.compile(source, device="cuda", arch="sm_90a", stack_bytes=16384, **options)
+    if not has_gpu():
+        pytest.skip("only the export was wanted")
+    xmir.save(kernels, folder / "waits.xmir")
+    return folder / "waits.xmir"
+
+
+@pytest.mark.gpu
+@every_way
+def test_on_the_gpu(tmp_path, backend, opt_level):
+    module = saved(PORTABLE, tmp_path, backend=backend, opt_level=opt_level)
+    assert waits.failures_on_gpu(module, waits.survives, [*waits.PORTABLE, *waits.ONLY_ON_GPU]) == {}
+
+
+@pytest.mark.gpu
+@every_way
+def test_around_inline_ptx(tmp_path, backend, opt_level):
+    module = saved(ASSEMBLY, tmp_path, backend=backend, opt_level=opt_level)
+    assert waits.failures_on_gpu(module, waits.survives, waits.ASSEMBLY) == {}
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("check", [waits.shares_record, waits.replays])
+def test_launches_that_share_a_record(tmp_path, check):
+    assert waits.failures_on_gpu(saved(PORTABLE, tmp_path), check, ["look_back_in_waves"]) == {}
+
+
+@pytest.mark.parametrize("name", waits.PORTABLE)
+def test_on_cpu(name, monkeypatch):
+    monkeypatch.setattr("xmir.backends.host.launching._PANIC_GRACE_SECONDS", 0.01)
+    waits.expect_panic(portable("cpu"), waits.PORTABLE[name])
+    waits.expect_ones(portable("cpu"), waits.PORTABLE[name])
+
+
+@pytest.mark.parametrize(
+    "name", ["swap_lock", "grid_sync", "mbarrier", "producer", "remote_read", "unwritten_index"]
+)
+def test_on_check(name):
+    waits.expect_panic(portable("check"), waits.PORTABLE[name])
+
+
+@pytest.mark.parametrize(
+    ("name", "backend"),
+    [("histogram", "llvm"), ("matmul_bf16", "llvm"), ("softmax", "llvm"), ("matmul_f32", "libnvvm")],
+)
+def test_kernels_that_only_count_or_compute_across_barriers_pay_nothing(name, backend):
+    kernel = xmir.compile(BENCHMARKS / f"{name}.rs", device="cuda", arch="sm_90", backend=backend)[name]
+    assert "%gridid" not in kernel.ptx
+
+
+def test_a_wait_among_products_finishes_them_before_it_leaves():
+    ptx = xmir.compile(ASSEMBLY, device="cuda", arch="sm_90a").wait_among_products.ptx
+    assert ptx.count("wgmma.wait_group.sync.aligned 0; // exit") == 1
