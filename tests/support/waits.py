@@ -30,7 +30,7 @@ SECOND_BLOCK = range(64, 128)
 SPINS = ["load", "volatile", "sleeping", "called_poll", "called_wait", "pointer", "recursive"]
 LOCKS = ["swap_lock", "exchange_lock", "ticket_lock"]
 UNWRITTEN = ["unwritten_index", "unwritten_bound", "unsent_index"]
-REMOTE = ["remote_read", "remote_read_under_way", "remote_read_after_arriving"]
+REMOTE = ["remote_read", "remote_read_under_way", "remote_read_after_arriving", "remote_read_much_later"]
 PORTABLE = {
     **{name: Case(name) for name in [*SPINS, *LOCKS, *UNWRITTEN, "look_back", "grid_sync", "producer"]},
     **{name: Case(name, SECOND_BLOCK) for name in REMOTE},

@@ -162,9 +162,28 @@ llvm.func @panics_later(%p: !llvm.ptr, %n: i32, %ok: i1, %record: !llvm.ptr) att
 // CHECK-NEXT: "barrier.cluster.wait;"
 // CHECK-NEXT: %gridid
 // CHECK: llvm.atomicrmw add
-// CHECK-COUNT-3: "barrier.cluster.arrive;"
+// CHECK: llvm.mlir.constant(256 : i32)
+// CHECK: "barrier.cluster.arrive;"
 // CHECK: llvm.return
 llvm.func @cluster(%p: !llvm.ptr, %n: i32, %ok: i1, %record: !llvm.ptr) attributes {nvvm.kernel, nvvm.cluster_dim = array<i32: 2, 1, 1>, passthrough = ["xmir-may-wait"]} {
+  llvm.cond_br %ok, ^passed, ^failed
+^failed:
+  llvm.call @report(%record) : (!llvm.ptr) -> ()
+  llvm.unreachable
+^passed:
+  llvm.br ^loop
+^loop:
+  llvm.inline_asm has_side_effects {passthrough = ["xmir-waits-for-cluster"]} "barrier.cluster.wait;", "~{memory}" : () -> ()
+  llvm.cond_br %ok, ^loop, ^done
+^done:
+  llvm.return
+}
+
+// Near miss for the look: a failed block outstays a barrier that comes only once.
+// CHECK-LABEL: @cluster_meets_once(
+// CHECK: llvm.call @report_to_cluster(
+// CHECK-NOT: %gridid
+llvm.func @cluster_meets_once(%ok: i1, %record: !llvm.ptr) attributes {nvvm.kernel, nvvm.cluster_dim = array<i32: 2, 1, 1>, passthrough = ["xmir-may-wait"]} {
   llvm.cond_br %ok, ^passed, ^failed
 ^failed:
   llvm.call @report(%record) : (!llvm.ptr) -> ()

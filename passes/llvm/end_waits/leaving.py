@@ -14,6 +14,7 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr, i32, i64
 from xdsl.ir import Operation, SSAValue
 
 from .... import signature
+from ....dialects.llvm.attributes import Unroll
 from ....dialects.llvm.builder import Builder
 from ....dialects.llvm.calls import CallOp
 from ....dialects.llvm.control_flow import ReturnOp
@@ -23,14 +24,13 @@ from ....dialects.llvm.symbols import FuncOp
 from ....dialects.llvm.types import GLOBAL, SHARED
 from ....dialects.nvvm.builder import barrier, cluster_barrier, read_register
 from ....dialects.nvvm.threads import ExitOp
+from .sites import BARRIERS_OUTSTAYED
 
 RARELY = (1, 2000)
 _DEPARTURES = "__xmir_departures"
 """In shared memory. The low half counts the block's threads that are gone, and the high half those that failed."""
 _FINISHED = 1
 _FAILED = 1 + (1 << 16)
-_BARRIERS_TO_OUTSTAY = 3
-"""The thread may have arrived at one already. The others may look just before the next, and only then see its panic."""
 _NANOSECONDS_FOR_COPIES = 200_000
 
 
@@ -126,12 +126,20 @@ class Leaving:
         gone = build.binary("and", now, build.constant(0xFFFF, i32))
         sizes = (read_register(build, f"ntid.{axis}") for axis in "xyz")
         is_last = build.icmp("eq", gone, reduce(lambda a, b: build.binary("mul", a, b), sizes))
-        done, stay = build.new_block(), build.new_block()
-        build.cond_br(build.binary("and", is_last, build.icmp("ne", now, gone)), stay, done, weights=RARELY)
+        done, sleep, stay = build.new_block(), build.new_block(), build.new_block([i32])
+        must_stay = build.binary("and", is_last, build.icmp("ne", now, gone))
+        build.cond_br(must_stay, stay, done, [build.constant(BARRIERS_OUTSTAYED, i32)], weights=RARELY)
 
         build.block = stay
-        for step in ("arrive", "wait") * _BARRIERS_TO_OUTSTAY:
-            cluster_barrier(build, step)
+        cluster_barrier(build, "arrive")
+        cluster_barrier(build, "wait")
+        left = build.binary("sub", stay.args[0], build.constant(1, i32))
+        again = build.new_block()
+        build.cond_br(build.icmp("ne", left, build.constant(0, i32)), again, sleep)
+        build.block = again
+        build.br(stay, [left], unroll=Unroll(disable=True))
+
+        build.block = sleep
         # A copy that another block has started cannot be waited for without knowing its mbarrier.
         build.inline_asm(f"nanosleep.u32 {_NANOSECONDS_FOR_COPIES};", "")
         build.br(done)

@@ -11,7 +11,7 @@ from xdsl.ir import Operation
 
 from ....analysis.flow import Edge, Flow
 from ....analysis.frames import Program
-from ....analysis.loops import Loop
+from ....analysis.loops import Loop, Loops
 from ....analysis.references import reach
 from ....analysis.steering import Steering
 from ....analysis.waits import Waits, only_waits
@@ -21,6 +21,8 @@ from ....dialects.llvm.calls import STARTS_PRODUCT, InlineAsmOp
 from ....dialects.llvm.rewriting import ops_in
 from ....dialects.llvm.symbols import FAILS_LAUNCH, FuncOp, passed_through
 
+BARRIERS_OUTSTAYED = 256
+"""How many of the cluster's barriers the last thread of a failed block stays for."""
 _Step = Callable[[Flow, Operation], Iterable[Operation | None]]
 
 
@@ -40,7 +42,7 @@ class Sites(NamedTuple):
     meetings: dict[Operation, bool]
     """Barriers and exchanges, which go on without a thread that has left. With each, whether that may do harm at once.
 
-    A cluster's barrier is here even if not, since a block that has failed stays for only a few more of them.
+    A cluster's barrier in a loop is here even if not, since a block that has failed does not stay for ever.
     """
     at_entry: bool
     among_products: set[Operation]
@@ -67,12 +69,12 @@ class Survey:
             name for name in self._program.references.address_taken if name in self.functions
         ]
         self.sites: dict[FuncOp, Sites] = {}
-        self._panicking = self.with_callers(self.reporters)
         self._multiplying = self.with_callers(
             name for name, each in self.functions.items() if any(map(_is_product, ops_in(each, InlineAsmOp)))
         )
 
-        failing = [kernel for kernel in marked if kernel.symbol in self._panicking]
+        panicking = self.with_callers(self.reporters)
+        failing = [kernel for kernel in marked if kernel.symbol in panicking]
         self.in_clusters = self._sharing_code_with(list(filter(_has_cluster, failing)))
         """The functions whose threads, when they leave, may have to keep their block alive."""
         for function in self._reached_from(failing):
@@ -114,11 +116,8 @@ class Survey:
         every = [op for block in flow.order for op in block.ops if effects_of(op).waits_for is not None]
         # What comes before and after a helper's barrier is not known.
         harmful = self._harmful(every, flow, loops) if every and function.is_kernel else set(every)
-        meetings = {
-            op: op in harmful
-            for op in every
-            if op in harmful or (function in self.in_clusters and effects_of(op).waits_for is Group.CLUSTER)
-        }
+        repeated = _repeated_cluster_waits(every, flow) if function in self.in_clusters else set[Operation]()
+        meetings = {op: op in harmful for op in every if op in harmful or op in repeated}
         edges, at_entry = self.waits.irreducible_edges(flow), function.symbol in self.waits.recursive
         if not (loops or edges or meetings or at_entry):
             return None
@@ -132,18 +131,20 @@ class Survey:
     def _harmful(self, meetings: list[Operation], flow: Flow, loops: list[Loop]) -> set[Operation]:
         """Those that a thread may miss by panicking, where the others would then come to harm."""
 
-        def may_panic(op: Operation) -> bool:
-            return not self._panicking.isdisjoint(self.waits.callees(op))
+        def may_leave(op: Operation) -> bool:
+            """A helper that cannot panic may still give up a wait."""
+            return any(name in self.reporters or name in self.functions for name in self.waits.callees(op))
 
         # A thread that leaves would have taken the other way of some branch: a check's, or a look's in a loop.
-        panics = [op for block in flow.order for op in block.ops if may_panic(op)]
+        calls = [op for block in flow.order for op in block.ops if may_leave(op)]
         failing = reach(
-            (op.parent for op in panics if op.parent is not None and op.parent in flow.doomed),
+            (op.parent for op in calls if op.parent is not None and op.parent in flow.doomed),
             lambda block: ((None, each) for each in flow.predecessors[block] if block in flow.doomed),
         )
-        branching = [*failing, *(edge.source for loop in loops for edge in loop.back_edges)]
+        looks = [*self.waits.irreducible_edges(flow), *(edge for loop in loops for edge in loop.back_edges)]
+        branching = [*failing, *(edge.source for edge in looks)]
         missed = _ops_from(
-            flow, [*panics, *(block.last_op for block in branching if block.last_op)], _next_ops
+            flow, [*calls, *(block.last_op for block in branching if block.last_op)], _next_ops
         )
         if missed.isdisjoint(meetings):
             return set()
@@ -156,6 +157,15 @@ class Survey:
             return any(map(steering.steers, op.results)) or (effects_of(op).orders and op in trusted)
 
         return {op for op in meetings if op in missed and is_harmful(op)}
+
+
+def _repeated_cluster_waits(meetings: list[Operation], flow: Flow) -> set[Operation]:
+    """Those that could outlast a failed block's stay."""
+    waits = {op for op in meetings if effects_of(op).waits_for is Group.CLUSTER}
+    loops = flow.analysis(Loops)
+    if loops.irreducible or len(waits) > BARRIERS_OUTSTAYED // 2:
+        return waits
+    return {op for op in waits if op.parent is not None and loops.innermost(op.parent)}
 
 
 def _is_barrier(op: Operation) -> bool:

@@ -172,6 +172,10 @@ kernels! {
         || 1,
     ));
 
+    /// More barriers follow than a failed block stays for.
+    #[cluster_launch(2, 1, 1)]
+    fn remote_read_much_later(|one, _cells| read_neighbour(one, || (0..black_box(600)).for_each(|_| cluster::cluster_sync()), || 1));
+
     /// The victim is the last of its block, whose other threads have returned.
     #[cluster_launch(2, 1, 1)]
     fn remote_read_by_one(|one, _cells| {
