@@ -20,7 +20,7 @@ def portable(device):
 
 
 def saved(source, folder, **options):
-    kernels = xmir.compile(source, device="cuda", arch="sm_90a", stack_bytes=16384, **options)
+    kernels = xmir.compile(source, device="cuda", arch="sm_90a", **options)
     if not has_gpu():
         pytest.skip("only the export was wanted")
     xmir.save(kernels, folder / "waits.xmir")

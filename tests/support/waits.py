@@ -17,6 +17,7 @@ import xmir
 
 INPUTS = Path(__file__).parents[1] / "inputs" / "waits"
 PATIENCE_SECONDS = 30
+RECURSION_BYTES = 8192
 
 
 class Case(NamedTuple):
@@ -144,12 +145,12 @@ def failures_on_gpu(saved, check, names):
         done = subprocess.run(command, capture_output=True, text=True, timeout=300)
         names = names[len(done.stdout.split()) :]
         if names:
-            failures[names.pop(0)] = done.stderr[-1500:]
+            failures[names.pop(0)] = done.stderr[-600:]
     return failures
 
 
 def main(saved, check, *names):
-    kernels = xmir.load(saved, device="cuda")
+    kernels = xmir.load(saved, device="cuda", stack_bytes=RECURSION_BYTES)
     for name in names:
         faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
         globals()[check](kernels, CASES[name])
