@@ -91,8 +91,10 @@ class _Printer(OpenPrinter):
             self.print_string(f" loc({self._location(op.location)})")
 
     def names(self) -> dict[SSAValue | Block, str]:
-        values: dict[SSAValue | Block, str] = {value: f"%{name}" for value, name in self._ssa_values.items()}
-        return values | {block: f"^{name}" for block, name in self._blocks.items()}
+        values: dict[SSAValue | Block, str] = {
+            value: f"%{name}" for value, name in self.names_of_values.items()
+        }
+        return values | {block: f"^{name}" for block, name in self.names_of_blocks.items()}
 
     def _location(self, location: Attribute) -> str:
         """The user's lines are spelled out. Library lines and chains of calls are long, and get aliases."""

@@ -82,6 +82,10 @@ class OpenPrinter(Printer):
         """Of those printed so far. A value that is put here is printed by that name."""
         return self._ssa_values
 
+    @property
+    def names_of_blocks(self) -> dict[Block, str]:
+        return self._blocks
+
     def name_block(self, block: Block, number: int) -> str:
         return f"bb{number}"
 

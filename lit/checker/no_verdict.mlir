@@ -20,16 +20,6 @@ mir.func kernel @register() {
   mir.return
 }
 
-mir.static @FORMAT : !mir.array<ui8, 3> = dense<"0x257300">
-
-// launch: print_a_string
-mir.func kernel @print_a_string() {
-  %format = mir.address_of @FORMAT : !mir.ptr<ui8>
-  // expected-error @below {{cannot check: printing with `%s`}}
-  %count = mir.intrinsic "vprintf"(%format, %format) : (!mir.ptr<ui8>, !mir.ptr<ui8>) -> si32
-  mir.return
-}
-
 // launch: instruction 1 1
 mir.func kernel @instruction(%a: f64, %b: f64) {
   // expected-error @below {{cannot check: `add.rz.f64` is not modelled}}

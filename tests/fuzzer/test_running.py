@@ -112,5 +112,6 @@ def test_orders_of_passes_vary_and_use_every_pass_on_mir():
     columns = [Column.named(columns_for(["passes"], seed)[-1]) for seed in range(0, 500, 5)]
     assert len(set(columns)) > 80
     assert {column.device for column in columns} == {"check", "cpu"}
-    rewriting = {name for name in PASSES if not name.startswith(("legalize-", "mir-check-"))}
+    rewriting = {name for name, load in PASSES.items() if load().__module__.startswith("xmir.passes.mir.")}
+    rewriting.remove("mir-check-escapes")
     assert {name for column in columns for name in column.passes} == set(MIR_PASSES) == rewriting

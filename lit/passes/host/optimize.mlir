@@ -2,7 +2,7 @@
 
 // CHECK: llvm.optimizer_rounds = 1
 // CHECK-LABEL: @folds(
-// CHECK-NEXT: llvm.return
+// CHECK-NEXT: llvm.return %
 llvm.func @folds(%x: i32) -> i32 {
   %zero = llvm.sub %x, %x : i32
   %same = llvm.add %x, %zero : i32
