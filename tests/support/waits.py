@@ -54,6 +54,8 @@ ASSEMBLY = {
     "own_copy": Case("own_copy", range(64 * 500), 1000),
     "multicast": Case("multicast", SECOND_BLOCK),
     "product_without_lane": Case("warpgroup_product", range(5, 6), 1, 128),
+    "product_without_warp": Case("product_of_filled_tile", range(32, 64), 1, 128),
+    "products_of_other_blocks": Case("product_of_filled_tile", range(1056, 1088), 1000, 128),
     "wait_among_products": Case("wait_among_products", range(128, 129), 1, 160),
 }
 CASES = {**PORTABLE, **ONLY_ON_GPU, **ASSEMBLY}

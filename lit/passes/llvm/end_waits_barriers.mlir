@@ -225,6 +225,36 @@ llvm.func @among_products(%p: !llvm.ptr, %n: i32, %ok: i1, %record: !llvm.ptr) a
   llvm.return
 }
 
+// The block agrees on what it saw, so that no product runs without one of its warps.
+// CHECK-LABEL: @product_after_barrier(
+// CHECK: nvvm.barrier0
+// CHECK: bar.red.or.pred
+// CHECK: xmir-starts-product
+llvm.func @product_after_barrier(%ok: i1, %record: !llvm.ptr) attributes {nvvm.kernel, passthrough = ["xmir-may-wait"]} {
+  llvm.cond_br %ok, ^passed, ^failed
+^failed:
+  llvm.call @report(%record) : (!llvm.ptr) -> ()
+  llvm.unreachable
+^passed:
+  nvvm.barrier0
+  %sum = llvm.inline_asm has_side_effects {passthrough = ["xmir-starts-product"]} "", "=f,~{memory}" : () -> f32
+  llvm.return
+}
+
+// Near miss: nothing follows the barrier.
+// CHECK-LABEL: @product_before_barrier(
+// CHECK-NOT: bar.red
+llvm.func @product_before_barrier(%ok: i1, %record: !llvm.ptr) attributes {nvvm.kernel, passthrough = ["xmir-may-wait"]} {
+  %sum = llvm.inline_asm has_side_effects {passthrough = ["xmir-starts-product"]} "", "=f,~{memory}" : () -> f32
+  llvm.cond_br %ok, ^passed, ^failed
+^failed:
+  llvm.call @report(%record) : (!llvm.ptr) -> ()
+  llvm.unreachable
+^passed:
+  nvvm.barrier0
+  llvm.return
+}
+
 // CHECK-LABEL: llvm.func internal @report(
 llvm.func internal @report(%record: !llvm.ptr) attributes {passthrough = ["noreturn", "xmir-fails-launch"]} {
   nvvm.exit

@@ -28,7 +28,8 @@ class EndWaitsOnPanicPass(ModulePass):
 
     A loop that may be a wait looks for a panic on every 256th trip. A barrier or an exchange within a warp is
     followed by a look if a panic can come before it, and what other threads hand over there steers an address or a
-    loop. In a cluster, the last thread of a block that has failed stays until the other blocks have left too.
+    loop, or a warpgroup's product comes next. In a cluster, the last thread of a block that has failed
+    stays until the other blocks have left too.
 
     That is legal because a thread leaves only when the launch's record is filled, so the launch reports a panic.
     Only kernels that the lowering has marked `xmir-may-wait` change, and only if they can still panic.

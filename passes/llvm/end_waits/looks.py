@@ -28,6 +28,7 @@ _TRIPS_BETWEEN_LOOKS = 256
 _TRIPS_AMONG_PRODUCTS = 4096
 """A product faults if a warp of its group has left. So none should leave a wait that is about to end for the others."""
 _SYNC_ACTIVE_LANES = "{ .reg .b32 lanes; activemask.b32 lanes; bar.warp.sync lanes; }"
+_ANY_IN_BLOCK = "{ .reg .pred p; setp.ne.u32 p, $1, 0; bar.red.or.pred p, 0, p; selp.u32 $0, 1, 0, p; }"
 
 
 class Looks:
@@ -111,7 +112,14 @@ class Looks:
             build.cond_br(build.icmp("ne", self._record, build.zero(ptr)), watched, go_on)
             build.block = watched
         latest = latest or self._read_word(build, group)
-        build.cond_br(build.icmp("uge", latest, launch_number(build)), confirm, go_on, weights=RARELY)
+        is_suspected = build.icmp("uge", latest, launch_number(build))
+        if group is Group.BLOCK and self._sites.among_products:
+            # A product faults unless its warps all leave or all stay, and a panic may fall between their reads.
+            (agreed,) = build.inline_asm(
+                _ANY_IN_BLOCK, "=r,r,~{memory}", [build.cast("zext", is_suspected, i32)], i32
+            )
+            is_suspected = build.icmp("ne", agreed, build.constant(0, i32))
+        build.cond_br(is_suspected, confirm, go_on, weights=RARELY)
 
         # Records share words, and the replays of a graph share a number.
         build.block = confirm

@@ -151,7 +151,9 @@ class Survey:
 
         steering = Steering(flow, {block for loop in loops if only_waits(loop) for block in loop.blocks})
         live = (op for block in flow.order if block not in flow.doomed for op in block.ops)
-        trusted = _ops_from(flow, filter(steering.trusts_other_threads, live), _previous_ops)
+        # A product faults if a warp of its group has left.
+        at_risk = (op for op in live if steering.trusts_other_threads(op) or self._starts_product(op))
+        trusted = _ops_from(flow, at_risk, _previous_ops)
 
         def is_harmful(op: Operation) -> bool:
             return any(map(steering.steers, op.results)) or (effects_of(op).orders and op in trusted)

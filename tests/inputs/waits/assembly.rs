@@ -85,6 +85,25 @@ kernels! {
         sums[0][0] as u32
     });
 
+    /// Threads panic while they fill a tile, in the last of many steps.
+    fn product_of_filled_tile(|one, _cells| {
+        let (mut sums, tile) = ([[1.0; 8]; 4], make_smem_desc((&raw const TILE).cast()));
+        for steps_left in (0..=thread::blockIdx_x() % 64).rev() {
+            let zero = if steps_left == 0 { one() - 1 } else { 0 };
+            for index in (tid() as usize..4096).step_by(128) {
+                TILE[index] = zero;
+            }
+            fence_proxy_async_shared_cta();
+            thread::sync_threads();
+            wgmma_fence();
+            wgmma_mma_m64n64k16_f32_bf16(&mut sums, tile, tile);
+            wgmma_commit_group();
+            wgmma_wait_group::<0>();
+            thread::sync_threads();
+        }
+        sums[0][0] as u32
+    });
+
     /// A warpgroup waits, with a product under way, for the thread after it.
     fn wait_among_products(|one, _cells| {
         for index in (tid() as usize..4096).step_by(160) {
