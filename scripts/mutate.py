@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 import random
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -104,25 +105,31 @@ def _trace_all(copy: Copy, record: Path | None, chosen: tuple[str, ...]) -> dict
     return None if failures else traces
 
 
-def _tests_for(mutant: Mutant, traces: dict[str, Trace]) -> list[str]:
-    """The likeliest to catch it soon come first: those that run most of its file in a second."""
-    ran = {test: trace.lines[mutant.file] for test, trace in traces.items() if mutant.file in trace.lines}
+def _tests_for(mutant: Mutant, traces: dict[str, Trace], root: Path) -> list[str]:
+    """The likeliest to catch it soon come first."""
+    ran = {test: trace.lines.get(mutant.file, []) for test, trace in traces.items()}
     if mutant.runs_on_import:
         folder = mutant.file.rpartition("/")[0]
-        ran = ran or {
-            test: lines
-            for test, trace in traces.items()
-            for file, lines in trace.lines.items()
-            if file.startswith(folder)
-        }
+        tests = [test for test, lines in ran.items() if lines] or [
+            test for test, trace in traces.items() if any(file.startswith(folder) for file in trace.lines)
+        ]
     else:
-        ran = {test: lines for test, lines in ran.items() if any(line in mutant.lines for line in lines)}
-    return sorted(ran, key=lambda test: traces[test].seconds / len(ran[test]) ** 2)
+        tests = [test for test, lines in ran.items() if any(line in mutant.lines for line in lines)]
+    source_line = (root / mutant.file).read_text().split("\n")[mutant.node.lineno - 1]
+    words = [Path(mutant.file).stem, *re.findall(r'"([^"]{4,})"', source_line)]
+
+    def promise(test: str) -> tuple[bool, float]:
+        """Whether it names the file or a string of the line, and how much of the file it runs for its time."""
+        text = test + (root / "lit" / test).read_text(errors="replace")
+        is_related = words[0] in test or any(word in text for word in words[1:])
+        return is_related, (1 + len(ran[test])) ** 2 / (0.1 + traces[test].seconds)
+
+    return sorted(tests, key=promise, reverse=True)
 
 
 def _try(copy: Copy, mutant: Mutant, traces: dict[str, Trace], seconds: float) -> tuple[bool, str]:
     """Whether lit catches it, and how."""
-    if not (tests := _tests_for(mutant, traces)):
+    if not (tests := _tests_for(mutant, traces, copy.root)):
         return False, "no test runs it"
 
     def run_tests() -> tuple[bool, str]:

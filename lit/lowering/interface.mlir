@@ -6,7 +6,7 @@ mir.struct @"app::geometry::Point" (x: f32, y: f64)
 mir.struct @NonZero size 4 align 4 valid 1 to 4294967295 (ui32 at 0)
 mir.struct @Cell unsafe_cell (ui32)
 mir.struct @Token device_only (ui32)
-mir.struct @HoldsTokens (!mir.array<!mir.adt<@Token>, 2>)
+mir.struct @HoldsTokens (!mir.array<!mir.adt<@Token>, 1>)
 mir.struct @HoldsNoToken (!mir.array<!mir.adt<@Token>, 0>, ui8)
 mir.union @Word (bits: ui32, token: !mir.adt<@Token>)
 mir.enum @Order size 4 align 2 tag si16 at 2 [Less = -1, Equal(ui8 at 0) = 0]

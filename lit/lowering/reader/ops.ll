@@ -85,6 +85,7 @@ define ptx_kernel void @kernel(i32 %x, float %f) #6 {
 ; CHECK-NEXT: llvm.load %{{.+}} invariant {alignment = 4 : i64, nontemporal}
 ; CHECK-NEXT: llvm.noalias_addrspace = array<i32: 5, 6>
 ; CHECK-NEXT: llvm.metadata = {noalias.addrspace = [1 : i32, 2 : i32, 5 : i32, 6 : i32]}
+; CHECK-NEXT: llvm.metadata = {noalias = [{id = 12 : i64, items = ["scope"]}]}
 ; CHECK-NEXT: llvm.select{{.*}} {llvm.metadata = {prof = ["branch_weights", 1 : i32, 2 : i32]}}
 ; CHECK-NEXT: llvm.cond_br %{{.+}} weights([1, 2])
 ; CHECK-SAME: {loop_annotation = #llvm.loop_annotation<unroll = <disable = true>>}{{$}}
@@ -95,6 +96,7 @@ define void @metadata(ptr %p, i1 %c) {
   %1 = load i32, ptr %p, align 4, !invariant.load !0, !nontemporal !0
   %2 = load atomic i32, ptr %p monotonic, align 4, !noalias.addrspace !1
   %3 = load atomic i32, ptr %p monotonic, align 4, !noalias.addrspace !2
+  fence acquire, !noalias !13
   %4 = select i1 %c, i32 %1, i32 %2, !prof !3
   br i1 %c, label %5, label %6, !prof !3, !llvm.loop !4
 5:
@@ -124,3 +126,5 @@ attributes #6 = { "nvvm.maxnreg"="32" "nvvm.reqntid"="8,4" }
 !9 = !{!"llvm.loop.unroll.enable"}
 !10 = distinct !{!10, !11}
 !11 = !{!"llvm.loop.unroll.count", i32 3}
+!12 = distinct !{!12, !"scope"}
+!13 = !{!12}

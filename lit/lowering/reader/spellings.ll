@@ -13,6 +13,8 @@ target datalayout = "e-i64:64"
 @decimal = internal constant [2 x double] [double 1.500000e+00, double -5.000000e-01]
 ; CHECK-NEXT: @backslash = internal constant [3 x i8] c"\5C5C"
 @backslash = internal constant [3 x i8] c"\\5C"
+; CHECK-NEXT: @"caf\C3\A9\FF" = internal constant i8 0
+@"caf\C3\A9\FF" = internal constant i8 0
 ; CHECK-NEXT: @splat = internal constant <3 x i16> <i16 7, i16 7, i16 7>
 @splat = internal constant <3 x i16> splat (i16 7)
 ; CHECK-NEXT: @bytes = internal constant <2 x i8> <i8 9, i8 -1>
@@ -102,6 +104,17 @@ two:
   ret void
 one:
   unreachable
+}
+
+; CHECK-LABEL: @no_cases(
+; CHECK: phi i8 [ 9, %b0 ]
+define void @no_cases(i128 %x) {
+start:
+  switch i128 %x, label %other [
+  ]
+other:
+  %nine = phi i8 [ 9, %start ]
+  ret void
 }
 
 ; CHECK-LABEL: @masks(

@@ -38,6 +38,8 @@ llvm.func @overloads(%x: i32, %h: f16, %v: vector<2xi16>, %p: !llvm.ptr, %shared
   // CHECK-NEXT: @llvm.memset(
   llvm.call_intrinsic "llvm.memset"(%p, %x) : (!llvm.ptr, i32) -> ()
   // CHECK-NEXT: @llvm.stacksave.unknown(
+  %7 = llvm.call_intrinsic "llvm.stacksave"() : () -> !llvm.struct<()>
+  // CHECK-NEXT: @llvm.stacksave.unknown(
   llvm.call_intrinsic "llvm.stacksave"() : () -> ()
   llvm.return
 }

@@ -5,7 +5,7 @@
 // CHECK: llvm.alloca
 // CHECK-NEXT: llvm.call @xmir.enter_function()
 // CHECK-NEXT: llvm.return
-llvm.func @small() attributes {always_inline} {
+llvm.func @small() attributes {always_inline, memory_effects = #llvm.memory_effects<other = none>} {
   %count = llvm.mlir.constant(4091 : i32) : i32
   %slot = llvm.alloca %count x i32 : (i32) -> !llvm.ptr
   llvm.return
@@ -19,6 +19,22 @@ llvm.func @large() {
   %one = llvm.mlir.constant(1 : i32) : i32
   %first = llvm.alloca %one x !llvm.array<16384 x i8> {alignment = 64 : i64} : (i32) -> !llvm.ptr
   %second = llvm.alloca %one x i32 {alignment = 1 : i64} : (i32) -> !llvm.ptr
+  llvm.return
+}
+
+// A slot outside the entry block is made each time. No size counts for more than 2^62 bytes.
+// CHECK-LABEL: llvm.func @later
+// CHECK-NEXT: llvm.call @xmir.enter_function()
+// CHECK-NEXT: llvm.mlir.constant(4611686018427387904 : i64)
+// CHECK: ^later:
+// CHECK: llvm.call @xmir.reserve_stack(
+llvm.func @later() {
+  %most = llvm.mlir.constant(-1 : i64) : i64
+  %huge = llvm.alloca %most x i8 : (i64) -> !llvm.ptr
+  llvm.br ^later
+^later:
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %slot = llvm.alloca %one x i8 : (i32) -> !llvm.ptr
   llvm.return
 }
 
@@ -44,7 +60,8 @@ llvm.func @unknown_size(%count: i64) {
 // A cycle with two entries is no loop, but can be endless too.
 // CHECK-LABEL: llvm.func @cycle
 // CHECK-NEXT: %[[WORKER:.*]] = llvm.call @xmir.enter_function()
-// CHECK: llvm.call @xmir.burn(%[[WORKER]],
+// CHECK: %[[FUEL:.*]] = llvm.mlir.constant(1 : i64)
+// CHECK-NEXT: llvm.call @xmir.burn(%[[WORKER]], %[[FUEL]])
 // CHECK-NEXT: llvm.br
 // CHECK-NOT: @xmir.burn(
 llvm.func @cycle(%c: i1) {

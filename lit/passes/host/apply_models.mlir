@@ -5,7 +5,7 @@
 // CHECK-SAME: always_inline
 // CHECK-NEXT: %[[SINE:.*]] = llvm.call @sinf(
 // CHECK-NEXT: llvm.return %[[SINE]]
-llvm.func @__nv_fast_sinf(f32) -> f32
+llvm.func @__nv_fast_sinf(f32) -> f32 attributes {no_inline}
 // CHECK-LABEL: llvm.func @unknown(){{$}}
 llvm.func @unknown()
 

@@ -65,3 +65,45 @@ llvm.mlir.global internal @holder() : !llvm.ptr<3> {
   %p = llvm.mlir.addressof @tile : !llvm.ptr<3>
   llvm.return %p : !llvm.ptr<3>
 }
+
+// -----
+
+// What Python can see is always loaded, so what it reaches cannot be left out.
+llvm.func @fine() attributes {nvvm.kernel} {
+  llvm.return
+}
+llvm.func @pointed_to() {
+  // expected-error @below {{the cpu device cannot run inline PTX (`pmevent ...`)}}
+  llvm.inline_asm has_side_effects "pmevent 1;", "" : () -> ()
+  llvm.return
+}
+llvm.mlir.global internal @table() : !llvm.ptr {
+  // expected-note @below {{reached from here}}
+  %f = llvm.mlir.addressof @pointed_to : !llvm.ptr
+  llvm.return %f : !llvm.ptr
+}
+
+// -----
+
+// A fault in a library is reported at the user's call.
+llvm.func @library() {
+  llvm.call_intrinsic "llvm.nvvm.wgmma.fence.sync.aligned"() : () -> () loc("/rustc/library.rs":1:1)
+  llvm.return
+}
+llvm.func @k() attributes {nvvm.kernel} {
+  // expected-error @below {{the cpu device does not model}}
+  llvm.call @library() : () -> ()
+  llvm.return
+}
+
+// -----
+
+// CHECK: llvm.func @stays
+llvm.func @stays() attributes {nvvm.kernel} {
+  llvm.return
+}
+// expected-remark @below {{@goes is left out: the cpu device does not model}}
+llvm.func @goes() attributes {nvvm.kernel} {
+  llvm.call_intrinsic "llvm.nvvm.wgmma.fence.sync.aligned"() : () -> ()
+  llvm.return
+}

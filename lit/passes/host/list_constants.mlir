@@ -1,6 +1,6 @@
 // RUN: mir-opt %s --host-list-constants | filecheck %s
 
-// CHECK-LABEL: llvm.mlir.global external constant @xmir.constant_table() {{.*}} !llvm.struct<(i64, i64, i64)>
+// CHECK-LABEL: llvm.mlir.global external constant @xmir.constant_table() {{.*}}alignment = 8 : i64{{.*}} !llvm.struct<(i64, i64, i64)>
 // CHECK-NEXT: %[[POINTER:.*]] = llvm.mlir.addressof @weights
 // CHECK-NEXT: %[[ADDRESS:.*]] = llvm.ptrtoint %[[POINTER]]
 // CHECK-NEXT: %[[SIZE:.*]] = llvm.mlir.constant(48 : i64)

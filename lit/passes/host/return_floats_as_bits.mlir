@@ -35,3 +35,13 @@ llvm.func @two(%f: !llvm.ptr) -> !llvm.struct<(f32, i32, f64)> {
   %s = llvm.call %f() : !llvm.ptr, () -> !llvm.struct<(f32, i32, f64)>
   llvm.return %s : !llvm.struct<(f32, i32, f64)>
 }
+
+// A call keeps its variable arguments and its attributes, but not what only floats can promise.
+// CHECK-LABEL: llvm.func @variadic(
+// CHECK-SAME: ...) -> !llvm.struct<packed (i32, array<1 x i8>, vector<2xi16>)>
+// CHECK-NEXT: llvm.call %f() vararg(!llvm.func<vector<3xi32> (...)>) {other.note} : !llvm.ptr, () -> vector<3xi32>{{$}}
+llvm.func @variadic(%f: !llvm.ptr, ...) -> !llvm.struct<packed (f32, array<1 x i8>, vector<2xf16>)> {
+  %v = llvm.call %f() vararg(!llvm.func<vector<3xf32> (...)>) {fastmathFlags = #llvm.fastmath<nnan>, other.note}
+    : !llvm.ptr, () -> (vector<3xf32> {llvm.nofpclass = "inf"})
+  llvm.unreachable
+}

@@ -9,7 +9,7 @@ llvm.func @helper() {
 // CHECK: llvm.func internal @thread.k(%x: f32, %big: !llvm.ptr
 // CHECK-NOT: nvvm.
 // CHECK-LABEL: llvm.func @k(
-// CHECK-SAME: %[[ADDRESS:.*]]: i64) attributes {{.*}}["xmir-shared-bytes", "8"]
+// CHECK-SAME: %[[ADDRESS:.*]]: i64) attributes {{.*}}["xmir-shared-bytes", "8"], ["xmir-dynamic-start", "1040"]
 // CHECK-NEXT: %[[TABLE:.*]] = llvm.inttoptr %[[ADDRESS]]
 // CHECK-NEXT: %[[FIRST:.*]] = llvm.getelementptr %[[TABLE]][0] {{.*}}, !llvm.ptr{{$}}
 // CHECK-NEXT: %[[X_BYTES:.*]] = llvm.load %[[FIRST]]
@@ -25,7 +25,7 @@ llvm.func @helper() {
 // CHECK-NEXT: %[[WORD:.*]] = llvm.call @xmir.advance()
 // CHECK-NEXT: %[[MORE:.*]] = llvm.trunc %[[WORD]] : i64 to i1
 // CHECK-NEXT: llvm.cond_br %[[MORE]], ^[[THREAD]], {{.*}}disable = true
-llvm.func @k(%x: f32, %big: !llvm.ptr {llvm.byval = !llvm.array<5 x i64>, llvm.align = 32 : i64})
-    attributes {nvvm.kernel, nvvm.maxnreg = 32 : i32, passthrough = [["xmir-shared-bytes", "8"]]} {
+llvm.func ptx_kernelcc @k(%x: f32, %big: !llvm.ptr {llvm.byval = !llvm.array<5 x i64>, llvm.align = 32 : i64})
+    attributes {nvvm.kernel, nvvm.maxnreg = 32 : i32, passthrough = [["xmir-shared-bytes", "8"], ["xmir-dynamic-start", "1040"]]} {
   llvm.return
 }

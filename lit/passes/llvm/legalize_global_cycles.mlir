@@ -49,3 +49,16 @@ llvm.mlir.global internal @self() {addr_space = 1 : i32} : !llvm.ptr<1> {
   llvm.return %first : !llvm.ptr<1>
 }
 llvm.mlir.global internal @leaf(0 : i32) : i32
+
+// The search may enter a cycle from outside it.
+// CHECK: llvm.mlir.global internal @entry()
+// CHECK: llvm.mlir.global external @inner()
+// CHECK-NEXT: addressof @inner$forward :
+llvm.mlir.global internal @entry() : !llvm.ptr {
+  %inner = llvm.mlir.addressof @inner : !llvm.ptr
+  llvm.return %inner : !llvm.ptr
+}
+llvm.mlir.global internal @inner() : !llvm.ptr {
+  %inner = llvm.mlir.addressof @inner : !llvm.ptr
+  llvm.return %inner : !llvm.ptr
+}

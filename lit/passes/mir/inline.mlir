@@ -134,3 +134,18 @@ mir.func @own_markers(%z: f32) {
   mir.call @marked(%z) : (f32) -> ()
   mir.return
 }
+
+// A public function stays, and so does a private one that nothing calls.
+// CHECK: mir.func @public_leaf
+mir.func @public_leaf() {
+  mir.return
+}
+mir.func private @called_once() {
+  mir.call @public_leaf() : () -> ()
+  mir.return
+}
+// CHECK-NOT: @called_once
+mir.func @calls_once() {
+  mir.call @called_once() : () -> ()
+  mir.return
+}

@@ -112,3 +112,15 @@ mir.func @unreachable_store(%x: f32) -> f32 {
   mir.store %x, %slot : !mir.ptr<mut f32>
   mir.unreachable
 }
+
+// The field at offset 6 is aligned to 2, as its type is.
+!uneven = !mir.tuple<ui32 at 0, ui16 at 6, ui32 at 12>
+// CHECK-LABEL: @field_offsets(
+// CHECK: mir.load align 2 %{{.+}} : !mir.ptr<ui32>
+// CHECK: mir.load %{{[a-z0-9_]+}} : !mir.ptr<ui16>
+// CHECK: mir.load align 2 %{{.+}} : !mir.ptr<ui32>
+mir.func @field_offsets(%from: !mir.ptr<!uneven>) {
+  %slot = mir.alloca !uneven
+  mir.copy align 2 %from to %slot : !mir.ptr<!uneven>, !mir.ptr<mut !uneven>
+  mir.return
+}

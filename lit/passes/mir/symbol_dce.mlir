@@ -43,3 +43,10 @@ mir.func kernel @entry() {
   mir.intrinsic "anything"[!mir.adt<@Parameter>]() : () -> ()
   mir.return
 }
+
+// A reference may lie deep in an attribute.
+// CHECK: @named_in_a_note
+mir.func private @named_in_a_note()
+mir.func @has_a_note() attributes {other.note = {see = [@named_in_a_note]}} {
+  mir.return
+}
