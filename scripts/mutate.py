@@ -1,16 +1,18 @@
 """Plants a sample of small faults, one at a time and in a copy, and lists those that lit does not catch."""
 
 import argparse
+import ast
 import hashlib
 import json
 import random
 import re
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mutation.forked_lit import Copy, in_a_fork
+from mutation.forked_lit import TRACED, Copy, in_a_fork
 from mutation.mutants import Mutant, all_mutants
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -34,6 +36,9 @@ def main() -> int:
         traces = in_a_fork(lambda: _trace_all(copy, record, tuple(arguments.tests)))
         if traces is None:
             return 2
+        if arguments.unreached:
+            print("\n".join(_unreached_errors(copy.root, traces, tuple(arguments.only))))
+            return 0
         everything = all_mutants(copy.root)
         population = [mutant for mutant in everything if mutant.file.startswith(tuple(arguments.only))]
         sample = random.Random(arguments.seed).sample(population, min(arguments.size, len(population)))
@@ -71,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="keep the lines that each test runs here, for the next run",
     )
+    add("--unreached", action="store_true", help="plant nothing, and list each `raise` that no test runs")
     add("--verbose", action="store_true", help="also list the mutants that are caught")
     return parser
 
@@ -103,6 +109,15 @@ def _trace_all(copy: Copy, record: Path | None, chosen: tuple[str, ...]) -> dict
     for test in failures:
         print(f"error: lit/{test} fails without a mutant", file=sys.stderr)
     return None if failures else traces
+
+
+def _unreached_errors(root: Path, traces: dict[str, Trace], only: tuple[str, ...]) -> Iterator[str]:
+    for path in sorted(path for folder in TRACED for path in (root / folder).rglob("*.py")):
+        file = path.relative_to(root).as_posix()
+        ran = {line for trace in traces.values() for line in trace.lines.get(file, ())}
+        for node in ast.walk(ast.parse(path.read_text())):
+            if file.startswith(only) and isinstance(node, ast.Raise) and node.lineno not in ran:
+                yield f"{file}:{node.lineno}: {ast.unparse(node)}"
 
 
 def _tests_for(mutant: Mutant, traces: dict[str, Trace], root: Path) -> list[str]:

@@ -36,7 +36,7 @@ _OFTEN_NEEDED = (
     "xmir.lowering.conversion",
     "xmir.lowering.text",
 )
-_TRACED = ("lowering", "passes", "dialects", "intrinsics", "importer", "backends")
+TRACED = ("lowering", "passes", "dialects", "intrinsics", "importer", "backends", "checker")
 _LONGEST_WAIT_SECONDS = 600
 
 
@@ -165,7 +165,7 @@ def _run_tool(command: list[str], environment: dict[str, str], root: Path, trace
     sys.stderr = os.fdopen(2, "w", buffering=1, closefd=False)
     if trace_into is None or Path(command[0]).name == "filecheck":
         return _call(command)
-    included = [f"{root / folder}/*" for folder in _TRACED]
+    included = [f"{root / folder}/*" for folder in TRACED]
     tracer = coverage.Coverage(
         str(trace_into / "lines"), data_suffix=True, include=included, config_file=False
     )

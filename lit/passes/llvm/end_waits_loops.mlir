@@ -3,9 +3,9 @@
 // CHECK-LABEL: @spin(
 // CHECK-NOT: xmir-may-wait
 // CHECK: llvm.call @report_to_waiters(%record)
-// CHECK: ^loop(%[[TRIPS:\w+]]: i32):
+// CHECK: ^loop(%[[TRIPS:[a-zA-Z0-9_]+]]: i32):
 // CHECK-NEXT: llvm.load %p atomic
-// CHECK: %[[NEXT:\w+]] = llvm.add %[[TRIPS]],
+// CHECK: %[[NEXT:[a-zA-Z0-9_]+]] = llvm.add %[[TRIPS]],
 // CHECK-NEXT: llvm.mlir.constant(255 : i32)
 // CHECK: llvm.mlir.addressof @__xmir_failed_launches
 // CHECK: llvm.load {{.*}} atomic syncscope("device") monotonic
@@ -139,7 +139,7 @@ llvm.func internal @peek(%p: !llvm.ptr) -> i1 {
   llvm.return %is_set : i1
 }
 
-// CHECK-LABEL: @wait(%p: !llvm.ptr, %{{\w+}}: !llvm.ptr)
+// CHECK-LABEL: @wait(%p: !llvm.ptr, %{{[a-zA-Z0-9_]+}}: !llvm.ptr)
 // CHECK: llvm.mlir.constant(255
 // CHECK: llvm.mlir.zero : !llvm.ptr
 // CHECK: %gridid
@@ -152,14 +152,14 @@ llvm.func internal @wait(%p: !llvm.ptr) {
   llvm.return
 }
 
-// CHECK-LABEL: @idle(%p: !llvm.ptr, %{{\w+}}: !llvm.ptr)
+// CHECK-LABEL: @idle(%p: !llvm.ptr, %{{[a-zA-Z0-9_]+}}: !llvm.ptr)
 // CHECK-NEXT: llvm.return
 llvm.func internal @idle(%p: !llvm.ptr) {
   llvm.return
 }
 
 // CHECK-LABEL: @recurse(
-// CHECK-SAME: %p: !llvm.ptr, %[[RECORD:\w+]]: !llvm.ptr)
+// CHECK-SAME: %p: !llvm.ptr, %[[RECORD:[a-zA-Z0-9_]+]]: !llvm.ptr)
 // CHECK: %gridid
 // CHECK: llvm.call @peek(%p)
 // CHECK: llvm.call @recurse(%p, %[[RECORD]])
@@ -191,7 +191,7 @@ llvm.func @calls(%p: !llvm.ptr, %ok: i1, %way: i1, %record: !llvm.ptr) attribute
 }
 
 // CHECK-LABEL: @has_no_record(
-// CHECK-NEXT: %[[NONE:\w+]] = llvm.mlir.zero
+// CHECK-NEXT: %[[NONE:[a-zA-Z0-9_]+]] = llvm.mlir.zero
 // CHECK-NEXT: llvm.call @wait(%p, %[[NONE]])
 llvm.func @has_no_record(%p: !llvm.ptr) attributes {nvvm.kernel} {
   llvm.call @wait(%p) : (!llvm.ptr) -> ()

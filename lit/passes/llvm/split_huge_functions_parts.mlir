@@ -5,7 +5,7 @@ llvm.func @two_runs_part0()
 
 // Parts come in order, under names that are free. A division by a constant is light.
 // CHECK-LABEL: llvm.func internal @two_runs_part1(
-// CHECK-SAME: attributes {no_inline, convergent, no_unwind, passthrough = ["optsize"]}
+// CHECK-SAME: attributes {convergent, no_inline, no_unwind, passthrough = ["optsize"]}
 // CHECK: llvm.sdiv
 // CHECK-LABEL: llvm.func internal @two_runs_part2(
 // CHECK: llvm.udiv
