@@ -238,3 +238,16 @@ pub unsafe fn static_dead_reference_blocks_nothing(bad: usize) {
         *r = 3; // expected-error {{aliasing violation: write through a tag that is Disabled}}
     }
 }
+
+// launch: protected_from_an_integer 0
+// launch: protected_from_an_integer 1
+#[kernel]
+pub unsafe fn protected_from_an_integer(bad: usize) {
+    fn poke(_guard: &u32, address: usize) {
+        // expected-error @below {{this write would invalidate a Frozen reference that is protected}}
+        unsafe { *(address as *mut u32) = 1 };
+    }
+    let mut x = [0u32; 2];
+    let p = x.as_mut_ptr();
+    unsafe { poke(&*p, p.add(1 - bad) as usize) };
+}

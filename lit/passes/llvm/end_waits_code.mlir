@@ -63,7 +63,7 @@ llvm.func @waits(%p: !llvm.ptr {llvm.nonnull}) {
   llvm.return
 }
 
-// The last thread to go stays for three barriers and a while, if any has failed.
+// The last thread to go stays for many barriers and a while, if any has failed.
 // CHECK-LABEL: @cluster(
 // CHECK: store volatile i32 0, ptr addrspace(3) @__xmir_departures, align 4
 // CHECK: call void @waits(ptr nonnull %a0, ptr %a2)
@@ -80,12 +80,15 @@ llvm.func @waits(%p: !llvm.ptr {llvm.nonnull}) {
 // CHECK-NEXT: [[STAYS:%.+]] = and i1 [[LAST]], [[ANY]]
 // CHECK-NEXT: br i1 [[STAYS]], label %[[STAY:b[0-9]+]], label %[[DONE:b[0-9]+]], !prof ![[RARELY]]
 // CHECK-NEXT: [[STAY]]:
+// CHECK-NEXT: [[DUE:%.+]] = phi i32 [ 256,
 // CHECK-NEXT: "barrier.cluster.arrive;"
 // CHECK-NEXT: "barrier.cluster.wait;"
-// CHECK-NEXT: "barrier.cluster.arrive;"
-// CHECK-NEXT: "barrier.cluster.wait;"
-// CHECK-NEXT: "barrier.cluster.arrive;"
-// CHECK-NEXT: "barrier.cluster.wait;"
+// CHECK-NEXT: [[LEFT:%.+]] = sub i32 [[DUE]], 1
+// CHECK-NEXT: [[MORE:%.+]] = icmp ne i32 [[LEFT]], 0
+// CHECK-NEXT: br i1 [[MORE]], label %[[AGAIN:b[0-9]+]], label %[[SLEEP:b[0-9]+]]
+// CHECK-NEXT: [[AGAIN]]:
+// CHECK-NEXT: br label %[[STAY]], !llvm.loop
+// CHECK-NEXT: [[SLEEP]]:
 // CHECK-NEXT: asm sideeffect "nanosleep.u32 200000;"
 // CHECK-NEXT: br label %[[DONE]]
 llvm.func @cluster(%p: !llvm.ptr, %ok: i1, %record: !llvm.ptr) attributes {nvvm.kernel, nvvm.cluster_dim = array<i32: 2, 1, 1>, passthrough = ["xmir-may-wait"]} {
@@ -122,3 +125,4 @@ llvm.func internal @report(%record: !llvm.ptr) attributes {passthrough = ["noret
 // CHECK: @__xmir_departures, i32 65537
 
 // CHECK: ![[RARELY]] = !{!"branch_weights", i32 1, i32 2000}
+// CHECK-NOT: llvm.loop.unroll.enable
