@@ -7,7 +7,6 @@ from dataclasses import replace
 from ...errors import CompileError, Diagnostic
 from ..call_chains import CallChains
 from ..schema import Program
-from ..translate.spans import Spans
 from .stand_ins import reasons_in
 
 
@@ -21,6 +20,9 @@ def refuse_host_code(program: Program) -> None:
     ]
     if not reached:
         return
+    # The translator brings in xDSL, which exporting does not need otherwise.
+    from ..translate.spans import Spans
+
     roots = [*program["roots"], *(root for _, root in program["requested"] if root)]
     chains = CallChains(program, [*(root["function"] for root in roots), *program["device_functions"]])
     spans = Spans(program)
