@@ -66,7 +66,8 @@ def poll(event: Any, seconds: float) -> Any:
         ) < seconds:
             if waited > _SPIN_SECONDS:
                 time.sleep(_NAP_SECONDS)
-        return status
+        # The driver writes what kernels have printed only in a call that may wait. This one returns at once.
+        return status or cu.cuEventSynchronize(event)[0]
     finally:
         if mode is not None:
             cu.cuThreadExchangeStreamCaptureMode(mode)
