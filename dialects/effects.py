@@ -70,7 +70,7 @@ class Effects:
     sees_storage: bool = False
     """Its result may point into an operand's current storage, which a `mir.storage_live` would replace."""
     speculatable: bool = False
-    """It has no effect and is never UB, so it may run where the program would not have run it."""
+    """It has no effect and is never UB on valid values. xDSL's `is_speculatable` checks the values too."""
     uniform: Group = Group.GRID
     """The widest group in which equal operands and memory give equal results."""
     pools: tuple[int, ...] = ()
@@ -128,6 +128,13 @@ def access(
     )
 
 
+class DemandsValidValues:
+    """An op that is UB on a value that is not valid, even where its effects say that it is speculatable."""
+
+    def may_meet_invalid_value(self) -> bool:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True)
 class Declares(MemoryEffect, ConditionallySpeculatable):
     """The trait that gives an op's effects: the same for all its instances, or from a function of the op."""
@@ -150,7 +157,9 @@ class Declares(MemoryEffect, ConditionallySpeculatable):
 
     @classmethod
     def is_speculatable(cls, op: Operation) -> bool:
-        return effects_of(op).speculatable
+        if not effects_of(op).speculatable:
+            return False
+        return not (isinstance(op, DemandsValidValues) and op.may_meet_invalid_value())
 
 
 def _instances(op: Operation, kind: MemoryEffectKind, places: Places) -> list[EffectInstance]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from xdsl.ir import Attribute
 from xdsl.irdl import (
     irdl_op_definition,
@@ -12,13 +14,15 @@ from xdsl.irdl import (
     traits_def,
     var_operand_def,
 )
+from xdsl.traits import SymbolTable
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, PURE, Declares, Effects
 from .attributes import NumberAttr
 from .base import INTEGER, MirOp, expect_type, expect_types, pure_with_pointers
+from .definitions import StructOp
 from .layouts import Layouts
-from .types import ArrayType
+from .types import AdtType, ArrayType
 
 
 def expect_enum(layouts: Layouts, type_: Attribute) -> None:
@@ -35,10 +39,13 @@ def _expect_no_union(layouts: Layouts, type_: Attribute) -> None:
 class AggregateOp(MirOp):
     """A struct, tuple, array, `DisjointSlice` or enum variant, from all its fields. Padding is uninitialised.
 
+    It is UB if the value lies outside its struct's `valid` range.
+
     %some = mir.aggregate variant 1 (%x) : (f32) -> !mir.adt<@Maybe>
     """
 
     name = "mir.aggregate"
+    ONLY_MOVES: ClassVar[bool] = True
     fields = var_operand_def()
     variant = opt_prop_def(NumberAttr)
     result = result_def()
@@ -46,6 +53,12 @@ class AggregateOp(MirOp):
     assembly_format = (
         "(`variant` $variant^)? ` ` `(` $fields `)` attr-dict `:` functional-type($fields, $result)"
     )
+
+    def may_meet_invalid_value(self) -> bool:
+        type_ = self.result.type
+        definition = SymbolTable.lookup_symbol(self, type_.data) if isinstance(type_, AdtType) else None
+        has_range = isinstance(definition, StructOp) and definition.shape.data.valid is not None
+        return has_range or super().may_meet_invalid_value()
 
     def verify_layouts(self, layouts: Layouts) -> None:
         type_ = self.result.type
@@ -73,6 +86,7 @@ class ExtractOp(MirOp):
     """
 
     name = "mir.extract"
+    ONLY_MOVES: ClassVar[bool] = True
     source = operand_def()
     index = prop_def(NumberAttr)
     variant = opt_prop_def(NumberAttr)

@@ -126,6 +126,7 @@ class UndefOp(MirOp):
     """
 
     name = "mir.undef"
+    IS_UNINITIALISED: ClassVar[bool] = True
     result = result_def()
     traits = traits_def(Declares(PURE))
     assembly_format = "attr-dict `:` type($result)"
@@ -396,6 +397,7 @@ class SelectOp(MirOp):
     """
 
     name = "mir.select"
+    ONLY_MOVES: ClassVar[bool] = True
     T: ClassVar = same(ANY)
     condition = operand_def(BOOL)
     if_true = operand_def(T)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar, cast
 
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
 from xdsl.irdl import AttrConstraint, IRDLOperation, VarConstraint
 from xdsl.irdl.constraints import VerificationContext
 from xdsl.utils.exceptions import VerifyException
 
-from ..effects import PARTIAL, PURE, Effects
+from ..effects import PARTIAL, PURE, DemandsValidValues, Effects
 from ..scope import Scope, VerifiedInScope
 from .attributes import NumberAttr
 from .keys import Keys, verify_attributes
@@ -21,10 +21,25 @@ from .types import CharType, PointerType, is_bool, is_float, is_integer
 _Type = TypeVar("_Type", bound=Attribute)
 
 
-class MirOp(IRDLOperation, VerifiedInScope):
+class MirOp(IRDLOperation, VerifiedInScope, DemandsValidValues):
     """An op that stands in a function's body."""
 
     KEYS: ClassVar[Keys] = {}
+    IS_UNINITIALISED: ClassVar[bool] = False
+    ONLY_MOVES: ClassVar[bool] = False
+    """Its result is made of its operands, or is a part of one, whether or not they are initialised."""
+
+    def may_meet_invalid_value(self) -> bool:
+        """Whether a `mir.undef` can reach an operand. Then only the branches around the op keep it from UB."""
+        pending, seen = list(self.operands), set(self.operands)
+        while pending:
+            value = pending.pop()
+            if isinstance(value.owner, MirOp) and value.owner.IS_UNINITIALISED:
+                return True
+            sources = _moved_into(value) - seen
+            pending += sources
+            seen |= sources
+        return False
 
     def verify_in(self, scope: Scope) -> None:
         if self.attributes:
@@ -39,12 +54,25 @@ class MirOp(IRDLOperation, VerifiedInScope):
     def verify_layouts(self, layouts: Layouts) -> None:
         """The rules that need the module's definitions."""
 
+    def passed_to(self, argument: BlockArgument) -> list[SSAValue]:
+        """What a branch gives to an argument of one of its successors."""
+        return []
+
     def number(self, name: str) -> int | None:
         found = self.properties.get(name)
         return found.data if isinstance(found, NumberAttr) else None
 
     def flag(self, name: str) -> bool:
         return name in self.properties
+
+
+def _moved_into(value: SSAValue) -> set[SSAValue]:
+    owner = value.owner
+    if isinstance(owner, Block):
+        assert isinstance(value, BlockArgument)
+        branches = {use.operation for use in owner.uses}
+        return {source for op in branches if isinstance(op, MirOp) for source in op.passed_to(value)}
+    return set(owner.operands) if isinstance(owner, MirOp) and owner.ONLY_MOVES else set()
 
 
 class SlotOp(MirOp):

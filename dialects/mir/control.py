@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple, Self
 
 from xdsl.dialects.builtin import StringAttr
-from xdsl.ir import Attribute, Block, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
     opt_prop_def,
@@ -60,6 +60,9 @@ class BranchOp(MirOp):
     argument_counts = opt_prop_def(ParamsAttr)
     """How many arguments each edge passes; absent if none passes any."""
     traits = traits_def(IsTerminator(), Declares(PARTIAL))
+
+    def passed_to(self, argument: BlockArgument) -> list[SSAValue]:
+        return [edge.arguments[argument.index] for edge in self.edges if edge.block is argument.block]
 
     @classmethod
     def branch(cls, selector: SSAValue | None, edges: Sequence[Edge], **properties: Attribute) -> Self:
