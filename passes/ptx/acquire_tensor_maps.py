@@ -46,10 +46,12 @@ def _map_of(copy: ptx.Instruction) -> str | None:
 def _acquire_in(function: ptx.Function, body: ptx.Scope) -> None:
     copies: defaultdict[Register, list[ptx.Instruction]] = defaultdict(list)
     definitions: defaultdict[Register, list[ptx.Instruction]] = defaultdict(list)
+    fenced = _fenced_copies(function)
     for instruction, names in instructions_with_names(function):
         for register in names.registers(written_by(instruction)):
             definitions[register].append(instruction)
-        if _is_tensor_copy(instruction) and (register := names.register(_map_of(instruction) or "")):
+        needs_fence = _is_tensor_copy(instruction) and instruction not in fenced
+        if needs_fence and (register := names.register(_map_of(instruction) or "")):
             copies[register].append(instruction)
     prefix, text = _PREFIX, str(function)
     while prefix in text:
@@ -65,6 +67,19 @@ def _acquire_in(function: ptx.Function, body: ptx.Scope) -> None:
             replacements[copy] = _with_fence(copy, register.name, acquired, f"{prefix}_is_new")
     function.replace(replacements)
     body.statements[:0] = ptx.parse_statements(preamble)
+
+
+def _fenced_copies(function: ptx.Function) -> set[ptx.Instruction]:
+    """Those that follow what `_with_fence` writes, as in PTX that has been repaired before."""
+    code = list(function.instructions())
+    return {
+        copy
+        for fence, remember, copy in zip(code, code[1:], code[2:], strict=False)
+        if fence.opcode == "fence"
+        and "tensormap::generic" in fence.modifiers
+        and remember.opcode == "mov"
+        and str(remember.operands[0]).startswith(_PREFIX)
+    }
 
 
 def _is_never_global(definitions: list[ptx.Instruction]) -> bool:
