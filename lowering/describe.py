@@ -141,7 +141,8 @@ def rust_name(type_: Attribute) -> str:
             result = "".join(f" -> {rust_name(output)}" for output in type_.outputs)
             return f"fn({', '.join(map(rust_name, type_.inputs))}){result}"
         case mir.AdtType() | mir.DynType():
-            return "dyn " * isinstance(type_, mir.DynType) + re.sub(r"\w+::(?=\w)", "", type_.data)
+            name = re.sub(r"\w+::(?=\w)", "", type_.data)
+            return f"dyn {name}" if isinstance(type_, mir.DynType) else name
         case mir.NeverType():
             return "!"
         case _:
