@@ -57,4 +57,4 @@ def run(
     compilation = Compilation(options, intrinsics=intrinsics)
     module = loading.load(module, compilation.options).module
     stages = [step if isinstance(step, str) else Stage.of(step) for step in steps]
-    return pipeline.as_module(pipeline.run(module, stages, compilation, verify=True))
+    return pipeline.as_module(pipeline.run_named(module, stages, compilation, verify=True))

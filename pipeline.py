@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 from .dialects.limits import headroom
+from .dialects.sources import HOST_PASSES_ATTRIBUTE
 from .errors import CompileError
 from .options import Options
 from .passes.registry import REPAIRS
@@ -30,7 +31,7 @@ from .stages import (
 )
 
 if TYPE_CHECKING:
-    from xdsl.dialects.builtin import ModuleOp
+    from xdsl.dialects.builtin import ModuleOp, StringAttr
     from xdsl.passes import ModulePass
 
     from .dialects import ptx
@@ -70,9 +71,7 @@ LATE_PASSES = (
     "mark-atomic-orderings",
 )
 """What runs between LLVM's optimiser and its code generator."""
-HOST_PASSES = (
-    "inline-deep-calls",
-    "drop-unroll-hints",
+_ONLY_FOR_HOST = (
     "host-check-modelled",
     "host-drop-unreached",
     "host-export-symbols",
@@ -89,11 +88,14 @@ HOST_PASSES = (
     "host-return-floats-as-bits",
     "host-add-checkpoints",
 )
+HOST_PASSES = ("inline-deep-calls", "drop-unroll-hints", *_ONLY_FOR_HOST)
 """What follows on the way to `cpu`."""
 
 _ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
 _LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys((*LOOP_PASSES, "sink-below-checks"), 2)
 _SETTINGS_WITHOUT_OPTIMISER = {"legalize-unreachable": "{everywhere=true}"}
+_TARGET_OF_BACK_END = {SIMPLIFY.name: "llvm-opt", OPTIMIZE.name: "llvm-opt", GENERATE_PTX.name: "ptx"}
+"""The stages that hand a module to a back end, each with a target on whose road it lies."""
 _STOPS_BEFORE = {"mlir": (CHECK_SUPPORTED.name, CODEGEN), "check": (LOWER.name, CODEGEN)}
 
 
@@ -117,13 +119,36 @@ def _road(target: str, options: Options) -> list[str]:
     return [name for name in names if _ONLY_FOR_BACKEND.get(name, backend) == backend]
 
 
-def _behind(module: ModuleOp) -> set[str]:
-    """The stages that a module has had, going by its form."""
+def _host_passes_of(module: ModuleOp) -> list[str]:
+    names = cast("Iterable[StringAttr]", module.attributes.get(HOST_PASSES_ATTRIBUTE, ()))
+    return [name.data for name in names]
+
+
+def _record(step: Stage, code: Code) -> None:
+    from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
+
+    if step.name in _ONLY_FOR_HOST and isinstance(code, ModuleOp) and is_lowered(code):
+        names = [*_host_passes_of(code), step.name]
+        code.attributes[HOST_PASSES_ATTRIBUTE] = ArrayAttr(map(StringAttr, names))
+
+
+def _behind(module: ModuleOp, target: str) -> set[str]:
+    """The stages on the way to `target` that a module has had, going by its form and its attributes."""
     from .dialects.llvm.metadata import rounds_of
+    from .dialects.locations import error_at
 
     behind = set(STAGES) if is_lowered(module) else set[str]()
+    if (had := _host_passes_of(module)) and target != "mlir":
+        if target != HOST_TEXT:
+            raise error_at(module, f"expected a module for the GPU, got one that has had '{had[0]}'")
+        for got, expected in zip(had, (*_ONLY_FOR_HOST, None), strict=False):
+            if got != expected:
+                wanted = f"'{expected}'" if expected else "no more"
+                raise error_at(module, f"expected the passes for cpu in their order: {wanted}, got '{got}'")
+        return behind | set(HOST_PASSES[: HOST_PASSES.index(had[-1]) + 1])
     if rounds_of(module) >= 1:
-        behind |= {*GUARDS, *LEGALIZERS, SIMPLIFY.name}
+        legalizers = (name for name in LEGALIZERS if _ONLY_FOR_BACKEND.get(name, "llvm") == "llvm")
+        behind |= {*GUARDS, *legalizers, SIMPLIFY.name}
     if rounds_of(module) >= 2:
         behind |= {*LOOP_PASSES, OPTIMIZE.name}
     return behind
@@ -136,7 +161,24 @@ def remaining(code: Code, compilation: Compilation, passes: UserPasses = ()) -> 
     names = _road(compilation.target, compilation.options)
     if not isinstance(code, ModuleOp):
         return [stage(name) for name in names if name in REPAIRS]
-    behind = _behind(code)
+    return _stages(names, code, compilation, passes)
+
+
+def _needed_by(step: Stage, code: Code, compilation: Compilation) -> list[Stage]:
+    """A back end gives wrong code without the stages ahead of it, so to name it is to ask for those too."""
+    from xdsl.dialects.builtin import ModuleOp
+
+    target = _TARGET_OF_BACK_END.get(step.name)
+    if target is None or not isinstance(code, ModuleOp) or step.name in _behind(code, target):
+        return []
+    names = _road(target, compilation.options)
+    return _stages(names[: names.index(step.name) + 1], code, Compilation(compilation.options, target))[:-1]
+
+
+def _stages(
+    names: list[str], module: ModuleOp, compilation: Compilation, passes: UserPasses = ()
+) -> list[Stage]:
+    behind = _behind(module, compilation.target)
     names = [name for name in names if name not in behind]
     before = passes if isinstance(passes, Mapping) else {names[0]: passes}
     places = [*STAGES, CODEGEN, *LEGALIZERS, OPTIMIZE.name, *LATE_PASSES]
@@ -185,10 +227,28 @@ def run(
             observer.before(step, code)
             code = step.apply(code, compilation)
             compilation.last_stage = step
+            _record(step, code)
             # This comes first, so that a dump shows what fails to verify.
             observer.after(step, code)
             if verify or not step.ours:
                 step.verify_result(code)
+    return code
+
+
+def run_named(
+    code: Code,
+    steps: Iterable[Stage | str],
+    compilation: Compilation,
+    *,
+    verify: bool = False,
+    observer: Observer | None = None,
+) -> Code:
+    """Run the stages that a user has named, each after those that it cannot do without."""
+    for step in steps:
+        step = stage(step) if isinstance(step, str) else step
+        code = run(
+            code, [*_needed_by(step, code, compilation), step], compilation, verify=verify, observer=observer
+        )
     return code
 
 

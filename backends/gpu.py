@@ -13,7 +13,7 @@ from ..dialects.llvm.symbols import GlobalValue
 from ..dialects.locations import error_at
 from ..dialects.ptx import Program, UnreadablePtx, parse_ptx
 from ..dialects.ptx_names import FORWARD
-from ..lowering.reader import Unreadable, read_llvm_ir
+from ..lowering.reader import Unreadable, inherit, read_llvm_ir
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
 from . import blame, worker
@@ -71,7 +71,7 @@ def optimize(module: ModuleOp, options: Options, rounds: int, *, link_libdevice:
     locations = {output.names[symbol]: op.location for symbol, op in output.symbols.items()}
     for op in optimized.ops:
         op.location = locations.get(cast(GlobalValue, op).symbol, op.location)
-    return optimized
+    return inherit(optimized, module)
 
 
 def generate_ptx(module: ModuleOp, options: Options, *, link: bool) -> tuple[Program, Generated]:

@@ -14,6 +14,10 @@ TEXT_VERSION = 1
 VERSION_ATTRIBUTE = "mir.version"
 AS_WRITTEN_ATTRIBUTE = "mir.as_written"
 """Marks a module that was imported with `Options.as_written`."""
+ROUNDS_ATTRIBUTE = "llvm.optimizer_rounds"
+"""On a module that was read back from LLVM: how many rounds of its optimiser lie behind it."""
+HOST_PASSES_ATTRIBUTE = "xmir.host_passes"
+"""The names of the passes for `cpu` that a module has had. Most of them must not run twice."""
 
 _NOT_UTF8 = (
     (b"ML\xefR", "MLIR bytecode; convert it to text with upstream's mlir-opt"),

@@ -6,23 +6,24 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from functools import cache
 
-from xdsl.dialects.builtin import IntegerAttr, ModuleOp, UnitAttr, UnregisteredOp
+from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, ModuleOp, StringAttr, UnitAttr, UnregisteredOp
 from xdsl.ir import Attribute, Block, ErasedSSAValue, Operation, Region, SSAValue
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator, SymbolTable
 from xdsl.utils.exceptions import DiagnosticException, VerifyException
+from xdsl.utils.hints import isa
 
 from ..errors import CompileError, Diagnostic
 from .dominance import DominatorTree
 from .locations import error_at, position_of
 from .scope import Scope, VerifiedInScope, symbol_name
-from .sources import AS_WRITTEN_ATTRIBUTE, VERSION_ATTRIBUTE
+from .sources import AS_WRITTEN_ATTRIBUTE, HOST_PASSES_ATTRIBUTE, ROUNDS_ATTRIBUTE, VERSION_ATTRIBUTE
 
 _MODULE_KEYS: dict[str, type[Attribute]] = {VERSION_ATTRIBUTE: IntegerAttr, AS_WRITTEN_ATTRIBUTE: UnitAttr}
 _running = ContextVar("verifying", default=False)
 
 
 def verify_module(module: Operation) -> None:
-    """Raise `CompileError` at the first op that breaks a rule."""
+    """Raise `CompileError` at the first op that breaks a rule, or at each function whose header does."""
     token = _running.set(True)
     try:
         if isinstance(module, ModuleOp):
@@ -50,12 +51,34 @@ def _failure(op: Operation, message: object, *notes: Diagnostic) -> CompileError
     return error_at(op, f"'{op.name}' op {' '.join(str(message).split())}", *notes)
 
 
+def _failure_in(op: Operation, scope: Scope) -> CompileError | None:
+    assert isinstance(op, VerifiedInScope)
+    try:
+        op.verify_in(scope)
+    except VerifyException as error:
+        return _failure(op, error)
+    return None
+
+
 def _verify_module_attributes(module: ModuleOp) -> None:
     for key, value in module.attributes.items():
         if key.startswith("mir.") and key not in _MODULE_KEYS:
             raise _failure(module, f"has no attribute `{key}`: expected {' or '.join(_MODULE_KEYS)}")
         if not isinstance(value, kind := _MODULE_KEYS.get(key, Attribute)):
             raise _failure(module, f"expected {key} to be a {kind.name} attribute, got {value}")
+    _verify_progress(module)
+
+
+def _verify_progress(module: ModuleOp) -> None:
+    """Compiling leaves out the stages that these attributes say are done."""
+    rounds, passes = module.attributes.get(ROUNDS_ATTRIBUTE), module.attributes.get(HOST_PASSES_ATTRIBUTE)
+    if rounds is not None and not (isa(rounds, IntegerAttr) and rounds.value.data in (0, 1, 2)):
+        raise _failure(module, f"expected {ROUNDS_ATTRIBUTE} to be 0, 1 or 2, got {rounds}")
+    if passes is not None and not isa(passes, ArrayAttr[StringAttr]):
+        raise _failure(module, f"expected {HOST_PASSES_ATTRIBUTE} to be a list of strings, got {passes}")
+    for key in (ROUNDS_ATTRIBUTE, HOST_PASSES_ATTRIBUTE):
+        if key in module.attributes and any(op.dialect_name() == "mir" for op in module.ops):
+            raise _failure(module, f"expected {key} only on a module of the llvm dialect, got mir")
 
 
 class _Verifier:
@@ -80,16 +103,20 @@ class _Verifier:
                 stack.pop()
         if self._crash:
             raise self._crash
+        self._check_in_scopes()
+
+    def _check_in_scopes(self) -> None:
         # Definitions come first, so that a fault in one is reported there and not at a use.
-        self._scoped.sort(
-            key=lambda entry: (entry[0].parent_op() is not entry[1].module, bool(entry[0].regions))
-        )
+        items = [(op, scope) for op, scope in self._scoped if op.parent_op() is scope.module]
+        for op, scope in items:
+            if not op.regions and (failure := _failure_in(op, scope)):
+                raise failure
+        # One function's header does not rest on another's, so the faults of all are reported together.
+        if failures := [failure for op, scope in items if op.regions and (failure := _failure_in(op, scope))]:
+            raise CompileError(*(diagnostic for failure in failures for diagnostic in failure.diagnostics))
         for op, scope in self._scoped:
-            assert isinstance(op, VerifiedInScope)
-            try:
-                op.verify_in(scope)
-            except VerifyException as error:
-                raise _failure(op, error) from None
+            if op.parent_op() is not scope.module and (failure := _failure_in(op, scope)):
+                raise failure
 
     def _scope_of(self, op: Operation) -> Scope | None:
         if not _has(type(op), SymbolTable):

@@ -66,7 +66,7 @@ class Session(pipeline.Observer):
             code = self._read(source)
         if checks := [step for step in steps if step.needs_rust_as_written]:
             self._check_as_written(checks, source, compilation)
-        code = pipeline.run(code, steps, compilation, verify=flags.verify_each, observer=self)
+        code = pipeline.run_named(code, steps, compilation, verify=flags.verify_each, observer=self)
         code = pipeline.run(code, pipeline.remaining(code, compilation), compilation, observer=self)
         with self._timed("Output"):
             output = pipeline.write(

@@ -11,7 +11,7 @@ from ...dialects.llvm.symbols import FuncOp, passed_through
 from ...dialects.llvm.unread import unread_body
 from ...dialects.remarks import remark_at
 from ...errors import Diagnostic
-from ...lowering.reader import Unreadable, read_llvm_ir
+from ...lowering.reader import Unreadable, inherit, read_llvm_ir
 from ...lowering.text import Flavor, print_llvm_ir
 from ...options import Options
 from ...passes.host.conventions import DYNAMIC_START, EXPORTED, SHARED_BYTES, MappedStatic
@@ -39,7 +39,7 @@ def optimize(module: ModuleOp, options: Options) -> ModuleOp:
     except Unreadable as error:
         remark_at(module, f"the code for cpu is not optimised, since LLVM's result cannot be read: {error}")
         return module
-    return optimized
+    return inherit(optimized, module)
 
 
 def build_image(

@@ -274,6 +274,9 @@ class InlineAsmOp(LLVMOperation):
 
     def check(self) -> None:
         ASM_DIALECTS.decode(self.asm_dialect)
+        for key, value in self.attributes.items():
+            if key.startswith("xmir.") and (key != EXACT or not isinstance(value, UnitAttr)):
+                raise VerifyException(f"expected the unit attribute {EXACT}, got {key} = {value}")
         codes = [code for code in self.constraints.data.split(",") if code and not code.startswith("~")]
         outputs = sum(code.startswith("=") and "*" not in code for code in codes)
         result = self.results[0].type if self.results else None

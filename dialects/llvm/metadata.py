@@ -14,6 +14,7 @@ from typing import cast
 from xdsl.dialects.builtin import DictionaryAttr, ModuleOp
 from xdsl.ir import Attribute, Operation
 
+from ..sources import ROUNDS_ATTRIBUTE
 from .attributes import integer_of
 
 METADATA = "llvm.metadata"
@@ -27,9 +28,6 @@ KINDS = (
     *("prof", "unpredictable", "fpmath", "nontemporal", "invariant.load"),
 )
 
-ROUNDS = "llvm.optimizer_rounds"
-"""On a module that was read back from LLVM: how many rounds of its optimiser lie behind it."""
-
 
 def metadata_of(op: Operation) -> Mapping[str, Attribute]:
     return cast(DictionaryAttr, op.attributes[METADATA]).data if METADATA in op.attributes else {}
@@ -40,4 +38,4 @@ def attach(op: Operation, kind: str, node: Attribute) -> None:
 
 
 def rounds_of(module: ModuleOp) -> int:
-    return integer_of(module.attributes.get(ROUNDS))
+    return integer_of(module.attributes.get(ROUNDS_ATTRIBUTE))

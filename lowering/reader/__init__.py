@@ -4,7 +4,7 @@ Nothing that it does not know is guessed at. A function that holds such a thing 
 op that says why. Anywhere else, it is `Unreadable`.
 """
 
-from .module import read_llvm_ir
+from .module import inherit, read_llvm_ir
 from .tokens import Unreadable
 
-__all__ = ["Unreadable", "read_llvm_ir"]
+__all__ = ["Unreadable", "inherit", "read_llvm_ir"]

@@ -18,11 +18,11 @@ from ...dialects.llvm.attributes import (
 from ...dialects.llvm.constants import ConstantOp, UndefOp
 from ...dialects.llvm.control_flow import ReturnOp
 from ...dialects.llvm.definitions import FUNCTION_KEYWORDS
-from ...dialects.llvm.metadata import ROUNDS
 from ...dialects.llvm.parameters import Facts, store_facts
 from ...dialects.llvm.symbols import KERNEL, LAUNCH_LIMITS, LAUNCH_SHAPES, FuncOp, GlobalOp, GlobalValue
 from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import FunctionType
+from ...dialects.sources import ROUNDS_ATTRIBUTE
 from .attributes import FunctionAttributes, as_properties, parameter_facts
 from .body import BodyReader
 from .calls import FAST
@@ -52,7 +52,14 @@ def read_llvm_ir(text: str, rounds: int = 0, paths: Mapping[str, str] | None = N
             ops.append(_global(scope, lines[0]) if lines[0].startswith("@") else _function(scope, lines))
         except Unreadable as error:
             raise Unreadable(f"{error}, in: {lines[0][:120]}") from None
-    return ModuleOp(ops, {ROUNDS: integer_attr(rounds, 32)})
+    return ModuleOp(ops, {ROUNDS_ATTRIBUTE: integer_attr(rounds, 32)})
+
+
+def inherit(read_back: ModuleOp, original: ModuleOp) -> ModuleOp:
+    """Give it what LLVM's text does not carry: the module's own location and attributes."""
+    read_back.location = original.location
+    read_back.attributes = {**original.attributes, **read_back.attributes}
+    return read_back
 
 
 def _symbols(text: str, definitions: dict[str, str]) -> Iterator[list[str]]:

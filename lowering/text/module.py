@@ -10,13 +10,13 @@ from xdsl.dialects.builtin import ArrayAttr, ModuleOp
 from xdsl.ir import Operation
 
 from ...dialects.llvm.attributes import UNNAMED_ADDRESS, integer_of, integers_of
-from ...dialects.llvm.metadata import ROUNDS
 from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.symbols import KERNEL, LAUNCH_LIMITS, LAUNCH_SHAPES, FuncOp, GlobalOp, GlobalValue
 from ...dialects.llvm.types import CONSTANT, GENERIC, GLOBAL, SHARED
 from ...dialects.llvm.unread import UnreadOp, unread_body
 from ...dialects.locations import error_at
 from ...dialects.ptx_names import PTX_IDENTIFIER
+from ...dialects.sources import ROUNDS_ATTRIBUTE
 from .body import BodyPrinter
 from .flavor import Flavor
 from .keywords import calling_convention, function_attributes
@@ -31,13 +31,13 @@ _PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")
 
 class ModulePrinter:
     def __init__(self, module: ModuleOp, flavor: Flavor) -> None:
-        if ROUNDS in module.attributes:
+        if ROUNDS_ATTRIBUTE in module.attributes:
             flavor = replace(flavor, read_back=True, fuse=False)
         self._flavor = flavor
         for name, value in module.attributes.items():
             if (
                 name.startswith("llvm.")
-                and name not in (*_MODULE_ATTRIBUTES, ROUNDS)
+                and name not in (*_MODULE_ATTRIBUTES, ROUNDS_ATTRIBUTE)
                 and value != ArrayAttr([])
             ):
                 raise error_at(module, f"the attribute '{name}' is not supported on a module")

@@ -130,6 +130,52 @@ module attributes {mir.as_written = false} {}
 
 // -----
 
+// expected-error @+1 {{expected llvm.optimizer_rounds to be 0, 1 or 2, got "two"}}
+module attributes {llvm.optimizer_rounds = "two"} {}
+
+// -----
+
+// expected-error @+1 {{expected llvm.optimizer_rounds to be 0, 1 or 2, got 3}}
+module attributes {llvm.optimizer_rounds = 3} {}
+
+// -----
+
+// expected-error @+1 {{expected llvm.optimizer_rounds only on a module of the llvm dialect, got mir}}
+module attributes {llvm.optimizer_rounds = 2} {
+  mir.func @f() { mir.return }
+}
+
+// -----
+
+// expected-error @+1 {{expected xmir.host_passes to be a list of strings, got [1 : i64]}}
+module attributes {xmir.host_passes = [1]} {}
+
+// -----
+
+llvm.func @f() {
+  // expected-error @+1 {{expected the unit attribute xmir.exact, got xmir.exact = false}}
+  llvm.inline_asm {xmir.exact = false} "", "" : () -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @f() {
+  // expected-error @+1 {{expected the unit attribute xmir.exact, got xmir.exakt}}
+  llvm.inline_asm {xmir.exakt} "", "" : () -> ()
+  llvm.return
+}
+
+// -----
+
+// Each function is reported.
+// expected-error @+1 {{did you mean `inline_intent`?}}
+mir.func @f() attributes {inline_intnet = #mir.inline_intent<never>} { mir.return }
+// expected-error @+1 {{did you mean `launch_contract`?}}
+mir.func kernel @k() attributes {lanch_contract = #mir.launch_contract<max_threads = 32>} { mir.return }
+
+// -----
+
 // Near misses: notes, and the attributes of other dialects.
 mir.struct @S (ui32) attributes {note = "kept", pointer = !mir.ptr<f32>}
 mir.func @f(%x: f32) attributes {source_line = 3, code = 1, my.cold, my.intent = #mir.inline_intent<never>} {
