@@ -87,23 +87,42 @@ class _Verifier:
         self._trees: dict[Region, DominatorTree] = {}
         self._seen: set[Operation] = set()
         self._crash: Exception | None = None
+        self._failures: list[CompileError] = []
+        """One function's header does not rest on another's, so the faults of all are reported together."""
 
     def run(self, module: Operation) -> None:
+        try:
+            self._walk(module)
+        except CompileError as error:
+            self._failures.append(error)
+        self._raise_failures()
+        if self._crash:
+            raise self._crash
+        self._check_in_scopes()
+
+    def _raise_failures(self) -> None:
+        if self._failures:
+            raise CompileError(*(each for failure in self._failures for each in failure.diagnostics))
+
+    def _walk(self, module: Operation) -> None:
         # A stack of iterators, since regions may nest deeper than Python recurses.
         stack: list[tuple[Iterator[Operation], Scope | None]] = [(iter([module]), None)]
         while stack:
             ops, scope = stack[-1]
             for op in ops:
                 inner = self._scope_of(op) if op.regions else None
-                self._check_op(op, scope)
+                try:
+                    self._check_op(op, scope)
+                except CompileError as error:
+                    if not op.regions or op.parent_op() is not module:
+                        raise
+                    self._failures.append(error)
+                    continue
                 if op.regions:
                     stack.append((self._inside(op), inner or scope))
                     break
             else:
                 stack.pop()
-        if self._crash:
-            raise self._crash
-        self._check_in_scopes()
 
     def _check_in_scopes(self) -> None:
         # Definitions come first, so that a fault in one is reported there and not at a use.
@@ -111,9 +130,8 @@ class _Verifier:
         for op, scope in items:
             if not op.regions and (failure := _failure_in(op, scope)):
                 raise failure
-        # One function's header does not rest on another's, so the faults of all are reported together.
-        if failures := [failure for op, scope in items if op.regions and (failure := _failure_in(op, scope))]:
-            raise CompileError(*(diagnostic for failure in failures for diagnostic in failure.diagnostics))
+        self._failures += filter(None, (_failure_in(op, scope) for op, scope in items if op.regions))
+        self._raise_failures()
         for op, scope in self._scoped:
             if op.parent_op() is not scope.module and (failure := _failure_in(op, scope)):
                 raise failure
