@@ -374,8 +374,23 @@ class Builder:
         *,
         side_effects: bool = True,
         exact: bool = False,
-        passthrough: Sequence[str] = (),
     ) -> _Values:
+        return self.marked_asm(
+            (), text, constraints, arguments, result, side_effects=side_effects, exact=exact
+        )
+
+    def marked_asm(
+        self,
+        passthrough: Sequence[str],
+        text: str,
+        constraints: str,
+        arguments: _Values = (),
+        result: Attribute | None = None,
+        *,
+        side_effects: bool = True,
+        exact: bool = False,
+    ) -> _Values:
+        """With some of `ASM_WORDS`, which tell our own passes what it does. They are not for embedders."""
         properties: dict[str, Attribute] = {
             "asm_string": StringAttr(text),
             "constraints": StringAttr(constraints),

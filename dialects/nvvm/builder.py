@@ -25,7 +25,7 @@ def barrier(build: Builder) -> None:
 def cluster_barrier(build: Builder, step: str) -> None:
     """Such as `arrive.relaxed` or `wait.aligned`. It is assembly, which both back ends take."""
     words = [WAITS_FOR_CLUSTER] if step in ("wait", "wait.aligned") else []
-    build.inline_asm(f"barrier.cluster.{step};", "~{memory}", passthrough=words)
+    build.marked_asm(words, f"barrier.cluster.{step};", "~{memory}")
 
 
 def sync_warp(build: Builder, mask: SSAValue) -> None:

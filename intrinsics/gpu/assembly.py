@@ -31,17 +31,11 @@ def constrained(
 ) -> Sequence[SSAValue]:
     build = call.build
     if len(results) <= 1:
-        return build.inline_asm(
-            text, constraints, inputs, *results, side_effects=volatile, exact=exact, passthrough=words
+        return build.marked_asm(
+            words, text, constraints, inputs, *results, side_effects=volatile, exact=exact
         )
-    (together,) = build.inline_asm(
-        text,
-        constraints,
-        inputs,
-        llvm.StructType.of(results),
-        side_effects=volatile,
-        exact=exact,
-        passthrough=words,
+    (together,) = build.marked_asm(
+        words, text, constraints, inputs, llvm.StructType.of(results), side_effects=volatile, exact=exact
     )
     return [build.extract_value(together, index) for index in range(len(results))]
 
