@@ -18,6 +18,8 @@ config.environment = {**os.environ, "PATH": os.path.dirname(sys.executable) + os
 
 config.substitutions.append(("%root", os.path.dirname(config.test_source_root)))
 config.substitutions.append(("%inputs", os.path.join(config.test_source_root, "Inputs")))
+# lit's own `diff` replaces PYTHONPATH for the rest of a test, which would then run some other copy of xmir.
+config.substitutions.append((r"(?<=\| )diff\b", shutil.which("diff")))
 if "filecheck" in lit_config.params:
     config.substitutions.append((r"\bfilecheck\b", lit_config.params["filecheck"]))
 

@@ -2,7 +2,7 @@
 // RUN: mir-opt %s -t ptx --no-line-info -o %t.ptx
 // RUN: mir-opt %s --llvm-simplify -o %t.first.mlir
 // RUN: mir-opt %t.first.mlir --generate-ptx --no-line-info -o %t.unrepaired.ptx
-// RUN: mir-opt %t.unrepaired.ptx -t ptx | cmp - %t.ptx
+// RUN: mir-opt %t.unrepaired.ptx -t ptx | diff - %t.ptx
 // RUN: filecheck %s --input-file %t.ptx
 // RUN: filecheck %s --input-file %t.first.mlir --check-prefix=FIRST
 // RUN: mir-opt %t.first.mlir -t nvvm | filecheck %s --check-prefix=LIBNVVM
@@ -19,7 +19,7 @@
 
 // RUN: mir-opt %s -t llvm-cpu -o %t.ll
 // RUN: mir-opt %s --lower-to-llvm=device=cpu -p host-check-modelled,host-drop-unreached,host-export-symbols -o %t.host.mlir
-// RUN: mir-opt %t.host.mlir -t llvm-cpu | cmp - %t.ll
+// RUN: mir-opt %t.host.mlir -t llvm-cpu | diff - %t.ll
 // RUN: not mir-opt %t.host.mlir -t ptx 2>&1 | filecheck %s --check-prefix=NO-GPU
 // RUN: not mir-opt %t.host.mlir --host-wrap-kernels -t llvm-cpu 2>&1 | filecheck %s --check-prefix=ORDER
 
