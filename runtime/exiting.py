@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import ctypes
 import sys
 from collections.abc import Callable
 
@@ -31,6 +32,14 @@ def at_exit_of_worker(function: Callable[[], None]) -> None:
         from multiprocessing.util import Finalize
 
         Finalize(None, function, exitpriority=0)
+
+
+def skip_native_exit_handlers() -> None:
+    """Once Python has finished, end the process with its status, and without other libraries' handlers."""
+    libc = ctypes.CDLL(None)
+    libc.fflush(None)
+    # The latest handler runs first, and is given the status.
+    libc.on_exit(libc["_exit"], None)
 
 
 def is_ending_by_ctrl_c() -> bool:

@@ -239,6 +239,10 @@ class _State:
                 del self.jobs[job]
                 self._pending_bytes -= job.host_bytes
 
+    @property
+    def may_never_end(self) -> bool:
+        return bool(self.abandoned) or self.daemons_have_untracked
+
     def pending(self) -> list[Job]:
         return list(self.jobs)
 
@@ -340,6 +344,8 @@ class _State:
 
 _state = _State()
 _hooks: list[Callable[[float | None], None]] = []
+on_giving_up: list[Callable[[], None]] = []
+"""Called if the process ends without having waited for every launch."""
 
 
 def adopt(job: Job) -> None:
@@ -439,9 +445,11 @@ def _finish_at_exit() -> None:
     if not _state.was_interrupted:
         with contextlib.suppress(KeyboardInterrupt):
             _state.wait_at_exit()
-            may_never_end = _state.abandoned or _state.daemons_have_untracked
             for hook in _hooks:
-                hook(waiting.GRACE_SECONDS if may_never_end else None)
+                hook(waiting.GRACE_SECONDS if _state.may_never_end else None)
+    if _state.was_interrupted or _state.may_never_end:
+        for give_up in on_giving_up:
+            give_up()
     if error := _state.take_error():
         lines = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
         print("xmir: a launch failed, and nothing waited for it:", *lines, sep="\n  ", file=sys.stderr)

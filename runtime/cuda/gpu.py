@@ -13,9 +13,9 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...errors import DeviceError, LaunchError
+from ...errors import DeviceError, Error, LaunchError
 from ...signature import PANIC_RECORD_SIZE, PANIC_RECORD_STRIDE
-from .. import jobs, waiting
+from .. import exiting, jobs, waiting
 from .driver import call, cu, current_streams, failure, initialise, is_capturing
 
 _T = TypeVar("_T")
@@ -299,6 +299,17 @@ os.register_at_fork(after_in_child=_gpus.clear)
 
 def opened_gpus() -> list[Gpu]:
     return list(_gpus.values())
+
+
+def _leave_running_kernels() -> None:
+    """CUDA's runtime, which PyTorch and CuPy load, would wait for them in its exit handler."""
+    for gpu in opened_gpus():
+        with contextlib.suppress(Error), gpu.current():
+            if not gpu.wait_for_all(waiting.SLICE_SECONDS):
+                exiting.skip_native_exit_handlers()
+
+
+jobs.on_giving_up.append(_leave_running_kernels)
 
 
 def open_gpu(ordinal: int | None) -> Gpu:

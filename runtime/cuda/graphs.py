@@ -90,7 +90,7 @@ def release_deleted(*, promptly: bool) -> None:
 
 
 def _wait_for_destructors() -> None:
-    """They run in order, so it is enough to wait for a new one."""
+    """They run in order, so wait for a new one. That of a graph that was replayed may come later still."""
     marker, deadline = _UserObject(), time.monotonic() + _FLUSH_SECONDS
     call(cu.cuUserObjectRelease, marker.handle, 1)
     while not marker.was_destroyed() and time.monotonic() < deadline:

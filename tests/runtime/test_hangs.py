@@ -134,6 +134,20 @@ def test_ctrl_c_ends_a_flood_of_launches_on_tensors(run):
     assert run(body, "cuda") == "True\nTrue\n"
 
 
+def test_skipping_native_exit_handlers_keeps_the_status_and_the_output():
+    code = """if True:
+        import ctypes, sys
+        from xmir.runtime import exiting
+        libc = ctypes.CDLL(None)
+        libc.on_exit(libc.abort, None)
+        exiting.skip_native_exit_handlers()
+        print("last words")
+        sys.exit(7)
+    """
+    done = subprocess.run([sys.executable, "-Pc", code], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (7, "last words\n")
+
+
 def test_ctrl_c_ends_huge_fills_and_copies(run):
     """Between two looks at the clock, a loop would run thousands of them."""
     body = """

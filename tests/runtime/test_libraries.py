@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import time
 import types
 
 import numpy as np
@@ -167,7 +168,11 @@ def test_a_graph_keeps_its_tensor_maps_tensors_until_it_is_deleted(kernels, torc
     assert out.tolist() == list(range(8))
     del graph
     xmir.synchronize()
-    assert torch.cuda.memory_allocated() - before < 1 << 20
+    # The driver destroys a graph that was replayed in its own time.
+    deadline = time.monotonic() + 30
+    while torch.cuda.memory_allocated() - before >= 1 << 20:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def test_a_deleted_graph_lets_go_of_its_module(torch):
