@@ -75,7 +75,7 @@ class Session(pipeline.Observer):
         return output.encode() if isinstance(output, str) else output
 
     def _read(self, source: loading.Source) -> Code:
-        if isinstance(source, loading.MlirSource) and Path(source.name).suffix == ".ptx":
+        if isinstance(source, loading.MlirSource) and Path(source.name).suffix.lower() == ".ptx":
             from ..dialects.ptx import parse_ptx
 
             return parse_ptx("\n" * (source.first_line - 1) + source.text, source.name)
