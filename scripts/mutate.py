@@ -4,6 +4,7 @@ import argparse
 import ast
 import hashlib
 import json
+import os
 import random
 import re
 import sys
@@ -133,11 +134,12 @@ def _tests_for(mutant: Mutant, traces: dict[str, Trace], root: Path) -> list[str
     source_line = (root / mutant.file).read_text().split("\n")[mutant.node.lineno - 1]
     words = [Path(mutant.file).stem, *re.findall(r'"([^"]{4,})"', source_line)]
 
-    def promise(test: str) -> tuple[bool, float]:
-        """Whether it names the file or a string of the line, and how much of the file it runs for its time."""
+    def promise(test: str) -> tuple[bool, int, float]:
+        """Whether it names the file or a string of the line, how near it lies, and how much it runs for its time."""
         text = test + (root / "lit" / test).read_text(errors="replace")
         is_related = words[0] in test or any(word in text for word in words[1:])
-        return is_related, (1 + len(ran[test])) ** 2 / (0.1 + traces[test].seconds)
+        nearness = len(Path(os.path.commonpath([test, mutant.file])).parts)
+        return is_related, nearness, (1 + len(ran[test])) ** 2 / (0.1 + traces[test].seconds)
 
     return sorted(tests, key=promise, reverse=True)
 

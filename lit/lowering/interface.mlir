@@ -108,7 +108,7 @@ mir.func kernel @inferred(%read: !mir.ptr<ui32>, %written: !mir.ptr<mut ui32>, %
 // CHECK-NEXT: type: {kind: enum, name: MaybeToken, {{.*}}variants: [{name: None, discriminant: 0, tag: 0}], tag_size
 // CHECK-NEXT: type: {kind: opaque, name: (Token, Cell), size: 8, align: 4, has_cell: true}
 // CHECK: type: {kind: slice, name: [f32], size: 0, align: 4, element: f32}
-// CHECK-NEXT: type: {kind: opaque, name: dyn Any,
+// CHECK-NEXT: type: {kind: opaque, name: dyn Any, size: 0, align: 1,
 // CHECK: type: {kind: str, name: str, size: 0, align: 1, element: u8}
 // CHECK-NEXT: type: {kind: array, name: [u8; 3], size: 3, align: 1, element: u8, count: 3}
 // CHECK: type: {kind: opaque, name: !,

@@ -187,3 +187,10 @@ mir.func @spaces(%global: !mir.ptr<ui8, global>, %constant: !mir.ptr<ui8, consta
   %2 = mir.load %local : !mir.ptr<ui8, local>
   mir.return
 }
+
+// CHECK-LABEL: @volatile_unaligned(
+// CHECK-COUNT-4: load volatile i16, ptr %{{.+}}, align 2
+mir.func @volatile_unaligned(%p: !mir.ptr<!words>) {
+  %x = mir.load volatile align 2 %p : !mir.ptr<!words>
+  mir.return
+}

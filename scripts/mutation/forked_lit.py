@@ -28,7 +28,12 @@ import lit.main
 
 _Result = TypeVar("_Result")
 
-_MAINS = {"mir-opt": "xmir.tools.mir_opt", "mir-run": "xmir.tools.mir_run", "filecheck": "filecheck.main"}
+_MAINS = {
+    "mir-opt": "xmir.tools.mir_opt",
+    "mir-run": "xmir.tools.mir_run",
+    "xdsl-opt": "xdsl.tools.xdsl_opt",
+    "filecheck": "filecheck.main",
+}
 _SELDOM_MUTATED = ("filecheck.main", "xmir.dialects.mir", "xmir.dialects.llvm", "xmir.dialects.nvvm")
 _OFTEN_NEEDED = (
     "xmir.tools.mir_opt",

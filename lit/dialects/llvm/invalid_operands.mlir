@@ -585,3 +585,13 @@ llvm.func @f(f32 {llvm.signext})
 
 // expected-error @below {{suits a parameter of type !llvm.ptr, got llvm.noalias}}
 llvm.func @f(!llvm.ptr {llvm.noalias = 1 : i64})
+
+// -----
+
+// expected-error @below {{suits a parameter of type !llvm.ptr, got llvm.dereferenceable}}
+llvm.func @f(!llvm.ptr {llvm.dereferenceable = 9223372036854775808 : ui64})
+
+// -----
+
+// expected-error @below {{expected an address space below 2^24, got 16777216}}
+llvm.mlir.global @g() {addr_space = 16777216 : i32} : i32

@@ -15,6 +15,13 @@ define void @type(ptr %p, i32 %x) {
   ret void
 }
 
+; CHECK-LABEL: @undefined_type(
+; CHECK-NEXT: reason = "the type '%nowhere' is not known"
+define void @undefined_type() {
+  %1 = alloca %nowhere, align 1
+  ret void
+}
+
 ; CHECK-LABEL: @huge_type(
 ; CHECK-NEXT: reason = "the type{{.*}} is past the dialect's limits"
 define void @huge_type(ptr %p, i32 %x) {

@@ -49,6 +49,19 @@ exit:                                             ; preds = %"the loop"
   br i1 %done, label %exit, label %"the loop", !srcloc !0
 }
 
+; CHECK-LABEL: @used_above(
+; CHECK: freeze i32 [[LATER:%.+]]
+; CHECK: [[LATER]] = add i32 %a0, 1
+define void @used_above(i32 %x) {
+  br label %first
+second:
+  %frozen = freeze i32 %later
+  ret void
+first:
+  %later = add i32 %x, 1
+  br label %second
+}
+
 ; CHECK-LABEL: @cases(
 ; CHECK: switch i8 %a0, label %b1 [ i8 -1, label %b2 i8 4, label %b1 ], !prof
 ; CHECK-NEXT: b1:

@@ -74,3 +74,25 @@ llvm.func @k() attributes {nvvm.kernel} {
   %p = llvm.mlir.addressof @too_large : !llvm.ptr<3>
   llvm.return
 }
+
+// -----
+
+// A static lies past what each of its kernels has placed so far.
+llvm.mlir.global internal @earlier() {addr_space = 3 : i32} : i64
+llvm.mlir.global internal @later() {addr_space = 3 : i32} : i8
+llvm.func @both() attributes {nvvm.kernel} {
+  %0 = llvm.mlir.addressof @earlier : !llvm.ptr<3>
+  %1 = llvm.mlir.addressof @later : !llvm.ptr<3>
+  llvm.return
+}
+llvm.func @only_earlier() attributes {nvvm.kernel} {
+  %0 = llvm.mlir.addressof @earlier : !llvm.ptr<3>
+  llvm.return
+}
+// CHECK-LABEL: llvm.func @only_later
+// CHECK-SAME: ["xmir-shared-bytes", "1"], ["xmir-dynamic-start", "1040"]
+// CHECK-NEXT: llvm.mlir.constant(1032 : i64)
+llvm.func @only_later() attributes {nvvm.kernel} {
+  %0 = llvm.mlir.addressof @later : !llvm.ptr<3>
+  llvm.return
+}

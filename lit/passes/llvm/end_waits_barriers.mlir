@@ -25,6 +25,28 @@ llvm.func @index(%p: !llvm.ptr, %n: i32, %ok: i1, %record: !llvm.ptr) attributes
   llvm.return
 }
 
+// The test waits past what only computes with garbage, and comes before the first load through it.
+// CHECK-LABEL: @late_test(
+// CHECK: %sound = llvm.udiv
+// CHECK-NEXT: %at = llvm.getelementptr
+// CHECK-NEXT: %gridid
+// CHECK: %risky = llvm.load %at
+llvm.func @late_test(%p: !llvm.ptr, %n: i32, %ok: i1, %record: !llvm.ptr) attributes {nvvm.kernel, passthrough = ["xmir-may-wait"]} {
+  llvm.cond_br %ok, ^passed, ^failed
+^failed:
+  llvm.call @report(%record) : (!llvm.ptr) -> ()
+  llvm.unreachable
+^passed:
+  nvvm.barrier0
+  %shared = llvm.mlir.addressof @slot : !llvm.ptr<3>
+  %value = llvm.load %shared : !llvm.ptr<3> -> i32
+  %sound = llvm.udiv %n, %n : i32
+  %at = llvm.getelementptr %p[%value] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+  %risky = llvm.load %at : !llvm.ptr -> i32
+  llvm.store %risky, %p : i32, !llvm.ptr
+  llvm.return
+}
+
 // CHECK-LABEL: @bound(
 // CHECK: %gridid
 // CHECK: ^loop(

@@ -33,3 +33,10 @@ llvm.func @unknown_scope(%p: !llvm.ptr, %word: i32) {
   %a = llvm.atomicrmw add %p, %word syncscope("agent") monotonic : !llvm.ptr, i32
   llvm.return
 }
+
+// -----
+
+// expected-error @below {{'mark-atomic-orderings' cannot repair @still_text: why}}
+llvm.func @still_text() {
+  "llvm.unread"() <{reason = "why", words = ["atomicrmw"], lines = [], definitions = []}> : () -> ()
+}

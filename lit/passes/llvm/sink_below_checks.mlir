@@ -50,6 +50,22 @@ llvm.func @shared_store(%p: !llvm.ptr, %shared: !llvm.ptr<3>, %n: i32, %ok: i1) 
   llvm.unreachable
 }
 
+// Constants stay where they are, and hold nothing back.
+// CHECK-LABEL: @constants_stay
+// CHECK-NEXT: llvm.mlir.constant
+// CHECK-NEXT: llvm.cond_br
+llvm.func @constants_stay(%p: !llvm.ptr, %ok: i1) {
+  %x = llvm.load %p : !llvm.ptr -> i32
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %sum = llvm.add %x, %one : i32
+  llvm.cond_br %ok, ^passed, ^failed
+^passed:
+  llvm.return
+^failed:
+  llvm.intr.trap
+  llvm.unreachable
+}
+
 // Near misses. With no load, nothing is gained.
 // CHECK-LABEL: @only_computation
 // CHECK-NEXT: llvm.add

@@ -3,7 +3,8 @@
 // RUN: filecheck %s --input-file %t --check-prefix=EXPANDED
 // RUN: mir-opt %t --llvm-optimize -t llvm --no-line-info | filecheck %s
 
-// EXPANDED-NOT: {{\.sat|with.overflow|llvm.intr\.|cmp.i|llvm.fneg|(ctpop|ctlz|cttz|bswap|bitreverse).*i128}}
+// Only the 64-bit halves of the widest counts are left to libNVVM.
+// EXPANDED-NOT: {{llvm.call_intrinsic.* -> (vector|f32|i32|i128|!llvm)|llvm.fneg}}
 
 !bytes = vector<6xi8>
 !floats = vector<6xf32>
