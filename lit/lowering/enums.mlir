@@ -9,6 +9,7 @@ mir.enum @Maybe size 8 align 4 tag ui16 at 6 [None, Some(f32 at 0)]
 mir.enum @MaybeRef size 8 align 8 tag ui64 at 0 [None, Some(!mir.ref<f32> at 0) untagged]
 mir.enum @Counted size 16 align 8 tag ui64 at 0 [None, Some(!mir.ref<f32> at 8)]
 mir.enum @Deep size 24 align 8 tag ui64 at 16 [None, Some(ui64 at 0, !mir.array<!mir.ref<f32>, 2> at 8) untagged]
+mir.enum @First size 8 align 8 tag ui64 at 0 [None, Some(!mir.array<!mir.ref<f32>, 1> at 0) untagged]
 mir.enum @Beside size 24 align 8 tag ui64 at 8 [None, Some(!mir.array<!mir.ref<f32>, 1> at 0, !mir.array<!mir.ref<f32>, 1> at 16)]
 
 // Tags and discriminants that count up together take one test.
@@ -70,7 +71,7 @@ mir.func @tag_in_memory(%p: !mir.ptr<mut !mir.adt<@Maybe>>) {
 
 // A niche in a pointer is accessed as a pointer, however deep it lies. A tag beside one is an integer.
 // CHECK-LABEL: @niches(
-mir.func @niches(%p: !mir.ptr<mut !mir.adt<@MaybeRef>>, %deep: !mir.ptr<!mir.adt<@Deep>>, %counted: !mir.ptr<!mir.adt<@Counted>>, %beside: !mir.ptr<!mir.adt<@Beside>>) {
+mir.func @niches(%p: !mir.ptr<mut !mir.adt<@MaybeRef>>, %deep: !mir.ptr<!mir.adt<@Deep>>, %counted: !mir.ptr<!mir.adt<@Counted>>, %beside: !mir.ptr<!mir.adt<@Beside>>, %first: !mir.ptr<!mir.adt<@First>>) {
   // CHECK-NEXT: b0:
   mir.set_variant %p[1] : !mir.ptr<mut !mir.adt<@MaybeRef>>
   // CHECK-NEXT: [[NULL:%.+]] = inttoptr i64 0 to ptr
@@ -84,5 +85,7 @@ mir.func @niches(%p: !mir.ptr<mut !mir.adt<@MaybeRef>>, %deep: !mir.ptr<!mir.adt
   // CHECK-NEXT: getelementptr inbounds i8, ptr %a3, i32 8
   // CHECK-NEXT: load i64,
   %2 = mir.load_discriminant %beside : !mir.ptr<!mir.adt<@Beside>> -> si64
+  // CHECK: load ptr, ptr %a4
+  %3 = mir.load_discriminant %first : !mir.ptr<!mir.adt<@First>> -> si64
   mir.return
 }

@@ -111,7 +111,7 @@ mir.func kernel @inferred(%read: !mir.ptr<ui32>, %written: !mir.ptr<mut ui32>, %
 // CHECK-NEXT: type: {kind: opaque, name: dyn Any, size: 0, align: 1,
 // CHECK: type: {kind: str, name: str, size: 0, align: 1, element: u8}
 // CHECK-NEXT: type: {kind: array, name: [u8; 3], size: 3, align: 1, element: u8, count: 3}
-// CHECK: type: {kind: opaque, name: !,
+// CHECK: type: {kind: opaque, name: !, size: 0, align: 1}
 
 // The host may set public constant memory, which it names by its path in the crate.
 // CHECK: static: {name: filters::WEIGHTS, symbol: WEIGHTS, type: f32}

@@ -44,6 +44,8 @@ llvm.func @fine() attributes {nvvm.kernel} {
   llvm.return
 }
 llvm.func @wrong(%p: !llvm.ptr, %x: i32, %wide: i128) attributes {nvvm.kernel} {
+  // expected-error @+1 {{the cpu device cannot run inline PTX}}
+  llvm.inline_asm has_side_effects "pmevent 1;", "" : () -> ()
   // expected-error @+1 {{`elsewhere` is not defined, and the cpu device has no model of it}}
   llvm.call @elsewhere() : () -> ()
   // expected-error @+1 {{the cpu device has no model of `vprintf` as !llvm.func<i32 (ptr)>}}

@@ -1,4 +1,4 @@
-// RUN: mir-opt %s --check-unrolling --split-input-file --verify-diagnostics -o %t
+// RUN: mir-opt %s --check-unrolling --remarks --split-input-file --verify-diagnostics -o %t
 
 // Near misses: copies that multiply to the limit, a loop that is not unrolled around one that is, and a factor
 // that exceeds the trips.
@@ -169,4 +169,18 @@ llvm.func @plain_inner(%p: !llvm.ptr, %unknown: i32) {
   llvm.cond_br %more_i, ^outer(%next_i : i32), ^done {loop_annotation = #llvm.loop_annotation<unroll = <full = true>>}
 ^done:
   llvm.return
+}
+
+// -----
+
+// expected-remark @below {{'check-unrolling' left @still_text alone}}
+llvm.func @still_text(%p: !llvm.ptr) -> i64 {
+  "llvm.unread"() <{reason = "why", words = [], definitions = [], lines = [
+    "define i64 @still_text(ptr %p) {", "  %address = ptrtoaddr ptr %p to i64", "  ret i64 %address", "}"
+  ]}> : () -> ()
+}
+llvm.func @hinted() {
+  llvm.br ^loop
+^loop:
+  llvm.br ^loop {loop_annotation = #llvm.loop_annotation<unroll = <count = 2 : i32>>}
 }

@@ -1,4 +1,5 @@
 // RUN: mir-opt %s -p 'inline-deep-calls{depth=3}' | filecheck %s
+// RUN: mir-opt %s -p 'inline-deep-calls{depth=4}' | filecheck %s
 // RUN: mir-opt %s -p 'inline-deep-calls{depth=5}' | filecheck %s --check-prefix=SHALLOW
 // SHALLOW-NOT: always_inline
 

@@ -32,6 +32,8 @@ llvm.func @compare_exchange(%p: !llvm.ptr<5>, %x: i32, %y: i32) {
 // CHECK-LABEL: @derived
 // CHECK-NOT: {{atomic|isspacep}}
 // CHECK: llvm.fadd
+// CHECK: %[[SEEN:.*]] = llvm.load %p
+// CHECK-NEXT: llvm.store %[[SEEN]], %p {
 // CHECK-NOT: {{atomic|isspacep}}
 // CHECK: llvm.return
 llvm.func @derived(%n: i32, %c: i1, %x: f32, %local: !llvm.ptr<5>) {
@@ -131,10 +133,6 @@ llvm.func @reads(%p: !llvm.ptr) {
   %x = llvm.load %p : !llvm.ptr -> i64
   llvm.return
 }
-llvm.func @copies(%p: !llvm.ptr {llvm.byval = i64}) {
-  %x = llvm.load %p atomic acquire {alignment = 8 : i64} : !llvm.ptr -> i64
-  llvm.return
-}
 llvm.func @variadic(%p: !llvm.ptr, ...) {
   llvm.return
 }
@@ -181,5 +179,11 @@ llvm.func @slot_or_nothing(%c: i1, %x: i32, %p: !llvm.ptr) {
   %either = llvm.select %c, %slot, %nothing : i1, !llvm.ptr
   %pair = llvm.cmpxchg %either, %x, %x monotonic monotonic : !llvm.ptr, i32
   %plain = "llvm.load"(%p) <{ordering = 0 : i64}> : (!llvm.ptr) -> i32
+  llvm.return
+}
+
+// It has its own copy, so its callers need none.
+llvm.func @copies(%p: !llvm.ptr {llvm.byval = i64}) {
+  %x = llvm.load %p atomic acquire {alignment = 8 : i64} : !llvm.ptr -> i64
   llvm.return
 }

@@ -19,6 +19,7 @@
 // CHECK-NEXT: %[[Z:[a-zA-Z0-9_]+]] = llvm.extractvalue %[[RESULTS]][0]
 // CHECK: llvm.cond_br
 // CHECK: llvm.store %[[Z]], %slot
+// CHECK-NEXT: llvm.return
 // CHECK: llvm.intr.trap
 // REMARK: remark: @straight has about 11 instructions, so it was split into 2 functions
 llvm.func @straight(%p: !llvm.ptr, %ok: i1) attributes {nvvm.kernel} {

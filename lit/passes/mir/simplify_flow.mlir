@@ -84,3 +84,16 @@ mir.func @markers() {
   mir.storage_dead %unused : !mir.ptr<mut f32>
   mir.return
 }
+
+// Dropping an argument empties a block. Skipping that makes both edges alike, which takes a third round.
+// CHECK-LABEL: @several_rounds(
+// CHECK-NEXT: mir.return
+mir.func @several_rounds(%x: f32, %y: f32, %c: i1) {
+  mir.cond_br %c, ^left(%x : f32), ^right(%y : f32)
+^left(%a: f32):
+  mir.br ^done
+^right(%b: f32):
+  mir.br ^done
+^done:
+  mir.return
+}

@@ -273,6 +273,10 @@ llvm.func @floats(%out: !llvm.ptr) {
   // CHECK-NEXT: store volatile float 0x7FF8000000000000,
   %13 = llvm.call_intrinsic "llvm.fabs"(%nan) : (f32) -> f32
   llvm.store volatile %13, %out : f32, !llvm.ptr
+  // CHECK-NEXT: store volatile float 0x3FF0000020000000,
+  %odd = llvm.mlir.constant(0xBF800001 : f32) : f32
+  %magnitude = llvm.call_intrinsic "llvm.fabs"(%odd) : (f32) -> f32
+  llvm.store volatile %magnitude, %out : f32, !llvm.ptr
   // CHECK-NEXT: <2 x half> <half 0xHFD01, half 0xH3C00>
   %halves = llvm.mlir.constant(dense<[0x7D01, -1.0]> : vector<2xf16>) : vector<2xf16>
   %negated = llvm.fneg %halves : vector<2xf16>
