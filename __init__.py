@@ -16,6 +16,7 @@ from .errors import (
     LaunchError,
     UndefinedBehavior,
 )
+from .plumbing import forks as forks  # It must be there before any import that a fork could cut short.
 
 if TYPE_CHECKING:
     from .runtime.api import compile, emit, load, save

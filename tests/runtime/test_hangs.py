@@ -298,6 +298,34 @@ def test_a_forked_child_does_not_wait_for_its_parents_launches(run, device):
     assert run(body, device, prelude=prelude) == f"{message}\nresult [2]\n"
 
 
+def test_a_fork_during_another_threads_first_compile(run):
+    body = """
+        class SlowFinder:
+            def find_spec(self, name, *_):
+                if name == "xmir.dialects.verify":
+                    importing.set()
+                    sys.meta_path.remove(self)
+                    spec = importlib.util.find_spec(name)
+                    load = spec.loader.exec_module
+                    spec.loader.exec_module = lambda module: (time.sleep(0.3), load(module))
+                    return spec
+
+        import importlib.util
+        importing = threading.Event()
+        sys.meta_path.insert(0, SlowFinder())
+        compile_ = lambda: xmir.emit("builtin.module {}", "mlir")
+        threading.Thread(target=compile_).start()
+        importing.wait()
+        if not os.fork():
+            signal.alarm(20)
+            compile_()
+            os._exit(0)
+        print(os.wait()[1])
+    """
+    prelude = "import warnings; warnings.simplefilter('ignore', DeprecationWarning)" + PRELUDE
+    assert run(body, prelude=prelude) == "0\n"
+
+
 def test_a_worker_of_multiprocessing_finishes_its_launches(run):
     body = """
         context = multiprocessing.get_context("fork")
