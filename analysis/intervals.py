@@ -236,6 +236,11 @@ def _apply(computation: Computation, operands: Sequence[Interval], width: int) -
             choose = min if operator in (Operator.UMIN, Operator.SMIN) else max
             chosen = _corners(choose, a.bounds(signed=signed), b.bounds(signed=signed))
             return Interval.between(*chosen, width).meet(a.join(b))
+        case Operator.UADD_SAT:
+            most = Interval.full(width).umax
+            return Interval.between(min(a.umin + b.umin, most), min(a.umax + b.umax, most), width)
+        case Operator.USUB_SAT:
+            return Interval.between(max(a.umin - b.umax, 0), max(a.umax - b.umin, 0), width)
         case Operator.UCAST | Operator.SCAST if width <= a.width:
             return each(lambda x, _: x)
         case Operator.UCAST | Operator.SCAST:

@@ -116,6 +116,8 @@ _INTRINSICS = {
     "llvm.umax": Operator.UMAX,
     "llvm.smin": Operator.SMIN,
     "llvm.smax": Operator.SMAX,
+    "llvm.uadd.sat": Operator.UADD_SAT,
+    "llvm.usub.sat": Operator.USUB_SAT,
 }
 """LLVM reserves these names, so each stands for an operation as an op's class does."""
 

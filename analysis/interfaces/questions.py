@@ -78,6 +78,9 @@ class Operator(Enum):
     UMAX = auto()
     SMIN = auto()
     SMAX = auto()
+    UADD_SAT = auto()
+    USUB_SAT = auto()
+    """These two stop at the ends of the unsigned range, and do not wrap."""
     UCAST = auto()
     """To the result's width, by dropping high bits or adding zeros. The operand may be an address."""
     SCAST = auto()

@@ -78,6 +78,17 @@ def test_a_result_holds_every_outcome_and_constants_fold(kind):
             assert len(result) == 1, (a, b)
 
 
+@pytest.mark.parametrize(
+    ("kind", "meaning"), [(Operator.UADD_SAT, operator.add), (Operator.USUB_SAT, operator.sub)]
+)
+def test_saturation_stops_at_the_ends(kind, meaning):
+    for width, a, b in pairs(100):
+        result = apply(Computation(kind), [a, b], width)
+        outcomes = {min(max(meaning(x, y), 0), 2**width - 1) for x, y in product(members(a), members(b))}
+        assert outcomes <= set(members(result)), (a, b)
+        assert result.constant is not None or None in (a.constant, b.constant), (a, b)
+
+
 @pytest.mark.parametrize("kind", [Operator.ADD, Operator.SUB, Operator.MUL])
 @pytest.mark.parametrize("is_signed", [False, True])
 def test_a_promise_not_to_wrap_leaves_out_only_what_wraps(kind, is_signed):

@@ -39,6 +39,12 @@ pub fn k(n: u64, table: &[u64; 100_000], out: &mut u64) {
             x = mix(x, j);
         }
     }
+    if cfg!(reversed) {
+        #[unroll]
+        for j in (0..1_000_000u32).rev() { // refused: reversed
+            x = mix(x, j as _);
+        }
+    }
     if cfg!(offset) {
         let mut j = n;
         #[unroll]
