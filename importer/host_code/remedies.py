@@ -146,6 +146,10 @@ class Remedies:
         if name := next((word for word in path if word in self._hidden), None):
             causes = (Diagnostic.note(it.message, it.position) for it in self._hidden[name])
             return Diagnostic(f"`{name}` is not available on the device", error.position, tuple(causes))
+        if (stand_in := f"`{stand_ins.HOST_TYPE}`") in error.message:
+            return Diagnostic(
+                error.message.replace(stand_in, "a type of the host's"), error.position, error.notes
+            )
         return error
 
     def _refuse_body(self, function: Item, errors: Sequence[Diagnostic]) -> None:
@@ -283,8 +287,12 @@ class Remedies:
         if any(mention.after == "for" for mention in mentions):
             self._remove_impl(item, rejected.errors)
         elif any(mention.before in ("impl", "dyn") or not mention.is_bound for mention in mentions):
-            # It is for a type that device code cannot name.
-            stand_ins.remove(item)
+            # It is for a type that device code cannot name, unless only an argument is the host's, as in `Tile<WARP>`.
+            is_nameable = not is_trait_impl(item) and all(it.before not in ("impl", ">") for it in mentions)
+            if is_nameable:
+                self._remove_impl(item, rejected.errors)
+            else:
+                stand_ins.remove(item)
         elif mentions or self._remove_attributes(rejected):
             # Nobody knows which types it is for. It gets them all, and refuses each.
             _substitute(item, mentions)

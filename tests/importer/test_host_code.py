@@ -215,6 +215,10 @@ REFUSED = {
     "a body": ("impl<T> Cell<T> { fn weight(&self) -> u64 { stream::count() } }", WEIGHT),
     "a signature": ("impl<T> Cell<T> { fn weight(&self) -> stream::Count { 50 } }", WEIGHT),
     "a bound": ("impl<T: DeviceCopy> Cell<T> { fn weight(&self) -> u64 { 50 } }", WEIGHT),
+    "an argument of the impl's type": (
+        "impl Cell<[u8; stream::LANES]> { fn weight(&self) -> u64 { 50 } }",
+        "Cell([0u8; 32]).weight()",
+    ),
     "an override": (
         "struct Other; impl Weight for Other { fn weight(&self) -> u64 { stream::count() } }",
         "Other.weight()",
@@ -290,6 +294,11 @@ fn between() -> u64 { count() }
     [error] = errors_of(source + kernel_of("between()"))
     assert (place(error), error.message) == (("a.rs", 3, 13), "`stream` is not available on the device")
     assert [note.position.line for note in error.notes] == [1, 5, 6]
+
+
+def test_a_stand_in_for_a_type_is_not_shown():
+    [error] = errors_of(f"{CELL}fn count() -> stream::Count {{ 1 }}\n{kernel_of('count() + 1')}")
+    assert "a type of the host's" in error.message
 
 
 def test_a_failed_assertion_is_not_taken_for_host_code():
