@@ -53,8 +53,10 @@ impl FileLoader for Loader {
     }
 
     fn read_file(&self, path: &Path) -> io::Result<String> {
+        // rustc also tries the standard library's sources, for a lint. One that is absent is no input.
+        let text = fs::read_to_string(self.overlays.get(&identity(path)).map_or(path, PathBuf::as_path))?;
         self.record(path);
-        fs::read_to_string(self.overlays.get(&identity(path)).map_or(path, PathBuf::as_path))
+        Ok(text)
     }
 
     fn read_binary_file(&self, path: &Path) -> io::Result<Arc<[u8]>> {

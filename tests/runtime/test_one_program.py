@@ -18,6 +18,11 @@ def saved_values(kernels, path, count):
     return on_cpu
 
 
+def test_a_source_of_the_standard_library_that_rustc_misses_is_no_input():
+    kernels = xmir.compile("fn report() { println!() }" + kernel_of(1), device="cpu")
+    assert saved_values(kernels, "k.xmir", 1) == [1]
+
+
 def test_later_code_sees_the_first_folder_and_environment(tmp_path, monkeypatch):
     write_tree(tmp_path, {"value.in": "4321", "elsewhere/value.in": "8765"})
     text = kernel_of('include!("value.in")', 'env!("XMIR_TEST_TILE").len()', "file!().len()")
