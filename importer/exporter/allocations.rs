@@ -8,7 +8,7 @@ use crate::rustc_public::*;
 use crate::types::trait_name;
 use std::collections::{HashMap, HashSet};
 
-const POINTER_SIZE: usize = 8;
+pub const POINTER_SIZE: usize = 8;
 /// Drop glue, size and alignment come before the methods.
 const FIRST_METHOD_SLOT: usize = 3;
 

@@ -2,16 +2,9 @@
 //! compile for the device, just as rustc generates none for it.
 
 use crate::allocations::read_integer;
+use crate::known_values::{KnownValues, constant_value};
 use crate::rustc_public::*;
-
-pub fn constant_value(operand: &Operand) -> Option<&Allocation> {
-    let Operand::Constant(constant) = operand else { return None };
-    match &constant.const_.kind {
-        ConstantKind::Allocated(value)
-        | ConstantKind::Ty(TyConst { kind: TyConstKind::Value(_, value), .. }) => Some(value),
-        _ => None,
-    }
-}
+use std::collections::btree_map::{BTreeMap, Entry};
 
 /// The operand's bits, if it is a constant, or a local that the last of `statements` sets to one.
 fn known_bits(operand: &Operand, statements: &[Statement]) -> Option<u128> {
@@ -56,10 +49,10 @@ fn assumes_false(block: &BasicBlock) -> bool {
     })
 }
 
-fn only_successor(block: &BasicBlock, locals: &[LocalDecl]) -> Option<usize> {
+fn only_successor(block: &BasicBlock, locals: &[LocalDecl], known: &KnownValues) -> Option<usize> {
     match &block.terminator.kind {
         TerminatorKind::SwitchInt { discr, targets } => {
-            let bits = known_bits(discr, &block.statements)?;
+            let bits = known_bits(discr, &block.statements).or_else(|| known.bits(discr))?;
             let taken = targets.branches.iter().find(|(value, _)| *value == bits);
             Some(taken.map_or(targets.otherwise, |(_, target)| *target))
         }
@@ -89,21 +82,39 @@ fn successors(terminator: &TerminatorKind) -> Vec<usize> {
     }
 }
 
-/// Turns each terminator that can only go one way into a jump, and returns the reachable blocks in order.
-pub fn prune(body: &mut Body) -> Vec<usize> {
-    let mut reached = vec![false; body.blocks.len()];
+/// The blocks that are reachable, given that only `candidates` run, each with the terminator that replaces its own.
+fn follow(body: &Body, candidates: &[usize]) -> BTreeMap<usize, Option<TerminatorKind>> {
+    let known = KnownValues::new(body, candidates);
+    let mut reached = BTreeMap::new();
     let mut pending = vec![0];
     while let Some(index) = pending.pop() {
-        if std::mem::replace(&mut reached[index], true) {
-            continue;
-        }
-        let block = &mut body.blocks[index];
-        if assumes_false(block) {
-            block.terminator.kind = TerminatorKind::Unreachable;
-        } else if let Some(target) = only_successor(block, &body.locals) {
-            block.terminator.kind = TerminatorKind::Goto { target };
-        }
-        pending.extend(successors(&block.terminator.kind));
+        let Entry::Vacant(entry) = reached.entry(index) else { continue };
+        let block = &body.blocks[index];
+        let simpler = if assumes_false(block) {
+            Some(TerminatorKind::Unreachable)
+        } else {
+            only_successor(block, &body.locals, &known).map(|target| TerminatorKind::Goto { target })
+        };
+        pending.extend(successors(simpler.as_ref().unwrap_or(&block.terminator.kind)));
+        entry.insert(simpler);
     }
-    (0..reached.len()).filter(|&index| reached[index]).collect()
+    reached
+}
+
+/// Turns each terminator that can only go one way into a jump, and returns the reachable blocks in order.
+pub fn prune(body: &mut Body) -> Vec<usize> {
+    let mut blocks: Vec<usize> = (0..body.blocks.len()).collect();
+    // A dead block may have held a local's other assignment, so go on until no block goes.
+    loop {
+        let count = blocks.len();
+        for (index, simpler) in follow(body, &std::mem::take(&mut blocks)) {
+            blocks.push(index);
+            if let Some(kind) = simpler {
+                body.blocks[index].terminator.kind = kind;
+            }
+        }
+        if blocks.len() == count {
+            return blocks;
+        }
+    }
 }

@@ -15,6 +15,7 @@ mod bytes;
 mod control_flow;
 mod files;
 mod functions;
+mod known_values;
 mod locals;
 mod panics;
 mod program;

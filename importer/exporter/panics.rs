@@ -2,7 +2,7 @@
 //! only prepares their arguments. That code names a formatter for each value, and so reaches all of `core::fmt`.
 
 use crate::allocations::{constant_str, pointee_bytes, read_integer};
-use crate::control_flow::constant_value;
+use crate::known_values::constant_value;
 use crate::locals::{Point, effects, locals_of, locals_of_place, rvalue_at};
 use crate::rustc_public::*;
 use crate::types::rigid;

@@ -183,6 +183,74 @@ def test_code_that_a_constant_makes_dead_is_not_followed(opt_level):
     assert "a::on_host" in functions_of(source.replace("CHOICE", "true"), opt_level=opt_level)
 
 
+CONDITIONS = {
+    "LEVEL > 1": False,
+    "LEVEL < 0": True,
+    "LEVEL as u8 == 254": True,
+    "LEVEL as u64 > 1 << 63": True,
+    "FLAGS & 2 != 0": False,
+    "!FLAGS >> 4 == 15": True,
+    "FLAGS + 255 == 4": True,
+    "FLAGS % 4 * 3 - 1 <= FLAGS / 2": True,
+    "CONFIG.is_loud": False,
+    "0.5f32 > -1.0": True,
+    "-0.0f64 == 0.0": True,
+    "TABLE[2] == 7": True,
+    "FIXED > 1": False,
+    "matches!(SOME, Some(false))": False,
+    "matches!(Some(FLAGS), Some(5))": True,
+    "CONFIG.sizes.1 == 9": True,
+    "matches!(CONFIG.mode, Mode::Fast)": False,
+    "matches!(CONFIG.mode, Mode::Slow)": True,
+    "matches!(CONFIG.maybe, None)": True,
+    "matches!(Mode::Fast, Mode::Slow)": False,
+    "matches!(SOME, None)": False,
+    "{ let off = false; black_box(&off); off }": False,
+    "{ let both = FLAGS > 9 && black_box(true); black_box(()); both }": False,
+}
+UNDECIDED = [
+    "{ let mut on = false; black_box(&mut on); on }",
+    "{ let mut on = false; if black_box(true) { on = true } on }",
+    "{ let cell = Some(Cell::new(1)); black_box(&cell); matches!(cell, None) }",
+    "{ let mut pair = CONFIG.sizes; pair.1 = black_box(1); pair.1 == 9 }",
+    "unsafe { CHANGING > 1 }",
+    "unsafe { *SHARED.0.get() > 1 }",
+    "TABLE[black_box(2)] == 7",
+]
+
+
+@pytest.mark.parametrize("opt_level", [0, 3])
+def test_conditions_are_worked_out_from_constants(opt_level):
+    conditions = [*CONDITIONS, *UNDECIDED]
+    branches = (
+        f"if {it} {{ arm::<{n}, true>() }} else {{ arm::<{n}, false>() }}" for n, it in enumerate(conditions)
+    )
+    source = f"""
+    #![allow(arithmetic_overflow)]
+    use core::{{cell::Cell, hint::black_box}};
+    enum Mode {{ Fast = 3, Slow = -7 }}
+    struct Config {{ is_loud: bool, sizes: (u8, u32), mode: Mode, maybe: Option<Mode> }}
+    const CONFIG: &Config = &Config {{ is_loud: false, sizes: (1, 9), mode: Mode::Slow, maybe: None }};
+    const SOME: Option<bool> = Some(true);
+    const LEVEL: i32 = -2;
+    const FLAGS: u8 = 5;
+    const TABLE: [u16; 3] = [1, 2, 7];
+    static FIXED: u8 = 0;
+    static mut CHANGING: u8 = 0;
+    struct Shared(core::cell::UnsafeCell<u8>);
+    unsafe impl Sync for Shared {{}}
+    static SHARED: Shared = Shared(core::cell::UnsafeCell::new(0));
+    #[inline(never)] fn arm<const N: u32, const TAKEN: bool>() {{ black_box(N); }}
+    fn main() {{ {" ".join(branches)} }}
+    """
+    functions = functions_of(source, opt_level=opt_level)
+    followed = {
+        condition: {taken for taken in (False, True) if f"a::arm::<{n}, {str(taken).lower()}>" in functions}
+        for n, condition in enumerate(conditions)
+    }
+    assert followed == {it: {CONDITIONS[it]} if it in CONDITIONS else {False, True} for it in conditions}
+
+
 def test_only_methods_that_are_called_fill_a_vtable():
     source = """
     trait Shape: core::fmt::Debug { fn area(&self) -> u8; fn sides(&self) -> u8; }

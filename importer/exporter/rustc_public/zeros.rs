@@ -4,7 +4,7 @@
 
 use super::functions::all_local_items;
 use super::types::*;
-use crate::control_flow::constant_value;
+use crate::known_values::constant_value;
 use crate::types::{offsets, size_of};
 use std::collections::HashMap;
 
