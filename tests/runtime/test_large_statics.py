@@ -20,6 +20,27 @@ def test_values(device):
         assert out.tolist() == [launches, 2 * launches, 3 * launches, 4, 7 + launches, 8, 0x109]
     kernels.evaluated[1, 1](0, out[:6])
     assert out[:6].tolist() == [11, 12, 0, 1, 1, 11]
+    kernels.constructed[1, 1](9, out[:6])
+    assert out[:6].tolist() == [5, 3, 0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("static", "message"),
+    [
+        ("[(u8, &u8); 1 << 20] = unsafe { core::mem::zeroed() }", "null reference"),
+        (
+            "[u8; 1 << 20] = { const fn make() -> [u8; 1 << 20] { [0.5; 1 << 20] } make() }",
+            "mismatched types",
+        ),
+        ("[u8; 1 << 20] = { fn make() -> [u8; 1 << 20] { [0; 1 << 20] } make() }", "non-const function"),
+    ],
+)
+def test_rustc_still_rejects_what_is_invalid(static, message):
+    source = (
+        f"static S: {static}; #[cuda_device::kernel] pub fn k(i: usize) {{ core::hint::black_box(S[i]); }}"
+    )
+    with pytest.raises(xmir.CompileError, match=message):
+        xmir.emit(source, "mlir")
 
 
 def test_a_saved_module_keeps_the_values(native_device, tmp_path):
@@ -40,7 +61,7 @@ def test_check_finds_a_read_of_what_is_uninitialised():
 
 @pytest.mark.parametrize("host", ["cpu", "check"])
 def test_no_process_ever_holds_their_bytes(host):
-    """There are four of 200 MB. A process that wrote even one out would have more than 200 MB resident."""
+    """There are eight of 200 MB. A process that wrote even one out would have more than 200 MB resident."""
     script = f"""
 import resource, numpy, xmir
 kernels = xmir.compile({str(SOURCE)!r}, device={host!r}, cfg=["huge"])

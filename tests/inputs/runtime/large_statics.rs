@@ -32,6 +32,27 @@ pub fn plain(last: usize, out: &mut [u32; 7]) {
     }
 }
 
+impl Pool {
+    const fn new(head: u32) -> Self {
+        Self { head, data: [[0.0; 2]; N / 2], tail: (0, [0, 3]) }
+    }
+}
+
+static mut MADE: (Pool, Option<bool>) = (Pool::new(5), None);
+static mut ZEROED: [(f32, AtomicU32); N / 2] = unsafe { core::mem::zeroed() };
+static mut RAW: MaybeUninit<[u32; N]> = MaybeUninit::zeroed();
+static mut SLOTS: [Option<u32>; N / 2] = [None; N / 2];
+
+#[cuda_device::kernel]
+pub fn constructed(i: usize, out: &mut [u32; 6]) {
+    unsafe {
+        let (pool, flag) = &*core::hint::black_box(&raw const MADE);
+        let raw = *(&raw const RAW).cast::<u32>().add(i);
+        let nones = [flag.is_none(), SLOTS[i].is_none()].map(u32::from);
+        *out = [pool.head, pool.tail.1[1] as u32, ZEROED[i].1.load(Relaxed), raw, nones[0], nones[1]];
+    }
+}
+
 /// Those that rustc must evaluate.
 #[cfg(not(huge))]
 mod evaluated {
