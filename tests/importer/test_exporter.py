@@ -306,7 +306,7 @@ fn main() { down(1) }"""
 def test_a_failed_write_is_named_as_the_cause(tmp_path):
     source = write_tree(tmp_path, {"a.rs": kernel_of("[1u64, 2].iter().sum::<u64>()")})
     export(source)
-    command = ["bash", "-c", 'ulimit -f 1; mir-opt "$0"', source]
+    command = ["bash", "-c", 'ulimit -f 1; PYTHONDONTWRITEBYTECODE=1 mir-opt "$0"', source]
     done = subprocess.run(
         command, env={**os.environ, "XMIR_CACHE_BYTES": "0"}, capture_output=True, text=True
     )

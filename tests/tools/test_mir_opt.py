@@ -211,7 +211,13 @@ def test_a_write_that_fails_midway_leaves_nothing_behind(tmp_path):
     output = tmp_path / "out.mlir"
     output.write_text("precious")
     big = f'module attributes {{a.b = "{"x" * 9000}"}} {{}}'
-    command = ["sh", "-c", 'ulimit -f 1; exec "$0" -o "$1"', MIR_OPT, output]
+    command = [
+        "sh",
+        "-c",
+        'export PYTHONDONTWRITEBYTECODE=1; ulimit -f 1; exec "$0" -o "$1"',
+        MIR_OPT,
+        output,
+    ]
     result = subprocess.run(command, input=big, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (
         1,
