@@ -4,7 +4,7 @@
 !big = !mir.array<f32, 7>
 !slot = !mir.ptr<mut !big>
 mir.struct @Vector align 16 (f32, f32, f32, f32)
-mir.struct @Plain (f32, f32)
+mir.struct @Plain (f32, ui8)
 
 mir.func private @takes(!mir.ptr<mut !big>, i1) -> i1
 mir.func private @consumes(%big: !big) {

@@ -194,3 +194,13 @@ mir.func @volatile_unaligned(%p: !mir.ptr<!words>) {
   %x = mir.load volatile align 2 %p : !mir.ptr<!words>
   mir.return
 }
+
+// Only some of the parts coincide, so the value goes through memory.
+// CHECK-LABEL: @transmute_in_part(
+// CHECK: [[SLOT:%.+]] = alloca [8 x i8], align 4
+// CHECK-NEXT: store i32 %a0, ptr [[SLOT]]
+// CHECK: load i16,
+mir.func @transmute_in_part(%x: !mir.tuple<ui32, ui32>) {
+  %0 = mir.transmute %x : !mir.tuple<ui32, ui32> to !mir.tuple<ui32, ui16, ui16>
+  mir.return
+}

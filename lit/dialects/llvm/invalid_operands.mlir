@@ -595,3 +595,11 @@ llvm.func @f(!llvm.ptr {llvm.dereferenceable = 9223372036854775808 : ui64})
 
 // expected-error @below {{expected an address space below 2^24, got 16777216}}
 llvm.mlir.global @g() {addr_space = 16777216 : i32} : i32
+
+// -----
+
+llvm.func @f(%p: !llvm.ptr) {
+  // expected-error @below {{expected an aggregate to index into, got i8}}
+  %r = llvm.getelementptr %p[0, 1, 0] : (!llvm.ptr) -> !llvm.ptr, !llvm.array<2 x i8>
+  llvm.return
+}

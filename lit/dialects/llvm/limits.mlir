@@ -13,6 +13,7 @@ llvm.func @values(%p: !llvm.ptr, %bit: i1, %real: f32, %bits: vector<1xi1>, %row
   %2 = llvm.select %bits, %bits, %bits : vector<1xi1>, vector<1xi1>
   %3 = llvm.atomicrmw xchg %p, %real monotonic {llvm.noalias_addrspace = array<i32: 0, 16777216>} : !llvm.ptr, f32
   %4 = llvm.getelementptr %p[0, 1] : (!llvm.ptr) -> !llvm.ptr, vector<2xi8>
+  %field = llvm.getelementptr %p[0, 1, 0] : (!llvm.ptr) -> !llvm.ptr, !llvm.array<2 x struct<(i8)>>
   %5 = llvm.extractvalue %row[0] : !llvm.array<1 x i8>
   llvm.inline_asm "$000000000", "=*m" %p : (!llvm.ptr) -> ()
   llvm.switch %bit : i1, ^done []

@@ -264,3 +264,8 @@ mir.func kernel @k() attributes {launch_contract = #mir.launch_contract<block = 
 mir.func kernel @k() attributes {launch_contract = #mir.launch_contract<dynamic_shared_align = 3>} {
   mir.return
 }
+
+// -----
+
+// expected-error @below {{expected the tag to end by byte 0}}
+mir.enum @E size 0 align 1 tag ui8 at 0 []

@@ -19,7 +19,7 @@ define void @located(i32 %x) !dbg !2 {
   %1 = freeze i32 %x, !dbg !4
   %2 = freeze i32 %x, !dbg !5
   %3 = freeze i32 %x, !dbg !6
-  %4 = freeze i32 %x
+  %4 = freeze i32 %x, !dbg !7
   call void @located(i32 %x)
   ret void
 }
@@ -42,3 +42,4 @@ define void @not_located() {
 !4 = !DILocation(line: 4, column: 9, scope: !2)
 !5 = !DILocation(line: 20, scope: !3, inlinedAt: !4)
 !6 = !DILocation(scope: !2)
+!7 = !DILocation(line: 2147483648, scope: !2)

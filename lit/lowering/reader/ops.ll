@@ -17,6 +17,8 @@
 
 ; CHECK: llvm.func local_unnamed_addr fastcc @fast(!llvm.ptr {llvm.nocapture}) attributes {always_inline, no_unwind}
 declare fastcc void @fast(ptr captures(none)) local_unnamed_addr #0
+; CHECK-NEXT: llvm.func @elsewhere() attributes {nvvm.kernel}
+declare ptx_kernel void @elsewhere()
 
 ; Each constant is made once, at the top.
 ; CHECK-LABEL: @constants(

@@ -231,7 +231,7 @@ llvm.func @cluster_of_one(%p: !llvm.ptr, %n: i32, %ok: i1, %record: !llvm.ptr) a
 
 // CHECK-LABEL: @among_products(
 // CHECK: llvm.mlir.constant(4095 : i32)
-// CHECK: "wgmma.wait_group.sync.aligned 0;
+// CHECK: "wgmma.wait_group.sync.aligned 0; // exit 0", "~{memory}"
 llvm.func @among_products(%p: !llvm.ptr, %n: i32, %ok: i1, %record: !llvm.ptr) attributes {nvvm.kernel, passthrough = ["xmir-may-wait"]} {
   llvm.cond_br %ok, ^passed, ^failed
 ^failed:
