@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..errors import CompileError, Error
+from ..plumbing.processes import environment_with, quick_allocation
 from ..plumbing.worker import Worker, WorkerDied
 from .rejection import Stopped
 
@@ -30,7 +31,7 @@ def _take() -> Worker:
             if (worker := _idle.pop()).is_usable:
                 return worker
     try:
-        return Worker(preload=["llvmlite.binding"])
+        return Worker(preload=["llvmlite.binding"], environment=environment_with(quick_allocation()))
     except OSError as error:
         raise CompileError(f"cannot start the code generator's process: {error}") from None
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
 from ..plumbing.inputs import Inputs, files_read, observe, sum_of
-from ..plumbing.processes import run_tool
+from ..plumbing.processes import quick_allocation, run_tool
 from .diagnostics import RustcError, read_errors
 from .mir_passes import OPTIMISING
 from .toolchain import Toolchain
@@ -107,7 +107,7 @@ def _run(command: Sequence[str | Path], crate: Crate) -> None:
     for argument in map(str, command):
         if re.search("[\0\ud800-\udfff]", argument):
             raise CompileError(Diagnostic(f"rustc takes only valid Unicode, got {argument!r}", where))
-    variables = {**crate.environment, "RUSTC_BOOTSTRAP": "1", "RUSTC_ICE": "0"}
+    variables = {**quick_allocation(), **crate.environment, "RUSTC_BOOTSTRAP": "1", "RUSTC_ICE": "0"}
     try:
         done = run_tool(command, variables=variables)
     except OSError as error:

@@ -20,6 +20,27 @@ from typing import IO, NamedTuple
 
 from .forks import no_fork, private
 
+_ALLOCATOR_SETTINGS = (
+    "glibc.malloc.hugetlb=1",
+    "glibc.malloc.arena_max=1",
+    f"glibc.malloc.top_pad={4 << 20}",
+    f"glibc.malloc.mmap_threshold={32 << 20}",
+    "glibc.malloc.tcache_count=1000",
+)
+
+
+def quick_allocation() -> dict[str, str]:
+    """Variables for a native compiler, which spends a seventh of a short run on small allocations and page faults."""
+    # Of two values for one setting, glibc takes the later.
+    return {
+        "GLIBC_TUNABLES": ":".join([*_ALLOCATOR_SETTINGS, os.environ.get("GLIBC_TUNABLES", "")]).rstrip(":")
+    }
+
+
+def environment_with(variables: Mapping[str, str]) -> dict[bytes, bytes]:
+    added = {name.encode(): it.encode(errors="surrogateescape") for name, it in variables.items()}
+    return {**os.environb, **added}
+
 
 class Child:
     """It has a session of its own, so Ctrl-C reaches only us, and we stop it."""
@@ -83,8 +104,9 @@ def run_tool(
     timeout: float | None = None,
 ) -> Finished:
     """Runs a program to its end, with `variables` added to our environment. Raises OSError or TimeoutError."""
-    added = {name.encode(): it.encode(errors="surrogateescape") for name, it in (variables or {}).items()}
-    child = Child(command, output=subprocess.PIPE, folder=folder, environment={**os.environb, **added})
+    child = Child(
+        command, output=subprocess.PIPE, folder=folder, environment=environment_with(variables or {})
+    )
     try:
         stdout, stderr = _read_to_end(child.pipes, timeout)
         return Finished(child.process.wait(), stdout, stderr)

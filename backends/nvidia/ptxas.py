@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...errors import CompileError
 from ...options import Options
-from ...plumbing.processes import describe_status, run_tool
+from ...plumbing.processes import describe_status, quick_allocation, run_tool
 from ..rejection import Rejected
 from ..tools import PTXAS
 
@@ -39,7 +39,7 @@ def assemble(ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
     try:
         with tempfile.TemporaryDirectory(prefix="xmir-") as folder:
             Path(folder, "module.ptx").write_bytes(ptx.encode())
-            done = run_tool(command, folder=folder)
+            done = run_tool(command, folder=folder, variables=quick_allocation())
             log = (done.stderr + done.stdout).decode(errors="replace")
             if done.status == 0:
                 return Path(folder, "module.cubin").read_bytes(), resources_in(log)
