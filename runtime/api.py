@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import pipeline
+from ..dialects.limits import headroom
 from ..errors import CompileError
 from ..options import Options
 from .build import Build, Extensions
@@ -76,8 +77,11 @@ def emit(
             f"expected one architecture to emit for, got {len(archs)}; xmir.save takes several"
         )
     chosen = _options(archs[0], options)
-    module = Source(source).load(chosen).module
-    return pipeline.emit(module, target, chosen, passes=passes, intrinsics=intrinsics)
+    # One stretch of headroom, or the collector would go through the live IR between the steps.
+    with headroom():
+        return pipeline.emit(
+            Source(source).load(chosen).module, target, chosen, passes=passes, intrinsics=intrinsics
+        )
 
 
 def save(kernels: Kernels, path: str | os.PathLike[str], *, arch: Names | None = None) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import loading, pipeline
+from ..dialects.limits import headroom
 from ..errors import CompileError, DeviceError, NeedsArchitecture
 from ..options import Options
 from ..plumbing.inputs import Inputs, observe
@@ -195,8 +196,9 @@ class Build:
             from ..backends.worker import warm_up
 
             warm_up()
-        loaded = source.load(options)
-        entry = self._make(make, loaded.module, dataclasses.replace(options, link=links))
+        with headroom():
+            loaded = source.load(options)
+            entry = self._make(make, loaded.module, dataclasses.replace(options, link=links))
         linked = linked.held_since(started)
         source.admit(linked)
         if key:
