@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..errors import CompileError
 from ..options import Options
 from ..plumbing.inputs import Inputs
+from .mir_passes import FOLDING
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
+
+    from ..dialects import mir
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,44 @@ def import_rust(source: Path | RustSource, options: Options) -> Imported:
 
     exported = export_program(source, options)
     module = translate(exported.program, options)
-    if not options.imports_as_written and any(op.name == "mir.unsupported" for op in module.walk()):
-        # It will be refused, and the chain of calls should name the functions that rustc has inlined.
-        return import_rust(source, replace(options, as_written=True))
+    if not options.imports_as_written and _unsupported_in(module):
+        if not _folds_to_supported(source, options):
+            # It will be refused, and the chain of calls should name the functions that rustc has inlined.
+            return import_rust(source, replace(options, as_written=True))
+        _panic_in_place_of_unsupported(module)
     # The translator's reference cycles would keep the bodies until a collection, and compiling puts that off.
     exported.program["functions"].clear()
     return Imported(module, exported.inputs)
+
+
+def _unsupported_in(module: ModuleOp) -> list[mir.UnsupportedOp]:
+    from ..dialects import mir
+
+    return [op for op in module.walk() if type(op) is mir.UnsupportedOp]
+
+
+def _folds_to_supported(source: Path | RustSource, options: Options) -> bool:
+    """Whether rustc's own optimiser finds all that we cannot compile to be dead."""
+    from .export import export_program
+    from .translate import translate
+
+    try:
+        return not _unsupported_in(translate(export_program(source, options, *FOLDING).program, options))
+    except CompileError:
+        return False
+
+
+def _panic_in_place_of_unsupported(module: ModuleOp) -> None:
+    """That optimiser is not trusted. Where it is wrong, the kernel says so."""
+    from ..dialects import mir
+
+    for op in _unsupported_in(module):
+        assert op.parent is not None
+        block = op.parent
+        block.erase_op(op)
+        mir.OpBuilder(mir.Layouts(), block, op.location).panic(
+            f"reached what rustc took for dead: {op.reason.data}"
+        )
 
 
 def toolchain_key() -> str:

@@ -108,9 +108,10 @@ def _export_imported_main(support: Support, crate: Crate, failure: CompileError)
     return program, inputs
 
 
-def export_program(source: Path | RustSource, options: Options) -> Exported:
+def export_program(source: Path | RustSource, options: Options, *flags: str) -> Exported:
     support = load_support()
     crate, inputs = load_crate(support, source, options)
+    crate = replace(crate, flags=(*crate.flags, *flags))
     program, read = _export_with_instances(support, crate, options.instantiate)
     if not program["roots"] and not program["device_functions"]:
         program, read = _export_imported_main(support, crate, _nothing_to_compile(program, crate))

@@ -11,4 +11,6 @@ def _switched(sign: str) -> str:
 OPTIMISING = ("-Zmir-opt-level=0", "-Zinline-mir=yes", _switched("+"))
 NOT_INLINING = ("-Zinline-mir=no",)
 """Like the next, this follows `OPTIMISING` on the command line, and overrides it."""
+FOLDING = ("-Zmir-opt-level=2",)
+"""All of rustc's passes. What they give shows which code is dead, and is never run."""
 AS_WRITTEN = (*NOT_INLINING, _switched("-"), "-Zmir-preserve-ub")

@@ -17,12 +17,12 @@ MODE = os.environ.get("XMIR_RECORDING")
 HERE = "<source folder>"
 
 
-def record_of(source, options):
+def record_of(source, options, *flags):
     is_file = isinstance(source, Path)
     path = source if is_file else Path(source.name)
     text = path.read_bytes().hex() if is_file else source.text
     key = (path.name, text, options.imports_as_written, options.instantiate, options.cfg, len(options.extern))
-    digest = hashlib.sha256(repr(key).encode()).hexdigest()
+    digest = hashlib.sha256(repr(key + flags).encode()).hexdigest()
     return Path(os.environ["XMIR_RECORDED"], f"export-{digest}.json.gz"), f'"{path.parent}/'
 
 
@@ -33,14 +33,14 @@ def install():
 
     real_export = export.export_program
 
-    def record(source, options):
-        exported = real_export(source, options)
-        file, folder = record_of(source, options)
+    def record(source, options, *flags):
+        exported = real_export(source, options, *flags)
+        file, folder = record_of(source, options, *flags)
         file.write_bytes(gzip.compress(json.dumps(exported.program).replace(folder, HERE).encode(), 3))
         return exported
 
-    def replay(source, options):
-        file, folder = record_of(source, options)
+    def replay(source, options, *flags):
+        file, folder = record_of(source, options, *flags)
         if not file.exists():
             raise FileNotFoundError(f"no export was recorded for {getattr(source, 'name', source)}")
         program = json.loads(gzip.decompress(file.read_bytes()).decode().replace(HERE, folder))
