@@ -98,7 +98,14 @@ class Types:
     def passed(self, type_ids: Iterable[TypeId]) -> tuple[Attribute, ...]:
         """Parameters or results. As in rustc, zero-sized ones are left out: that is what lets a closure
         that captures nothing stand behind a function pointer."""
-        return tuple(self[type_id] for type_id in type_ids if not is_empty(self.table[type_id]))
+        return self._passed(type_ids, self.__getitem__)
+
+    def _passed(
+        self, type_ids: Iterable[TypeId], name: Callable[[TypeId], Attribute]
+    ) -> tuple[Attribute, ...]:
+        """An unsized one goes by address, so that the signature is valid and its use can be refused."""
+        kept = (type_id for type_id in type_ids if not is_empty(self.table[type_id]))
+        return tuple(name(it) if self.table[it]["sized"] else mir.PtrType(name(it)) for it in kept)
 
     def holds_reference(self, type_id: TypeId) -> bool:
         """Whether a retag of such a value does anything."""
@@ -172,11 +179,8 @@ class Types:
                 return pointer(self._name(pointee_of(type_)), type_.get("mutable", False))
             case "fn_ptr":
                 assert "parameters" in type_ and "result" in type_
-                inputs, outputs = (
-                    tuple(self._name(part) for part in parts if not is_empty(self.table[part]))
-                    for parts in (type_["parameters"], [type_["result"]])
-                )
-                return mir.FnType(inputs, outputs)
+                inputs = self._passed(type_["parameters"], self._name)
+                return mir.FnType(inputs, self._passed([type_["result"]], self._name))
             case "tuple" if type_["sized"]:
                 return self._tuple(fields_of(type_))
             case "struct" if type_.get("path") == _DISJOINT_SLICE:
