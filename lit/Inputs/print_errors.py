@@ -10,7 +10,7 @@ path = Path(sys.argv[1])
 names = {"__name__": "__main__"}
 lines_before = 0
 for part in path.read_text().split("# -----"):
-    code = compile("\n" * lines_before + part, path.name, "exec")
+    code = compile("\n" * lines_before + part, path, "exec")
     lines_before += part.count("\n")
     try:
         exec(code, names)

@@ -269,3 +269,11 @@ mir.func kernel @k() attributes {launch_contract = #mir.launch_contract<dynamic_
 
 // expected-error @below {{expected the tag to end by byte 0}}
 mir.enum @E size 0 align 1 tag ui8 at 0 []
+
+// -----
+
+mir.func @f() {
+  // expected-error @below {{expected a value that f64 can hold}}
+  %r = mir.constant 1.8e308 : f64
+  mir.return
+}
