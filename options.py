@@ -39,7 +39,7 @@ class Options:
             if value not in allowed or isinstance(value, bool | float):
                 choices = ", ".join(map(repr, allowed))
                 raise CompileError(f"expected {name} to be one of {choices}, got {value!r}")
-        if not isinstance(self.as_written, bool | None):
+        if type(self.as_written) not in (bool, type(None)):
             raise CompileError(f"expected as_written to be True, False or None, got {self.as_written!r}")
         if not _ARCH.fullmatch(self.arch):
             raise CompileError(f"expected an architecture such as 'sm_90', got {self.arch!r}")
