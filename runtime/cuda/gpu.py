@@ -102,6 +102,8 @@ class Gpu:
         self._events: list[Any] = []
         self._records: list[int] = []
         self._backlogs = _Backlogs()
+        self.calls_aside: list[object] = []
+        """Those that have not returned. While one waits for a kernel, the driver may block every other call."""
         self._retired: collections.deque[tuple[int, int]] = collections.deque()
         """The address and size of memory that was dropped while another library may have had work queued on it."""
         with self.current():
@@ -236,8 +238,12 @@ class Gpu:
         """From any context. It is for calls in which the driver may wait for kernels, deaf to Ctrl-C."""
 
         def in_context() -> _T:
-            with self.current():
-                return function()
+            self.calls_aside.append(function)
+            try:
+                with self.current():
+                    return function()
+            finally:
+                self.calls_aside.remove(function)
 
         return waiting.call_aside(in_context)
 
@@ -301,11 +307,16 @@ def opened_gpus() -> list[Gpu]:
     return list(_gpus.values())
 
 
+def _is_idle(gpu: Gpu) -> bool:
+    with gpu.current():
+        return gpu.wait_for_all(waiting.SLICE_SECONDS)
+
+
 def _leave_running_kernels() -> None:
     """CUDA's runtime, which PyTorch and CuPy load, would wait for them in its exit handler."""
     for gpu in opened_gpus():
-        with contextlib.suppress(Error), gpu.current():
-            if not gpu.wait_for_all(waiting.SLICE_SECONDS):
+        with contextlib.suppress(Error):
+            if gpu.calls_aside or not _is_idle(gpu):
                 exiting.skip_native_exit_handlers()
 
 
