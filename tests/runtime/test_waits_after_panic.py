@@ -8,6 +8,7 @@ from conftest import has_gpu
 
 import xmir
 from support import waits
+from support.llvm_kernels import entry
 
 BENCHMARKS = Path(xmir.__file__).parent / "benchmarks" / "kernels"
 PORTABLE, ASSEMBLY = waits.INPUTS / "portable.rs", waits.INPUTS / "assembly.rs"
@@ -72,4 +73,4 @@ def test_kernels_that_only_count_or_compute_across_barriers_pay_nothing(name, ba
 
 def test_a_wait_among_products_finishes_them_before_it_leaves():
     ptx = xmir.compile(ASSEMBLY, device="cuda", arch="sm_90a").wait_among_products.ptx
-    assert ptx.count("wgmma.wait_group.sync.aligned 0; // exit") == 1
+    assert entry(ptx, "wait_among_products").count("wgmma.wait_group.sync.aligned 0; // exit") == 1
