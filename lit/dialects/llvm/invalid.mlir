@@ -60,6 +60,11 @@ llvm.func @f() attributes {nvvm.kernel, nvvm.maxntid = array<i32: 0>}
 
 // -----
 
+// expected-error @+1 {{expected one to three positive numbers in nvvm.maxntid, got array<i32: 32, 0>}}
+llvm.func @f() attributes {nvvm.kernel, nvvm.maxntid = array<i32: 32, 0>}
+
+// -----
+
 // expected-error @+1 {{expected an array of integers, got 4 : i64}}
 llvm.func @f() attributes {nvvm.kernel, nvvm.maxntid = 4}
 

@@ -170,3 +170,14 @@ mir.func @near_misses(%x: f32, %i: ui64, %word: !mir.adt<@Word>, %out: !mir.ptr<
   %second = mir.offset %first, %i : !mir.ptr<mut f32>, ui64
   mir.return
 }
+
+// A copy that is split into fields keeps the alignment that its source really has.
+// CHECK-LABEL: @from_unaligned(
+// CHECK: mir.load align 1
+mir.func @from_unaligned(%from: !mir.ptr<!mir.tuple<ui32, ui32>>) -> ui32 {
+  %slot = mir.alloca !mir.tuple<ui32, ui32>
+  mir.copy align 1 %from to %slot : !mir.ptr<!mir.tuple<ui32, ui32>>, !mir.ptr<mut !mir.tuple<ui32, ui32>>
+  %first = mir.field %slot[0] : !mir.ptr<mut !mir.tuple<ui32, ui32>> -> !mir.ptr<mut ui32>
+  %value = mir.load %first : !mir.ptr<mut ui32>
+  mir.return %value : ui32
+}
