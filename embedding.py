@@ -14,6 +14,7 @@ from .dialects import mir
 from .dialects.building import FunctionBuilder, ModuleBuilder
 from .dialects.locations import error_at
 from .dialects.printing import print_module
+from .errors import warn_of
 from .intrinsics.table import Intrinsic
 from .options import Options
 from .stages import Compilation, Stage
@@ -57,4 +58,6 @@ def run(
     compilation = Compilation(options, intrinsics=intrinsics)
     module = loading.load(module, compilation.options).module
     stages = [step if isinstance(step, str) else Stage.of(step) for step in steps]
-    return pipeline.as_module(pipeline.run_named(module, stages, compilation, verify=True))
+    code = pipeline.run_named(module, stages, compilation, verify=True)
+    warn_of(compilation.remarks)
+    return pipeline.as_module(code)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -105,6 +107,14 @@ class KernelWarning(UserWarning):
     def __init__(self, diagnostic: Diagnostic) -> None:
         super().__init__(diagnostic)
         self.diagnostic = diagnostic
+
+
+def warn_of(diagnostics: Iterable[Diagnostic]) -> None:
+    """Gives a `KernelWarning` for each warning among a compilation's remarks."""
+    for diagnostic in diagnostics:
+        if diagnostic.severity == "warning":
+            where = diagnostic.position or Position("<kernel>")
+            warnings.warn_explicit(KernelWarning(diagnostic), KernelWarning, where.file, where.line)
 
 
 class UndefinedBehavior(Error):

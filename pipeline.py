@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 from .dialects.limits import headroom
 from .dialects.sources import HOST_PASSES_ATTRIBUTE
-from .errors import CompileError
+from .errors import CompileError, warn_of
 from .options import Options
 from .passes.registry import REPAIRS
 from .stages import (
@@ -320,7 +320,9 @@ def emit(
     if target not in TARGETS:
         raise CompileError(f"expected a target among {', '.join(TARGETS)}, got {target!r}")
     compilation = Compilation(options, target, intrinsics=intrinsics)
-    return write(finish(module, compilation, passes), compilation)
+    output = write(finish(module, compilation, passes), compilation)
+    warn_of(compilation.remarks)
+    return output
 
 
 class CudaCode(NamedTuple):
@@ -362,6 +364,7 @@ def for_cuda(
     compilation = Compilation(options, "cubin", device="cuda", intrinsics=intrinsics)
     program, interface = _finish_for_launching(module, compilation, passes)
     code = gpu.assemble(_as_ptx(program), options, compilation.generated)
+    warn_of(compilation.remarks)
     return CudaCode(code.cubin, code.ptx, code.resources, interface)
 
 
@@ -376,6 +379,7 @@ def for_cpu(
     lowered, interface = _finish_for_launching(module, compilation, passes)
     with headroom():
         image = build_image(as_module(lowered), options, compilation.refused, compilation.mapped)
+        warn_of(compilation.remarks)
         return CpuCode(image, interface)
 
 
@@ -402,4 +406,5 @@ def for_check(
             stored_maps=stored_maps(graph),
             cooperative=graph.reaching_grid_barrier(),
         )
+        warn_of(compilation.remarks)
         return CheckCode(module, compilation.intrinsics, interface)

@@ -60,6 +60,7 @@ class Compilation:
         self.mapped: dict[str, MappedStatic] = {}
         """Set by `host-map-large-statics`."""
         self.remarks: list[Diagnostic] = []
+        """With the warnings."""
         self.last_stage: Stage | None = None
         self._user_intrinsics = intrinsics
 

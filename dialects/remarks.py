@@ -1,15 +1,19 @@
-"""Lets a pass say what it did not do, and why. A remark never stops a compile."""
+"""Lets a pass say what is slow or suspect, and why. Neither a remark nor a warning stops a compile.
+
+A compilation keeps both in one list. A warning is always shown, and a remark only to those who ask.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
 from xdsl.ir import Operation
 
-from ..errors import Diagnostic
-from .locations import position_of
+from ..errors import Diagnostic, Position, is_users
+from .locations import position_of, positions_in
 
 _remarks = ContextVar[list[Diagnostic] | None]("remarks", default=None)
 
@@ -21,8 +25,44 @@ def collecting_remarks(remarks: list[Diagnostic]) -> Generator[None]:
         yield
     finally:
         _remarks.reset(token)
+        # Inlining and unrolling make many copies of one line.
+        remarks[:] = dict.fromkeys(remarks)
 
 
-def remark_at(op: Operation, message: str) -> None:
+def remark_at(op: Operation, message: str, *notes: Diagnostic) -> None:
     if (remarks := _remarks.get()) is not None:
-        remarks.append(Diagnostic(message, position_of(op), severity="remark"))
+        remarks.append(Diagnostic(message, users_position_of(op), notes, "remark"))
+
+
+def warning_at(op: Operation, message: str, *notes: Diagnostic) -> None:
+    if (remarks := _remarks.get()) is not None:
+        remarks.append(Diagnostic(message, users_position_of(op), notes, "warning"))
+
+
+def users_position_of(op: Operation) -> Position | None:
+    """The user's line for `op`. For an op in a function of a library, that of a call which leads there."""
+    pending, seen = [op], set[Operation]()
+    for current in pending:
+        for around in _with_parents(current):
+            for position in positions_in(around.location):
+                if position.line and is_users(position):
+                    return position
+            if around is not current and around not in seen:
+                seen.add(around)
+                pending += _calls_of(around)
+    return position_of(op)
+
+
+def _with_parents(op: Operation) -> Iterator[Operation]:
+    """Up to its function."""
+    while (parent := op.parent_op()) is not None:
+        yield op
+        op = parent
+
+
+def _calls_of(function: Operation) -> list[Operation]:
+    name, module = function.properties.get("sym_name"), function.parent_op()
+    if module is None or not isinstance(name, StringAttr):
+        return []
+    callee = SymbolRefAttr(name)
+    return [op for op in module.walk() if op.properties.get("callee") == callee]

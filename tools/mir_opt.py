@@ -60,7 +60,7 @@ def _run(request: Request) -> int:
             except CompileError as error:
                 outputs.append(b"")
                 errors = list(error.diagnostics)
-            shown = [*session.remarks, *errors] if flags.remarks else errors
+            shown = [one for one in session.remarks if flags.remarks or one.severity == "warning"] + errors
             if flags.verify_diagnostics:
                 only_expected = flags.verify_diagnostics == "only-expected"
                 errors = mismatches(shown, piece.text, name, piece.first_line, only_expected=only_expected)

@@ -23,6 +23,8 @@ class Resources(NamedTuple):
     registers: int
     shared_bytes: int
     stack_bytes: int
+    spill_bytes: int
+    """What its code, and that of the functions that it calls, stores to the stack for want of registers."""
 
 
 def assemble(ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
@@ -74,5 +76,7 @@ def resources_in(log: str) -> dict[str, Resources]:
             r"(\d+) bytes stack",
         )
         found = (re.search(pattern, section) for pattern in patterns)
-        kernels[section.partition("'")[0]] = Resources(*(int(match[1]) if match else 0 for match in found))
+        used = (int(match[1]) if match else 0 for match in found)
+        spilled = sum(map(int, re.findall(r"(\d+) bytes spill stores", section)))
+        kernels[section.partition("'")[0]] = Resources(*used, spill_bytes=spilled)
     return kernels

@@ -177,7 +177,7 @@ def test_resources_launch_bounds_and_short_shared_pointers(route):
     bounds = "nvvm.reqntid = array<i32: 32>, nvvm.minctasm = 2 : i32, nvvm.cluster_dim = array<i32: 2, 1, 1>"
     code = build(text.replace("nvvm.kernel", f"nvvm.kernel, {bounds}"), **route)
     assert code.resources.keys() == {"k"} and code.resources["k"].registers > 0
-    assert code.resources["k"][1:] == (128, 0)
+    assert code.resources["k"][1:] == (128, 0, 0)
     assert re.search(r"st\.shared\.\w+\s+\[%r\d+", code.ptx)
     for directive in (".reqntid 32", ".minnctapersm 2", ".reqnctapercluster 2, 1, 1"):
         assert directive in code.ptx
