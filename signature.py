@@ -58,13 +58,17 @@ class Variant:
 
 Kind = Literal[
     "int", "uint", "float", "bool", "char", "tuple", "struct", "union", "enum", "array",
-    "slice", "str", "ref", "ptr", "disjoint_slice", "opaque",
+    "slice", "str", "ref", "ptr", "disjoint_slice", "tensor", "opaque",
 ]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Layout:
-    """A Rust type. `opaque` is one that a host cannot make: `dyn`, a function pointer, `!`, a `ThreadIndex`."""
+    """A Rust type. `opaque` is one that a host cannot make: `dyn`, a function pointer, `!`, a `ThreadIndex`.
+
+    A `tensor` is a `Tensor` or a `TensorMut`. The code relies on its launcher for this: every element is aligned, and
+    nothing else in the launch reaches a byte that a `TensorMut` covers, not even another of its own elements.
+    """
 
     kind: Kind
     name: str
@@ -72,13 +76,16 @@ class Layout:
     size: int
     align: int
     element: TypeId | None = None
-    """Of an array, slice, `str` or `DisjointSlice`; the pointee of a `ref` or `ptr`."""
+    """Of an array, slice, `str`, `DisjointSlice` or tensor; the pointee of a `ref` or `ptr`."""
     count: int = 0
-    """An array's length."""
+    """An array's length, or a tensor's rank."""
     mutable: bool = False
-    """`&mut` or `*mut`."""
+    """`&mut`, `*mut` or `TensorMut`."""
     fields: tuple[Field, ...] = ()
-    """In source order. A `DisjointSlice` has `ptr`, `len` and perhaps `row_width`."""
+    """In source order. A `DisjointSlice` has `ptr`, `len` and perhaps `row_width`.
+
+    A tensor has `ptr`, to the element [0, ..., 0], and the arrays `shape` and `strides`. Strides count elements.
+    """
     variants: tuple[Variant, ...] = ()
     tag_offset: int = 0
     tag_size: int = 0
@@ -102,6 +109,8 @@ class Slot:
     offset: int
     size: int
     align: int
+    is_stride: bool = False
+    """Whether it is one of a tensor's strides, which are signed, and follow its pointer and extents."""
 
 
 @dataclass(frozen=True)

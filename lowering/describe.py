@@ -28,6 +28,7 @@ from ..signature import (
 )
 
 _DISJOINT_FIELDS = ("ptr", "len", "row_width")
+_TENSOR_FIELDS = ("ptr", "shape", "strides")
 _HOST_SPACES = (mir.AddressSpace.GENERIC, mir.AddressSpace.GLOBAL)
 
 
@@ -39,6 +40,9 @@ def parameter_slots(layouts: mir.Layouts, type_: Attribute) -> tuple[Slot, ...]:
         return ()
     if isinstance(type_, mir.DisjointSliceType):
         return (address, length, Slot("int", 16, 4, 4)) if type_.has_rows else (address, length)
+    if tensor := mir.tensor_of(layout):
+        words = range(8, layout.size, 8)
+        return address, *(Slot("int", at, 8, 8, axis >= tensor.rank) for axis, at in enumerate(words))
     if isinstance(type_, mir.PointerType):
         metadata = layouts.metadata(type_.pointee)
         if metadata is None:
@@ -182,6 +186,17 @@ class _TypeTable:
         fields, variants = (), ()
         if kind == "opaque":
             return Layout(kind, rust_name(type_), layout.size, layout.align, has_cell=layout.has_cell)
+        if tensor := mir.tensor_of(layout):
+            return Layout(
+                "tensor",
+                rust_name(type_),
+                layout.size,
+                layout.align,
+                element=self.add(tensor.element),
+                count=tensor.rank,
+                mutable=tensor.mutable,
+                fields=self._fields(layout.fields, _TENSOR_FIELDS),
+            )
         if isinstance(type_, mir.PointerType):
             element = type_.pointee
         elif isinstance(type_, mir.SliceType | mir.ArrayType | mir.DisjointSliceType | mir.StrType):

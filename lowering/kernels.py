@@ -32,10 +32,14 @@ def kernel_parameters(
     types: list[Attribute] = []
     attributes: list[dict[str, Attribute]] = []
     for index, type_ in enumerate(kernel.inputs):
+        tensor = mir.tensor_of(unit.layouts.of(type_))
         for slot in parameter_slots(unit.layouts, type_):
             types.append(_slot_type(slot))
             if slot.kind == "byval":
                 attributes.append(parameter_facts(byval=ArrayType.of(slot.size, i8), align=slot.align))
+            elif slot.offset == 0 and tensor:
+                is_exchanged = kernel in unit.communicating or index in atomics.accessed
+                attributes.append(_tensor_attributes(unit, tensor, is_exchanged))
             elif slot.offset == 0 and index in promised and isinstance(type_, mir.RefType):
                 is_exchanged = (
                     (type_.mutable and kernel in unit.communicating)
@@ -58,6 +62,16 @@ def _reference_attributes(facts: mir.ReferenceFacts, is_exchanged: bool) -> dict
         nonnull=facts.nonnull,
         align=facts.align,
         dereferenceable=facts.dereferenceable,
+    )
+
+
+def _tensor_attributes(unit: Unit, tensor: mir.Tensor, is_exchanged: bool) -> dict[str, Attribute]:
+    # Nothing writes what a read-only tensor covers, so its loads may cross any store or barrier. LLVM would not infer
+    # `readonly`, which `ld.global.nc` needs, once a wide load has tested the address.
+    return parameter_facts(
+        noalias=not (tensor.mutable and is_exchanged),
+        readonly=not tensor.mutable,
+        align=unit.layouts.of(tensor.element).align,
     )
 
 

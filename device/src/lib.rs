@@ -2,7 +2,7 @@
 //!
 //! A launcher makes a kernel's arguments from their fields, private or not. So a struct whose fields make a promise
 //! that safe code relies on is marked: `#[xmir::device_only]` if no launcher may make one, and `#[xmir::index]` if
-//! its only field is below its only generic argument.
+//! its only field is below its only generic argument. `#[xmir::tensor]` marks those that it makes of an array.
 
 #![no_std]
 #![feature(adt_const_params, f16, rustc_attrs, specialization, unsized_const_params)]
@@ -23,6 +23,7 @@ mod bytes;
 mod half;
 mod index;
 mod placement;
+mod plain;
 
 #[doc(hidden)]
 #[path = "intrinsics.rs"]
@@ -50,9 +51,11 @@ pub mod fence;
 pub mod float;
 pub mod grid;
 pub mod mma_frag;
+pub mod prelude;
 pub mod shared;
 pub mod swizzle;
 pub mod tcgen05;
+pub mod tensor;
 pub mod thread;
 pub mod tma;
 pub mod uniform;
@@ -72,7 +75,9 @@ pub use cusimd::{CuSimd, Float2, Float4};
 pub use disjoint::{DisjointSlice, SpaceLayout};
 pub use fence::*;
 pub use half::{bf16, bf16x2, f16, f16x2};
+pub use plain::Plain;
 pub use shared::{DynamicSharedArray, SharedArray};
+pub use tensor::{Tensor, TensorMut};
 pub use thread::*;
 pub use tma::TmaDescriptor;
 pub use uniform::Uniform;

@@ -107,6 +107,7 @@ from .places import (
 )
 from .shapes import Field, FieldsAttr, Shape, Tag, Variant, VariantsAttr
 from .statics import AddressOfOp, Relocation, StaticOp, Storage, StorageAttr
+from .tensors import Tensor, tensor_of
 from .types import (
     BOOL,
     C_VOID,
@@ -299,6 +300,7 @@ __all__ = [
     "SyncScope",
     "SyncScopeAttr",
     "Tag",
+    "Tensor",
     "ThreeWayOp",
     "TransmuteOp",
     "TupleType",
@@ -326,6 +328,7 @@ __all__ = [
     "pointee_of",
     "pointer_type",
     "round_up",
+    "tensor_of",
     "value_range",
     "wrap",
 ]

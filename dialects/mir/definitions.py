@@ -89,6 +89,10 @@ class StructOp(DefinitionOp):
     `device_only` type. A struct around one field may stand for that field in a call, unless it has the attribute
     `own_abi`.
 
+    A `tensor` is a strided view, which a launcher makes of an array. Its fields are a pointer to the element
+    [0, ..., 0], an array of `ui64` extents, and one of as many `si64` strides, which count elements. As a kernel's
+    parameter it promises that no other one reaches its elements, unless both only read.
+
     mir.struct @Pair size 16 align 8 (flag: ui8 at 8, count: ui64 at 0)
     """
 

@@ -19,7 +19,7 @@ from .syntax import (
     parse_signed,
 )
 
-_MARKS = ("unsafe_cell", "pinned", "maybe_dangling", "device_only")
+_MARKS = ("unsafe_cell", "pinned", "maybe_dangling", "device_only", "tensor")
 _BARE_FIELD_NAME = re.compile(r"(?!(index|none|complex|memref|tensor|tuple|vector)$)[A-Za-z_]+")
 
 
@@ -66,6 +66,8 @@ class Shape(NamedTuple):
     """References inside are not retagged."""
     device_only: bool = False
     """A launcher may not make a value of it."""
+    tensor: bool = False
+    """It is a strided view: a pointer to its first element, an array of extents and an array of strides."""
 
 
 def _parse_field(parser: AttrParser, placed: bool) -> Field:

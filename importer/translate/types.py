@@ -235,6 +235,7 @@ class Types:
             pinned=not type_["unpin"],
             maybe_dangling=_may_dangle(type_),
             device_only=is_device_only(type_),
+            tensor="tensor" in type_.get("attributes", ()),
         )
         op = {"enum": mir.EnumOp, "union": mir.UnionOp}.get(kind, mir.StructOp).define(symbol, shape)
         if self._checked and self._is_opaque_wrapper(type_):
