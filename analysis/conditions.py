@@ -113,7 +113,7 @@ class Conditions:
                 predicate = computation.predicate if bits else computation.predicate.negated()
                 self._relate(point, computation.operands[0], predicate, computation.operands[1])
             elif len(facts) < _MOST_FACTS:
-                facts += _parts(computation, bits)
+                facts += parts_of(computation, bits)
 
     def _relate(self, point: Point, lhs: SSAValue, predicate: Predicate, rhs: SSAValue) -> None:
         for value, holds, other in ((lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)):
@@ -152,7 +152,7 @@ class Conditions:
         self._learnt.setdefault(point, []).append((variable, definition))
 
 
-def _parts(condition: Computation, truth: int) -> list[tuple[SSAValue, int]]:
+def parts_of(condition: Computation, truth: int) -> list[tuple[SSAValue, int]]:
     """The conditions that this one is made of, with the truth that each must then have."""
     match condition.operator, truth, condition.operands:
         case (Operator.AND, 1, operands) | (Operator.OR, 0, operands):

@@ -99,9 +99,7 @@ def prepare(draft: Draft, arch: str, quick: bool) -> Prepared:
 
 def compiled(draft: Draft, options: argparse.Namespace) -> xmir.Kernel:
     source = options.mir / f"{draft.name}.mlir" if options.mir else draft.rust
-    kernels = xmir.compile(
-        source, fp_contract="fast", backend=options.backend, specialize=not options.general
-    )
+    kernels = xmir.compile(source, fp_contract="fast", backend=options.backend)
     return kernels[draft.name]
 
 
@@ -150,7 +148,6 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("names", nargs="*", help="which drafts, or folders of them")
     parser.add_argument("--quick", action="store_true", help="small inputs and few rounds")
     parser.add_argument("--backend", default="llvm")
-    parser.add_argument("--general", action="store_true", help="do not specialise on the launch")
     parser.add_argument("--prepare", type=Path, metavar="FOLDER", help="only write each draft's `mir` there")
     parser.add_argument(
         "--mir", type=Path, metavar="FOLDER", help="read those files, on a machine with no Rust"
@@ -162,7 +159,7 @@ def main(argv: list[str] | None = None) -> None:
         options.prepare.mkdir(parents=True, exist_ok=True)
         for draft in drafts:
             (options.prepare / f"{draft.name}.mlir").write_text(xmir.emit(draft.rust, "mlir"))
-    elif xmir.Buffer.zeros(1, np.uint8).device.startswith("cuda"):
+    elif compiled(drafts[0], options).device == "cuda":
         measure_all(drafts, options)
     else:
         for draft in drafts:

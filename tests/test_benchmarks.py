@@ -25,6 +25,13 @@ def test_the_eleven_kernels_give_right_results(tmp_path):
     assert [name for name in names if name not in printed] == []
 
 
+def test_the_drafts_give_right_results(tmp_path):
+    printed = printed_by("draft_speed", tmp_path)
+    names = [path.stem for path in Path(ROOT, "benchmarks").glob("*drafts/**/*.rs")]
+    assert len(names) >= 16
+    assert [name for name in names if name not in printed] == []
+
+
 def test_each_contract_changes_the_code(tmp_path):
     assert len(re.findall("differs|ratio", printed_by("contracts", tmp_path))) == 4
 
