@@ -1,17 +1,37 @@
-"""LLVM's optimiser, arranged for Rust on a GPU in two rounds. From `machine` come NVPTX's own passes and costs."""
+"""LLVM's optimiser, arranged for Rust on a GPU in two rounds. From `machine` come NVPTX's own passes and costs.
+
+Iterators return an `Option` that the caller tests at once, and only jump threading joins the two. LLVM skips that
+pass for a GPU. So the first round runs for no machine in particular, as it would for a processor. No pass copies a
+convergent call onto separate paths, whatever the machine, so barriers are safe.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from ...dialects.limits import MAX_UNROLLED_COPIES
 
-SETTINGS = (
+_DEFAULTS = {
     # As nvcc does: an array stays in registers only if every loop over it is unrolled.
-    "-unroll-threshold=1200",
+    "unroll-threshold": 1200,
+    "unroll-full-max-count": 2**32 - 1,
+    "indvars-widen-indvars": "true",
     # For a count that shows only in the second round, after `check-unrolling` has looked.
-    f"-pragma-unroll-full-max-iterations={MAX_UNROLLED_COPIES + 1}",
-)
+    "pragma-unroll-full-max-iterations": MAX_UNROLLED_COPIES + 1,
+}
+SETTINGS = tuple(f"-{name}={value}" for name, value in _DEFAULTS.items())
+"""They hold for the whole process."""
+
+_FIRST_ROUND = {
+    # Enough for the loops over short vectors, which hide values in memory. All that comes back must be read.
+    "unroll-threshold": 150,
+    "unroll-full-max-count": 8,
+    # A wide counter is free only on a processor.
+    "indvars-widen-indvars": "false",
+}
+_NVPTX_INLINING_THRESHOLD = 11 * 250
 
 
 def _simplify(llvm: Any, module: Any, machine: Any, level: int) -> None:
@@ -19,14 +39,15 @@ def _simplify(llvm: Any, module: Any, machine: Any, level: int) -> None:
     if level < 2:
         _run_pipeline(llvm, module, machine, level)
         return
-    _run_pipeline(llvm, module, machine, 1, unroll=False)
-    # Iterators return an `Option` that the caller tests at once, and only jump threading joins the two.
-    # LLVM skips that pass for a GPU, so it runs here with the host's costs. It copies no convergent call,
-    # so barriers are safe.
-    host = llvm.Target.from_default_triple().create_target_machine()
+    # This settles libdevice's questions about the target, and gives the special registers their ranges.
+    _run_pipeline(llvm, module, machine, 0)
+    # The pipeline starts by turning branches into selects, which would hide the `Option`s that rustc has inlined.
     passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
     passes.add_jump_threading_pass()
-    passes.run(module, llvm.create_pass_builder(host, llvm.create_pipeline_tuning_options()))
+    passes.run(module, llvm.create_pass_builder(None, llvm.create_pipeline_tuning_options()))
+    with _settings(llvm, _FIRST_ROUND):
+        _run_pipeline(llvm, module, None, 2)
 
 
 def _finish(llvm: Any, module: Any, machine: Any, level: int) -> None:
@@ -37,9 +58,21 @@ def _finish(llvm: Any, module: Any, machine: Any, level: int) -> None:
 ROUNDS = (_simplify, _finish)
 
 
-def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int, *, unroll: bool = True) -> None:
+@contextmanager
+def _settings(llvm: Any, settings: Mapping[str, object]) -> Generator[None]:
+    for name, value in settings.items():
+        llvm.set_option("xmir", f"-{name}={value}")
+    try:
+        yield
+    finally:
+        for name in settings:
+            llvm.set_option("xmir", f"-{name}={_DEFAULTS[name]}")
+
+
+def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int) -> None:
     tuning = llvm.create_pipeline_tuning_options(speed_level=level)
     tuning.loop_vectorization = tuning.loop_interleaving = False
-    tuning.loop_unrolling = unroll
+    if machine is None:
+        tuning.inlining_threshold = _NVPTX_INLINING_THRESHOLD
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)

@@ -11,13 +11,13 @@
 // The second unrolls it.
 // SECOND: llvm.optimizer_rounds = 2
 // SECOND-NOT: llvm.cond_br
-// SECOND-COUNT-3: llvm.store volatile
+// SECOND-COUNT-9: llvm.store volatile
 // SECOND-NOT: llvm.cond_br
 
 // TEXT: define ptx_kernel void @k(
 // TEXT-NOT: !dbg
 // TEXT: fmul contract float
-// TEXT-COUNT-3: store volatile
+// TEXT-COUNT-9: store volatile
 
 // No pass lies between the rounds, so they take one trip.
 // ROAD-NOT: (llvm-simplify)
@@ -33,13 +33,13 @@ llvm.func internal @square(%x: f32) -> f32 {
 llvm.func @k(%p: !llvm.ptr, %x: f32) attributes {nvvm.kernel} {
   %zero = llvm.mlir.constant(0 : i32) : i32
   %one = llvm.mlir.constant(1 : i32) : i32
-  %three = llvm.mlir.constant(3 : i32) : i32
+  %nine = llvm.mlir.constant(9 : i32) : i32
   llvm.br ^loop(%zero : i32)
 ^loop(%i: i32):
   %y = llvm.call @square(%x) : (f32) -> f32
   llvm.store volatile %y, %p : f32, !llvm.ptr
   %next = llvm.add %i, %one : i32
-  %more = llvm.icmp "ult" %next, %three : i32
+  %more = llvm.icmp "ult" %next, %nine : i32
   llvm.cond_br %more, ^loop(%next : i32), ^done
 ^done:
   llvm.return
