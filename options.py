@@ -32,6 +32,8 @@ class Options:
     """Libraries, each as `name=path`."""
     as_written: bool | None = None
     """Import Rust with no optimisation by rustc, and with all that `check` needs. By default, only at level 0."""
+    specialize: bool | None = None
+    """Compile variants of a kernel for the facts of its launches. By default on `cuda`, and not on `cpu`."""
 
     def __post_init__(self) -> None:
         for name, allowed in (("opt_level", range(4)), ("backend", BACKENDS), ("fp_contract", FP_CONTRACTS)):
@@ -39,8 +41,9 @@ class Options:
             if value not in allowed or isinstance(value, bool | float):
                 choices = ", ".join(map(repr, allowed))
                 raise CompileError(f"expected {name} to be one of {choices}, got {value!r}")
-        if type(self.as_written) not in (bool, type(None)):
-            raise CompileError(f"expected as_written to be True, False or None, got {self.as_written!r}")
+        for name in ("as_written", "specialize"):
+            if type(value := getattr(self, name)) not in (bool, type(None)):
+                raise CompileError(f"expected {name} to be True, False or None, got {value!r}")
         if not _ARCH.fullmatch(self.arch):
             raise CompileError(f"expected an architecture such as 'sm_90', got {self.arch!r}")
 

@@ -59,6 +59,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "print-uniformity": _loader("print_analyses", "PrintUniformityPass"),
     "repair-sign-shifts": _loader("llvm.repair_sign_shifts", "RepairSignShiftsPass"),
     "sink-below-checks": _loader("llvm.sink_below_checks", "SinkBelowChecksPass"),
+    "specialize": _loader("llvm.specialize", "SpecializePass"),
     "split-huge-functions": _loader("llvm.split_huge_functions", "SplitHugeFunctionsPass"),
     "symbol-dce": _loader("mir.symbol_dce", "SymbolDcePass"),
 }

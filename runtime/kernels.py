@@ -21,6 +21,7 @@ from .build import Build
 from .device import Entry, Packet, Program, Settings
 from .geometry import dim3
 from .handle import Handle
+from .kernel_code import KernelCode
 from .pending import Pending
 from .stream import stream_handle
 
@@ -131,7 +132,7 @@ def _count(name: str, value: Any) -> int:
     return int(value)
 
 
-class Kernel(Handle):
+class Kernel(Handle, KernelCode):
     """One compiled kernel. Index it with a grid and a block to launch it."""
 
     def __init__(self, build: Build, program: Program, types: TypeTable, signature: KernelSignature) -> None:
@@ -186,26 +187,6 @@ class Kernel(Handle):
         return numpy_dtype(
             self._types, self._types[layout.element] if layout.kind in ("slice", "str") else layout
         )
-
-    @property
-    def ptx(self) -> str:
-        """Of the whole module, for its first architecture. Like the next three, this needs no GPU."""
-        return self._build.first_gpu_code().ptx
-
-    @property
-    def registers(self) -> int:
-        """For each thread."""
-        return self._build.first_gpu_code().resources[self._signature.symbol][0]
-
-    @property
-    def shared_bytes(self) -> int:
-        """Static shared memory, for each block."""
-        return self._build.first_gpu_code().resources[self._signature.symbol][1]
-
-    @property
-    def local_bytes(self) -> int:
-        """Stack memory, for each thread."""
-        return self._build.first_gpu_code().resources[self._signature.symbol][2]
 
     def __repr__(self) -> str:
         return f"<xmir.Kernel `{self.signature}` on {self.device}>"

@@ -18,7 +18,7 @@ LAYERS = [
     {"passes", "importer"},
     {"analysis"},
     {"dialects"},
-    {"signature", "options", "plumbing"},
+    {"signature", "facts", "options", "plumbing"},
     {"errors"},
 ]
 RANK = {part: rank for rank, layer in enumerate(LAYERS) for part in layer}

@@ -1,0 +1,54 @@
+"""What a launcher knows of one launch, as plain data. A *variant* is a kernel compiled for launches with some facts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+SMALL = 1 << 31
+"""A *small* number is one from 0 up to this, and so the same as a signed and an unsigned 32-bit number."""
+MOST_BLOCKS = SMALL - 1
+"""Along `x`, in any grid."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    """By default none. The lists number a kernel's slots from 0, through all its parameters, in rising order."""
+
+    block: tuple[int, ...] = ()
+    """The block's three extents."""
+    rank: int = 3
+    """Axes past this many are 1, in both grid and block."""
+    most_blocks: int = MOST_BLOCKS
+    """Along the grid's `x`. The other axes hold few enough threads in any launch."""
+    small: tuple[int, ...] = ()
+    ones: tuple[int, ...] = ()
+    multiples_of_4: tuple[int, ...] = ()
+    multiples_of_16: tuple[int, ...] = ()
+    """A pointer among these is aligned to 16 bytes."""
+
+    def shared_with(self, other: Facts) -> Facts:
+        """Those that hold wherever either these or the others do."""
+
+        def common(ours: tuple[int, ...], theirs: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(slot for slot in ours if slot in theirs)
+
+        return Facts(
+            block=self.block if self.block == other.block else (),
+            rank=max(self.rank, other.rank),
+            most_blocks=max(self.most_blocks, other.most_blocks),
+            small=common(self.small, other.small),
+            ones=common(self.ones, other.ones),
+            multiples_of_4=common(self.multiples_of_4, other.multiples_of_4),
+            multiples_of_16=common(self.multiples_of_16, other.multiples_of_16),
+        )
+
+    def implies(self, other: Facts) -> bool:
+        return self.shared_with(other) == other
+
+
+class Specialization(NamedTuple):
+    """Names a variant."""
+
+    symbol: str
+    facts: Facts
