@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from . import loading, pipeline
+from . import loading, pipeline, roads
 from .analysis import api as analysis
 from .dialects import mir
 from .dialects.building import FunctionBuilder, ModuleBuilder
@@ -34,7 +34,7 @@ __all__ = [
     "run",
 ]
 
-STAGES = pipeline.STAGES
+STAGES = roads.STAGES
 """What compiling runs, in order. For GPU code, the legalizers follow."""
 
 

@@ -1,4 +1,4 @@
-"""The road from a module to each target, as a list of stages, and the one loop that runs them.
+"""The one loop that runs stages, and how a module is taken down a road of `roads.py` to each target.
 
 Like the stages, it imports xDSL only when it is needed.
 """
@@ -7,22 +7,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
-from .dialects.sources import HOST_PASSES_ATTRIBUTE
 from .errors import CompileError, warn_of
 from .options import Options
 from .passes.registry import REPAIRS
+from .progress import record_stage, stages_behind
+from .roads import CODEGEN, LATE_PASSES, LEGALIZERS, STAGES, road_to
 from .stages import (
     CHECK_SUPPORTED,
-    CHECK_UNROLLING,
     GENERATE_PTX,
     HOST_TEXT,
     LOWER,
     OPTIMIZE,
     SIMPLIFY,
-    SURVEY_WAITS,
     Code,
     Compilation,
     Stage,
@@ -31,7 +30,7 @@ from .stages import (
 )
 
 if TYPE_CHECKING:
-    from xdsl.dialects.builtin import ModuleOp, StringAttr
+    from xdsl.dialects.builtin import ModuleOp
     from xdsl.passes import ModulePass
 
     from .dialects import ptx
@@ -44,121 +43,17 @@ UserPasses: TypeAlias = "Sequence[ModulePass] | Mapping[str, Sequence[ModulePass
 TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir", HOST_TEXT)
 """What can be emitted. A road may also lead to the devices `cpu` and `check`."""
 
-STAGES = (CHECK_SUPPORTED.name, LOWER.name)
-"""What every device needs."""
-CODEGEN = "codegen"
-"""Names the place after those, for users' passes."""
-GUARDS = ("inline-deep-calls", CHECK_UNROLLING.name)
-"""What keeps an optimiser's time in proportion to its input, on the way to GPU code."""
-LEGALIZERS = (
-    "legalize-math",
-    "legalize-stack-atomics",
-    "legalize-pointer-returns",
-    "legalize-global-cycles",
-    "legalize-unreachable",
-    "legalize-for-nvptx",
-    "legalize-for-libnvvm",
-)
-"""What follows on the way to a GPU."""
-END_WAITS = "end-waits-on-panic"
-LOOP_PASSES: tuple[str, ...] = ()
-"""What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
-LATE_PASSES = (
-    "sink-below-checks",
-    END_WAITS,
-    "split-huge-functions",
-    "repair-sign-shifts",
-    "mark-atomic-orderings",
-)
-"""What runs between LLVM's optimiser and its code generator."""
-_ONLY_FOR_HOST = (
-    "host-check-modelled",
-    "host-drop-unreached",
-    "host-export-symbols",
-    "host-map-large-statics",
-    "host-list-constants",
-    "host-narrow-shared-addresses",
-    "host-place-shared",
-    "host-widen-scopes",
-    "host-use-plain-registers",
-    "host-add-polls",
-    "host-apply-models",
-    "host-wrap-kernels",
-    "host-optimize",
-    "host-return-floats-as-bits",
-    "host-add-checkpoints",
-)
-HOST_PASSES = ("inline-deep-calls", "drop-unroll-hints", *_ONLY_FOR_HOST)
-"""What follows on the way to `cpu`."""
-
-_ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
-_LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys((*LOOP_PASSES, "sink-below-checks"), 2)
 _SETTINGS_WITHOUT_OPTIMISER = {"legalize-unreachable": "{everywhere=true}"}
 _TARGET_OF_BACK_END = {SIMPLIFY.name: "llvm-opt", OPTIMIZE.name: "llvm-opt", GENERATE_PTX.name: "ptx"}
 """The stages that hand a module to a back end, each with a target on whose road it lies."""
 _STOPS_BEFORE = {"mlir": (CHECK_SUPPORTED.name, CODEGEN), "check": (LOWER.name, CODEGEN)}
 
 
-def _road(target: str, options: Options) -> list[str]:
-    """From `mir` to `target`."""
-    if target in ("mlir", "check", "cpu", HOST_TEXT):
-        return [*STAGES, CODEGEN, *HOST_PASSES]
-
-    from .backends.gpu import backend_for
-
-    names = [*STAGES, CODEGEN, *GUARDS, *LEGALIZERS]
-    backend = backend_for(target, options)
-    if backend == "llvm" and target != "llvm":
-        names += [SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
-    elif backend == "libnvvm":
-        # Nothing comes back from libNVVM's optimiser, so this pass goes ahead of it.
-        names[-1:-1] = [SURVEY_WAITS.name, END_WAITS]
-    if target in ("ptx", "cubin"):
-        names += [GENERATE_PTX.name, *REPAIRS]
-    names = [name for name in names if options.opt_level >= _LOWEST_LEVEL.get(name, 0)]
-    return [name for name in names if _ONLY_FOR_BACKEND.get(name, backend) == backend]
-
-
-def _host_passes_of(module: ModuleOp) -> list[str]:
-    names = cast("Iterable[StringAttr]", module.attributes.get(HOST_PASSES_ATTRIBUTE, ()))
-    return [name.data for name in names]
-
-
-def _record(step: Stage, code: Code) -> None:
-    from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
-
-    if step.name in _ONLY_FOR_HOST and isinstance(code, ModuleOp) and is_lowered(code):
-        names = [*_host_passes_of(code), step.name]
-        code.attributes[HOST_PASSES_ATTRIBUTE] = ArrayAttr(map(StringAttr, names))
-
-
-def _behind(module: ModuleOp, target: str) -> set[str]:
-    """The stages on the way to `target` that a module has had, going by its form and its attributes."""
-    from .dialects.llvm.metadata import rounds_of
-    from .dialects.locations import error_at
-
-    behind = set(STAGES) if is_lowered(module) else set[str]()
-    if (had := _host_passes_of(module)) and target != "mlir":
-        if target != HOST_TEXT:
-            raise error_at(module, f"expected a module for the GPU, got one that has had '{had[0]}'")
-        for got, expected in zip(had, (*_ONLY_FOR_HOST, None), strict=False):
-            if got != expected:
-                wanted = f"'{expected}'" if expected else "no more"
-                raise error_at(module, f"expected the passes for cpu in their order: {wanted}, got '{got}'")
-        return behind | set(HOST_PASSES[: HOST_PASSES.index(had[-1]) + 1])
-    if rounds_of(module) >= 1:
-        legalizers = (name for name in LEGALIZERS if _ONLY_FOR_BACKEND.get(name, "llvm") == "llvm")
-        behind |= {*GUARDS, *legalizers, SIMPLIFY.name}
-    if rounds_of(module) >= 2:
-        behind |= {*LOOP_PASSES, OPTIMIZE.name}
-    return behind
-
-
 def remaining(code: Code, compilation: Compilation, passes: UserPasses = ()) -> list[Stage]:
     """The stages that `code` still needs, with the user's passes between them."""
     from xdsl.dialects.builtin import ModuleOp
 
-    names = _road(compilation.target, compilation.options)
+    names = road_to(compilation.target, compilation.options)
     if not isinstance(code, ModuleOp):
         return [stage(name) for name in names if name in REPAIRS]
     return _stages(names, code, compilation, passes)
@@ -169,16 +64,16 @@ def _needed_by(step: Stage, code: Code, compilation: Compilation) -> list[Stage]
     from xdsl.dialects.builtin import ModuleOp
 
     target = _TARGET_OF_BACK_END.get(step.name)
-    if target is None or not isinstance(code, ModuleOp) or step.name in _behind(code, target):
+    if target is None or not isinstance(code, ModuleOp) or step.name in stages_behind(code, target):
         return []
-    names = _road(target, compilation.options)
+    names = road_to(target, compilation.options)
     return _stages(names[: names.index(step.name) + 1], code, Compilation(compilation.options, target))[:-1]
 
 
 def _stages(
     names: list[str], module: ModuleOp, compilation: Compilation, passes: UserPasses = ()
 ) -> list[Stage]:
-    behind = _behind(module, compilation.target)
+    behind = stages_behind(module, compilation.target)
     names = [name for name in names if name not in behind]
     before = passes if isinstance(passes, Mapping) else {names[0]: passes}
     places = [*STAGES, CODEGEN, *LEGALIZERS, OPTIMIZE.name, *LATE_PASSES]
@@ -227,7 +122,7 @@ def run(
             observer.before(step, code)
             code = step.apply(code, compilation)
             compilation.last_stage = step
-            _record(step, code)
+            record_stage(step, code)
             # This comes first, so that a dump shows what fails to verify.
             observer.after(step, code)
             if verify or not step.ours:

@@ -149,7 +149,8 @@ def _lower(module: ModuleOp, compilation: Compilation, *, device: str | None = N
 def _optimize(module: ModuleOp, compilation: Compilation, *, rounds: int) -> ModuleOp:
     from .backends import gpu
 
-    return gpu.optimize(module, compilation.options, rounds)
+    # `cpu` has its own models of libdevice's functions.
+    return gpu.optimize(module, compilation.options, rounds, link_libdevice=compilation.device != "cpu")
 
 
 def _check_unrolling(module: ModuleOp, compilation: Compilation) -> ModuleOp:
@@ -209,8 +210,9 @@ def _apply_models(module: ModuleOp, compilation: Compilation) -> ModuleOp:
 
 def _optimize_for_host(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     from .backends.host.build import optimize
+    from .dialects.llvm.metadata import rounds_of
 
-    return optimize(module, compilation.options)
+    return module if rounds_of(module) else optimize(module, compilation.options)
 
 
 CHECK_SUPPORTED = Stage(
@@ -284,7 +286,8 @@ _FOR_HOST = (
         "host-optimize",
         """Link the scheduler's inline functions, run LLVM's optimiser for this processor, and read the result back.
 
-        If the reader refuses any of it, the module stays as it was, with a remark.
+        If the reader refuses any of it, the module stays as it was, with a remark. One that was optimised for a GPU
+        stays too: what LLVM inferred there, such as that reading a special register touches no memory, is false here.
         """,
         _optimize_for_host,
     ),

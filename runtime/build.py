@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .. import loading, pipeline
+from .. import loading, pipeline, roads
 from ..dialects.limits import headroom
 from ..errors import CompileError, DeviceError, NeedsArchitecture
 from ..options import Options
@@ -159,7 +159,7 @@ class Build:
         from ..dialects.printing import print_module
 
         source, passes = self._unoptimised if unoptimised else self._source, self.extensions.passes
-        first = pipeline.STAGES[0]
+        first = roads.STAGES[0]
         if source is None or (isinstance(passes, Mapping) and set(self.extensions.passes) - {first}):
             return None
         options = dataclasses.replace(self.options, as_written=True) if unoptimised else self.options

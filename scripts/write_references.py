@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xdsl.ir import TypeAttribute
 
-from xmir import pipeline, stages
+from xmir import roads, stages
 from xmir.dialects.effects import ANYWHERE, WORST, Declares, Effects, Group
 from xmir.dialects.gpu_effects import SPECIAL_REGISTERS
 from xmir.dialects.llvm import LLVM
@@ -128,28 +128,28 @@ def dialect_reference() -> str:
 
 
 def pass_reference() -> str:
-    roads = [
-        ("Stages", "Compiling runs these, in this order.", pipeline.STAGES),
+    parts_of_roads = [
+        ("Stages", "Compiling runs these, in this order.", roads.STAGES),
         (
             "Guards",
             "From `-O1`, these keep the time that optimising GPU code takes in proportion to the input.",
-            pipeline.GUARDS,
+            roads.GUARDS,
         ),
         (
             "Legalizers",
             "For GPU code these follow, in this order. Each back end takes one of the last two.",
-            pipeline.LEGALIZERS,
+            roads.LEGALIZERS,
         ),
         (
             "libNVVM",
-            f"On the way to libNVVM, this and `--{pipeline.END_WAITS}` go ahead of the last legalizer.",
+            f"On the way to libNVVM, this and `--{roads.END_WAITS}` go ahead of the last legalizer.",
             [stages.SURVEY_WAITS.name],
         ),
         (
             "LLVM's optimiser",
             "The `llvm` back end goes on with these, each from the `llvm` dialect to the same. "
             "Below `-O2`, `--sink-below-checks` does not run.",
-            [stages.SIMPLIFY.name, *pipeline.LOOP_PASSES, stages.OPTIMIZE.name, *pipeline.LATE_PASSES],
+            [stages.SIMPLIFY.name, *roads.LOOP_PASSES, stages.OPTIMIZE.name, *roads.LATE_PASSES],
         ),
         (
             "PTX",
@@ -158,11 +158,14 @@ def pass_reference() -> str:
         ),
         (
             "The `cpu` device",
-            "These follow `--lower-to-llvm=device=cpu`, in this order. `-t llvm-cpu` runs them all.",
-            pipeline.HOST_PASSES,
+            "These follow `--lower-to-llvm=device=cpu`, in this order. `-t llvm-cpu` runs them all. With the option "
+            "`specialize`, the guards, the legalizers and LLVM's optimiser with its passes come first, but for "
+            + ", ".join(f"`--{name}`" for name in roads.ONLY_FOR_GPU)
+            + ".",
+            roads.HOST_PASSES,
         ),
     ]
-    on_a_road = {name for _, _, names in roads for name in names}
+    on_a_road = {name for _, _, names in parts_of_roads for name in names}
     others = (
         "Passes",
         "These run only when asked for. The rewrites keep the meaning of a program without UB, and may "
@@ -170,7 +173,7 @@ def pass_reference() -> str:
         [name for name in stages.stage_names() if name not in on_a_road],
     )
     parts = [NOTICE, "# Stages and passes", "`mir-opt --NAME` runs any of these alone."]
-    for title, introduction, names in (*roads, others):
+    for title, introduction, names in (*parts_of_roads, others):
         parts += [f"## {title}", introduction]
         parts += [f"### `--{name}`\n\n{inspect.cleandoc(stages.stage(name).description)}" for name in names]
     return "\n\n".join(parts) + "\n"

@@ -11,6 +11,8 @@ LAYERS = [
     {"__init__", "embedding"},
     {"runtime"},
     {"pipeline", "loading"},
+    {"progress"},
+    {"roads"},
     {"stages"},
     {"intrinsics"},
     {"backends", "checker"},

@@ -12,6 +12,7 @@ from xdsl.passes import ModulePass
 from ...analysis.references import References
 from ...dialects.llvm.attributes import integer_of
 from ...dialects.llvm.builder import Builder
+from ...dialects.llvm.constants import FOLDED
 from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in, replace
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp, GlobalValue
 from ...dialects.locations import error_at
@@ -42,6 +43,7 @@ class PlaceSharedPass(ModulePass):
         for function in defined_functions(op):
             for address in ops_in(function, AddressOfOp):
                 if address.symbol in shared:
+                    _unfold_users(address)
                     build = Builder.ahead_of(address)
                     if (offset := offsets.get(address.symbol)) is None:
                         word = call_scheduler(declarations, build, "dynamic_shared")
@@ -50,6 +52,15 @@ class PlaceSharedPass(ModulePass):
                     replace(address, [build.cast("inttoptr", word, address.result.type)])
         for static in shared.values():
             static.detach()
+
+
+def _unfold_users(address: AddressOfOp) -> None:
+    """What LLVM has folded into a constant expression is none, once the address is computed."""
+    pending = [address.result]
+    while pending:
+        for use in pending.pop().uses:
+            if use.operation.attributes.pop(FOLDED, None) is not None:
+                pending += use.operation.results
 
 
 @dataclass

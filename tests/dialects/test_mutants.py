@@ -10,7 +10,7 @@ import traceback
 from collections import Counter
 
 from support.mutation import Mutator
-from xmir import CompileError, loading, pipeline
+from xmir import CompileError, loading, pipeline, roads
 from xmir.dialects.context import DIALECTS, new_context
 from xmir.dialects.parsing import parse_module
 from xmir.dialects.printing import print_module
@@ -47,7 +47,7 @@ def try_mutant(text, context, generator):
         passes = generator.sample(PASSES, 2 * is_mir * generator.randrange(2))
         target = "ptx" if generator.random() < 0.05 else "llvm"
         compilation = Compilation(Options(), target, context=context, device=device)
-        module = pipeline.run(module, [*passes, *pipeline.STAGES], compilation, verify=True)
+        module = pipeline.run(module, [*passes, *roads.STAGES], compilation, verify=True)
         pipeline.write(pipeline.finish(module, compilation), compilation)
         return "compiled"
     except CompileError as error:

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from xmir import pipeline
+from xmir import pipeline, roads
 from xmir.backends.host import HostProgram
 from xmir.backends.host.build import build_image
 from xmir.dialects.parsing import parse_module
@@ -54,7 +54,7 @@ def parse(text):
 def build(module, **options):
     """Takes a module down the host's road, and verifies it after each pass."""
     compilation = Compilation(Options(**options), "cpu", device="cpu")
-    module = pipeline.run(module, pipeline.HOST_PASSES, compilation, verify=True)
+    module = pipeline.run(module, roads.HOST_PASSES, compilation, verify=True)
     assert not [remark for remark in compilation.remarks if "not optimised" in remark.message]
     return build_image(module, compilation.options, compilation.refused, compilation.mapped)
 

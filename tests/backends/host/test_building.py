@@ -8,7 +8,7 @@ import pytest
 from llvmlite.binding import FeatureMap
 
 from support.host import kernel, launch, load, parse, results
-from xmir import pipeline
+from xmir import pipeline, roads
 from xmir.backends.host import HostProgram
 from xmir.backends.host.build import build_image
 from xmir.backends.host.machine import Machine, this_machine
@@ -202,7 +202,7 @@ def test_code_that_cannot_be_read_back_runs_unoptimised_and_keeps_its_checkpoint
       llvm.store volatile %t, %slot0 : i32, !llvm.ptr
       %r = nvvm.redux.sync add %t, %all : i32 -> i32"""
     compilation = Compilation(target="cpu", device="cpu")
-    module = pipeline.run(parse(kernel("k", body, "%count: i32")), pipeline.HOST_PASSES, compilation)
+    module = pipeline.run(parse(kernel("k", body, "%count: i32")), roads.HOST_PASSES, compilation)
     assert "it is all new" in compilation.remarks[0].message
     program = HostProgram(build_image(module, compilation.options, {}, {}))
     assert results(program, "k", 1, 5, 64) == [10] * 5

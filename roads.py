@@ -1,0 +1,101 @@
+"""The stages on the way from `mir` to each target, by name and in order."""
+
+from __future__ import annotations
+
+from .options import Options
+from .passes.registry import REPAIRS
+from .stages import (
+    CHECK_SUPPORTED,
+    CHECK_UNROLLING,
+    GENERATE_PTX,
+    HOST_TEXT,
+    LOWER,
+    OPTIMIZE,
+    SIMPLIFY,
+    SURVEY_WAITS,
+)
+
+STAGES = (CHECK_SUPPORTED.name, LOWER.name)
+"""What every device needs."""
+CODEGEN = "codegen"
+"""Names the place after those, for users' passes."""
+GUARDS = ("inline-deep-calls", CHECK_UNROLLING.name)
+"""What keeps an optimiser's time in proportion to its input, on the way to GPU code."""
+LEGALIZERS = (
+    "legalize-math",
+    "legalize-stack-atomics",
+    "legalize-pointer-returns",
+    "legalize-global-cycles",
+    "legalize-unreachable",
+    "legalize-for-nvptx",
+    "legalize-for-libnvvm",
+)
+"""What follows on the way to a GPU."""
+END_WAITS = "end-waits-on-panic"
+LOOP_PASSES: tuple[str, ...] = ()
+"""What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
+LATE_PASSES = (
+    "sink-below-checks",
+    END_WAITS,
+    "split-huge-functions",
+    "repair-sign-shifts",
+    "mark-atomic-orderings",
+)
+"""What runs between LLVM's optimiser and its code generator."""
+ONLY_FOR_HOST = (
+    "host-check-modelled",
+    "host-drop-unreached",
+    "host-export-symbols",
+    "host-map-large-statics",
+    "host-list-constants",
+    "host-narrow-shared-addresses",
+    "host-place-shared",
+    "host-widen-scopes",
+    "host-use-plain-registers",
+    "host-add-polls",
+    "host-apply-models",
+    "host-wrap-kernels",
+    "host-optimize",
+    "host-return-floats-as-bits",
+    "host-add-checkpoints",
+)
+HOST_PASSES = ("inline-deep-calls", "drop-unroll-hints", *ONLY_FOR_HOST)
+"""What follows on the way to `cpu`."""
+
+ONLY_FOR_GPU = (
+    "legalize-pointer-returns",
+    "legalize-global-cycles",
+    END_WAITS,
+    "split-huge-functions",
+    "repair-sign-shifts",
+    "mark-atomic-orderings",
+)
+"""What `cpu` leaves out when it takes the GPU's road: these serve its code generator, or emit what only it runs."""
+ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
+_LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys((*LOOP_PASSES, "sink-below-checks"), 2)
+
+
+def road_to(target: str, options: Options) -> list[str]:
+    if target in ("cpu", HOST_TEXT) and options.specialize:
+        # The special registers are still registers here, so the passes see the ranges that they see for a GPU.
+        shared = [name for name in _road_to_gpu("llvm-opt", options) if name not in ONLY_FOR_GPU]
+        return [*shared, *HOST_PASSES]
+    if target in ("mlir", "check", "cpu", HOST_TEXT):
+        return [*STAGES, CODEGEN, *HOST_PASSES]
+    return _road_to_gpu(target, options)
+
+
+def _road_to_gpu(target: str, options: Options) -> list[str]:
+    from .backends.gpu import backend_for
+
+    names = [*STAGES, CODEGEN, *GUARDS, *LEGALIZERS]
+    backend = backend_for(target, options)
+    if backend == "llvm" and target != "llvm":
+        names += [SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
+    elif backend == "libnvvm":
+        # Nothing comes back from libNVVM's optimiser, so this pass goes ahead of it.
+        names[-1:-1] = [SURVEY_WAITS.name, END_WAITS]
+    if target in ("ptx", "cubin"):
+        names += [GENERATE_PTX.name, *REPAIRS]
+    names = [name for name in names if options.opt_level >= _LOWEST_LEVEL.get(name, 0)]
+    return [name for name in names if ONLY_FOR_BACKEND.get(name, backend) == backend]
