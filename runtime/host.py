@@ -15,11 +15,11 @@ from . import addresses, jobs
 from .arguments.arrays import HOST
 from .arguments.packet import ALLOCATION_ALIGNMENT, Region, address_of, aligned_bytes, redirect
 from .buffer import Buffer
+from .copies import copied_bytes, copy_in, packed_footprint
 from .device import Packet, Program, Work, place_of
 from .geometry import max_shared_bytes, require_shared_fits
 from .host_queue import QUEUE, HostWork
 from .panics import decode_panic
-from .waiting import copy_bytes
 
 if TYPE_CHECKING:
     from ..checker import Coverage, HostBuffer, Machine
@@ -72,12 +72,12 @@ def _is_input(region: Region, packet: Packet, in_use: list[Region]) -> bool:
 
 def _snapshot(region: Region, data: bytearray) -> Region:
     """The caller may change an input once `start` has returned, as it may on a GPU."""
-    size = region.end - region.start
+    packed, size = packed_footprint(region), copied_bytes(region)
     copy = aligned_bytes(size, max(region.role.align, ALLOCATION_ALIGNMENT))
     start = address_of(copy)
-    copy_bytes(start, region.start, size)
-    redirect(data, region, start)
-    return Region(region.role, copy, start, start + size, HOST, None)
+    copy_in(region, start, packed)
+    redirect(data, region, start, packed)
+    return Region(region.role, copy, start, start + size, HOST, None, footprint=packed or region.footprint)
 
 
 class CpuProgram(_HostMemoryProgram):

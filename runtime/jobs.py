@@ -23,6 +23,7 @@ from ..errors import DeviceError, LaunchError
 from ..plumbing.daemons import Daemons, NoThread
 from . import exiting, waiting
 from .arguments.packet import Region
+from .copies import copied_bytes
 from .device import Ended, Packet, Program, Work
 
 MAX_PENDING = 256
@@ -63,7 +64,7 @@ class Job:
     def start(self, program: Program, packet: Packet, blocking: bool) -> None:
         state, background = self.state, packet.settings.background
         self._epilogue, self.regions = packet.settings.epilogue, packet.regions
-        self.host_bytes = sum(region.end - region.start for region in packet.regions if region.copied)
+        self.host_bytes = sum(copied_bytes(region) for region in packet.regions if region.copied)
         if self._epilogue or background:
             self._concluding = threading.RLock()
         try:

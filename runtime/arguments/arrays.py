@@ -24,7 +24,7 @@ TORCH_STREAM = -1
 
 @dataclass(slots=True)
 class Array:
-    """Contiguous memory that belongs to `owner`."""
+    """Memory that belongs to `owner`. Its `address` is that of item [0, ..., 0]."""
 
     owner: object
     address: int
@@ -41,6 +41,8 @@ class Array:
     """Whether a launch works on a copy wherever that is needed, as it does for NumPy's arrays."""
     storage: object = None
     """If the array is one of ours, what holds its memory."""
+    strides: tuple[int, ...] | None = None
+    """In bytes. None stands for row-major order with no gaps."""
 
     @property
     def size(self) -> int:
@@ -55,12 +57,20 @@ class ArrayOwner:
     @staticmethod
     def array_of(owner: ArrayOwner) -> Array:
         held = owner._array
-        return Array(
-            owner, held.address, held.shape, held.dtype, held.dtype_name, held.gpu, storage=held.owner
-        )
+        described = Array(owner, held.address, held.shape, held.dtype, held.dtype_name, held.gpu)
+        described.storage, described.strides = held.owner, held.strides
+        return described
 
 
 def as_array(value: Any, stream: int | None = None) -> Array | None:
+    """Like `as_view`, but it refuses what is not contiguous."""
+    view = as_view(value, stream)
+    if view and not is_contiguous(view.shape, view.strides, view.dtype.itemsize):
+        raise Refusal("the array is not contiguous in row-major order; a `Tensor` takes any view")
+    return view
+
+
+def as_view(value: Any, stream: int | None = None) -> Array | None:
     """Describe `value`, or give None if it is no array. A DLPack producer orders its work before `stream`."""
     if isinstance(value, np.ndarray):
         return _from_numpy(cast("np.ndarray[Any, Any]", value))
@@ -84,21 +94,21 @@ def as_array(value: Any, stream: int | None = None) -> Array | None:
 
 def _from_numpy(value: np.ndarray[Any, Any]) -> Array:
     flags, dtype = value.flags, value.dtype
-    if not flags.c_contiguous:
-        raise _not_contiguous()
     name = dtype.name if dtype.isbuiltin else str(dtype)
     if dtype.isbuiltin == 2 and "float" in name:
         dtype = np.dtype(f"u{dtype.itemsize}")
     address = value.__array_interface__["data"][0]
     read_only = "" if flags.writeable else "the array is read-only"
-    return Array(value, address, value.shape, dtype, name, read_only=read_only, copied=True)
+    return Array(
+        value, address, value.shape, dtype, name, read_only=read_only, copied=True, strides=value.strides
+    )
 
 
 def _from_torch(value: Any, torch: Any) -> Array:
     if not (value.is_cuda or value.is_cpu):
         raise Refusal(f"expected a tensor on the CPU or on an NVIDIA GPU, got one on {value.device}")
-    if value.layout is not torch.strided or not value.is_contiguous():
-        raise _not_contiguous()
+    if value.layout is not torch.strided:
+        raise Refusal(f"the tensor is not contiguous, nor strided: its layout is {value.layout}")
     if value.is_neg() or value.is_conj():
         raise Refusal("the tensor is a lazily negated or conjugated view; resolve it first")
     name = str(value.dtype).removeprefix("torch.")
@@ -107,7 +117,10 @@ def _from_torch(value: Any, torch: Any) -> Array:
         read_only = "the tensor requires gradients, and autograd would not see the write; detach it"
     stream = TORCH_STREAM if value.is_cuda else None
     shape, dtype = tuple(value.shape), _dtype_named(name, value.element_size())
-    return Array(value, value.data_ptr(), shape, dtype, name, value.get_device(), stream, read_only)
+    strides = _in_bytes(value.stride(), dtype.itemsize)
+    return Array(
+        value, value.data_ptr(), shape, dtype, name, value.get_device(), stream, read_only, strides=strides
+    )
 
 
 def _from_cuda_interface(value: object, interface: dict[str, Any]) -> Array:
@@ -120,13 +133,25 @@ def _from_cuda_interface(value: object, interface: dict[str, Any]) -> Array:
         raise Refusal(f"its __cuda_array_interface__ is malformed: {error!r}") from None
     if interface.get("mask") is not None:
         raise Refusal("expected an array without a mask")
-    _require_contiguous(shape, interface.get("strides"), dtype.itemsize)
+    strides = tuple(interface.get("strides") or ()) or None
+    if strides and len(strides) != len(shape):
+        raise Refusal(f"its __cuda_array_interface__ is malformed: shape {shape} has strides {strides}")
     # The protocol calls the default stream 1, and the driver also calls it 0.
     stream = 0 if interface.get("stream") == 1 else interface.get("stream")
     if not (stream is None or (type(stream) is int and 0 <= stream < 1 << 64)):
         raise Refusal(f"its __cuda_array_interface__ is malformed: the stream is {stream!r}")
     read_only = "the array is read-only" if frozen else ""
-    return Array(value, address or 0, shape, dtype, str(dtype), _gpu_holding(address), stream, read_only)
+    return Array(
+        value,
+        address or 0,
+        shape,
+        dtype,
+        str(dtype),
+        _gpu_holding(address),
+        stream,
+        read_only,
+        strides=strides,
+    )
 
 
 def _learn_order(described: Array, value: object, stream: int | None, *, is_promised_ready: bool) -> None:
@@ -152,7 +177,6 @@ def _gpu_holding(address: int | None) -> int:
 
 def _from_dlpack(value: object, stream: int | None) -> Array:
     tensor = dlpack.export(value, stream or 0)
-    _require_contiguous(tensor.shape, tensor.strides, 1)
     # JAX's arrays never change, but its capsules are of a version that cannot say so.
     is_jax = isinstance(value, getattr(sys.modules.get("jax"), "Array", ()))
     read_only = "the array is read-only" if tensor.read_only or is_jax else ""
@@ -165,6 +189,7 @@ def _from_dlpack(value: object, stream: int | None) -> Array:
         HOST if tensor.gpu is None else tensor.gpu,
         None if tensor.gpu is None else _dlpack_stream(stream, read_only),
         read_only,
+        strides=tensor.strides and _in_bytes(tensor.strides, tensor.item_size),
     )
 
 
@@ -179,14 +204,19 @@ def _dtype_named(name: str, size: int) -> np.dtype[Any]:
     raise Refusal(f"no Rust type matches {name}")
 
 
-def _require_contiguous(shape: Sequence[int], strides: Sequence[int] | None, step: int) -> None:
-    if strides is None or 0 in shape:
-        return
+def _in_bytes(strides: Sequence[int], item_size: int) -> tuple[int, ...]:
+    return tuple([stride * item_size for stride in strides])
+
+
+def row_major_strides(shape: Sequence[int], item_size: int) -> tuple[int, ...]:
+    return tuple(math.prod(shape[axis + 1 :]) * item_size for axis in range(len(shape)))
+
+
+def is_contiguous(shape: Sequence[int], strides: Sequence[int] | None, step: int) -> bool:
+    if strides is None or 0 in shape or not step:
+        return True
     for extent, stride in zip(reversed(shape), reversed(strides), strict=True):
         if extent != 1 and stride != step:
-            raise _not_contiguous()
+            return False
         step *= extent
-
-
-def _not_contiguous() -> Refusal:
-    return Refusal("the array is not contiguous in row-major order")
+    return True

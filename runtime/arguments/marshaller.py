@@ -17,12 +17,13 @@ from ...signature import KernelSignature, Layout, Parameter
 from .arrays import TORCH_STREAM
 from .elements import FLOAT_FORMATS, UNSIGNED_FORMATS
 from .packet import Frame, Region
-from .pointers import Pointer
+from .pointers import ArrayParameter, Pointer
 from .refusal import Refusal
 from .requirements import Operand, Requirement, reader
 from .shortcut import Shortcut, make_shortcut
 from .type_table import TypeTable
 from .values import POINTER_KINDS, pack
+from .views import View
 
 Converter = Callable[[Any, list[Any], list[Region], int | None], None]
 """Checks a value, and appends its words and its regions."""
@@ -36,7 +37,7 @@ class Marshaller:
         self._signature = signature
         self._converters: list[Converter] = []
         self._operands: dict[str, Operand] = {}
-        self._parts: list[Pointer | Layout] = []
+        self._parts: list[ArrayParameter | Layout] = []
         self.shortcut: Shortcut | None = None
         self._places: dict[int, list[Region]] = {}
         """Tensors on a GPU need no regions of their own, only an empty one that says where they are."""
@@ -113,8 +114,9 @@ class Marshaller:
         return self._pack(*words), regions
 
     def prepare_shortcut(self) -> None:
-        if any(isinstance(part, Pointer) for part in self._parts):
-            self.shortcut = make_shortcut(self._types, self._parts, self._pack)
+        parts = [part for part in self._parts if isinstance(part, Pointer | Layout)]
+        if parts == self._parts and any(isinstance(part, Pointer) for part in parts):
+            self.shortcut = make_shortcut(self._types, parts, self._pack)
 
     def refuse(self, argument: str, reason: str) -> LaunchError:
         return LaunchError(f"`{self._signature.name}`, argument `{argument}`: {reason}")
@@ -129,14 +131,15 @@ class Marshaller:
     def _require_allowed_overlap(self, region: Region, other: Region) -> None:
         # A store through a tensor map would break a reference's promise, but may overlap raw pointers and maps.
         is_exempt = region.role.raw and region.role.offset is not None
-        if not (is_exempt or other.role.raw) and region.conflicts_with(other):
-            raise self.refuse(region.role.argument, f"it is writable, and overlaps `{other.role.argument}`")
+        if not (is_exempt or other.role.raw) and (verdict := region.overlaps(other)) is not False:
+            problem = "overlaps" if verdict else "its strides are too intricate to show that it is apart from"
+            raise self.refuse(region.role.argument, f"it is writable, and {problem} `{other.role.argument}`")
 
     def _converter(self, parameter: Parameter, layout: Layout, offset: int) -> tuple[str, Converter]:
         types, name = self._types, parameter.name
         if layout.kind in POINTER_KINDS:
-            pointer = Pointer(types, layout, parameter, offset)
-            if layout.size > 8:
+            pointer = _array_parameter(types, layout, parameter, offset)
+            if isinstance(pointer, Pointer) and layout.size > 8:
                 self._operands[f"{name}.len()"] = reader("Q", offset + 8)
             self._parts.append(pointer)
             return pointer.format, pointer.append
@@ -154,6 +157,12 @@ class Marshaller:
         return f"{layout.size}s", _aggregate_converter(types, parameter, offset)
 
 
+def _array_parameter(
+    types: TypeTable, layout: Layout, parameter: Parameter, base: int, offset: int = 0
+) -> ArrayParameter:
+    return (View if layout.kind == "tensor" else Pointer)(types, layout, parameter, base, offset)
+
+
 def _number_converter(types: TypeTable, layout: Layout, code: str) -> Converter:
     def convert(value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
         words += struct.unpack("<" + code, pack(types, layout, value))
@@ -163,8 +172,8 @@ def _number_converter(types: TypeTable, layout: Layout, code: str) -> Converter:
 
 def _aggregate_converter(types: TypeTable, parameter: Parameter, base: int) -> Converter:
     @functools.cache
-    def pointer_at(layout: Layout, offset: int) -> Pointer:
-        return Pointer(types, layout, parameter, base, offset)
+    def pointer_at(layout: Layout, offset: int) -> ArrayParameter:
+        return _array_parameter(types, layout, parameter, base, offset)
 
     def convert(value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
         def write_pointer(layout: Layout, value: Any, offset: int) -> bytes:

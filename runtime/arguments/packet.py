@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .footprints import Footprint
+
 ALLOCATION_ALIGNMENT = 256
 """As on the GPU, so that memory which we allocate suits the same types on every device."""
 _ADDRESS = struct.Struct("<Q")
@@ -44,16 +46,32 @@ class Region:
     """Set where the contents need a check and the host cannot read them."""
     storage: object = None
     """If the array is one of ours, what holds its memory."""
+    footprint: Footprint | None = None
+    """Of a tensor, whose elements may be only some of the bytes from `start` to `end`."""
+
+    def overlaps(self, other: Region) -> bool | None:
+        """None if that is too hard to tell."""
+        if max(self.start, other.start) >= min(self.end, other.end):
+            return False
+        if not (self.footprint or other.footprint):
+            return True
+        mine, theirs = (one.footprint or Footprint.contiguous(one.end - one.start) for one in (self, other))
+        return mine.overlaps(theirs, other.start - self.start)
 
     def conflicts_with(self, other: Region) -> bool:
-        overlap = max(self.start, other.start) < min(self.end, other.end)
-        return overlap and (self.role.writable or other.role.writable)
+        return (self.role.writable or other.role.writable) and self.overlaps(other) is not False
 
 
-def redirect(data: bytearray, region: Region, address: int) -> None:
-    """Make the region's pointer in `data` lead to a copy."""
-    if region.role.offset is not None:
-        _ADDRESS.pack_into(data, region.role.offset, address)
+def redirect(data: bytearray, region: Region, start: int, footprint: Footprint | None = None) -> None:
+    """Make the region's pointer in `data` lead to a copy, which may have another `footprint`."""
+    if (offset := region.role.offset) is None:
+        return
+    layout = footprint or region.footprint
+    _ADDRESS.pack_into(data, offset, start + (layout.origin if layout else 0))
+    if footprint:
+        rank = len(footprint.shape)
+        strides = (stride // footprint.item_size for stride in footprint.strides)
+        struct.pack_into(f"<{rank}q", data, offset + 8 * (1 + rank), *strides)
 
 
 def aligned_bytes(size: int, align: int = ALLOCATION_ALIGNMENT) -> NDArray[np.uint8]:

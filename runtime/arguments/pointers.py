@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import abc
+import functools
 import numbers
 import sys
 from typing import Any
@@ -13,7 +15,8 @@ from ...errors import LaunchError
 from ...signature import Layout, Parameter
 from .arrays import HOST, Array, ArrayOwner, as_array
 from .elements import ElementMatcher
-from .packet import Region, Role, aligned_bytes
+from .footprints import Footprint
+from .packet import Region, Role, address_of, aligned_bytes
 from .refusal import Refusal, cannot_be_made, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import host_bytes, require_valid
@@ -26,7 +29,7 @@ _U32 = Layout("uint", "u32", 4, 4)
 
 def is_writable(types: TypeTable, layout: Layout, reaches_atomic_write: bool) -> bool:
     if layout.kind not in ("ref", "ptr"):
-        return layout.kind == "disjoint_slice"
+        return layout.kind == "disjoint_slice" or layout.mutable
     return reaches_atomic_write or layout.mutable or types[layout.element].has_cell
 
 
@@ -44,7 +47,82 @@ class Descriptor(ArrayOwner):
         return descriptor._current_target(stream)
 
 
-class Pointer:
+class ArrayParameter(abc.ABC):
+    """A part of a kernel's parameters that leads to an array's memory."""
+
+    format: str
+    """Of its words, for `struct`."""
+    _is_text = False
+    _is_untyped = False
+
+    def __init__(
+        self, types: TypeTable, layout: Layout, element: Layout, parameter: Parameter, offset: int
+    ) -> None:
+        """It is at `offset` in the packet's data."""
+        self._types = types
+        self._layout = layout
+        self.element = element
+        writable = is_writable(types, layout, parameter.reaches_atomic_write)
+        self.role = Role(parameter.name, writable, layout.kind == "ptr", element.align, offset)
+        self._matcher = ElementMatcher(types, element)
+        self._is_restricted = not self.role.raw and (self._is_text or types.is_restricted(element))
+        self.tensor_widths: dict[object, int] = {}
+        """For each PyTorch dtype that has passed, and needs no check of its values: the items in an element."""
+
+    @abc.abstractmethod
+    def append(self, value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
+        """Checks a value, and appends its words and its regions."""
+
+    def _region(self, array: Array, footprint: Footprint | None = None) -> Region:
+        role, address, size = self.role, array.address, array.size
+        if role.writable and array.read_only:
+            raise Refusal(f"the kernel may write through this `{self._layout.name}`, but {array.read_only}")
+        if size and not address:
+            raise Refusal("the array has no memory")
+        if size and address % role.align:
+            raise Refusal(
+                f"the array is misaligned: `{self.element.name}` needs a multiple of {role.align} bytes"
+            )
+        if footprint:
+            address, size = address - footprint.origin, footprint.span
+        region = Region(role, array.owner, address, address + size, array.gpu, array.stream, array.copied)
+        region.storage, region.footprint = array.storage, footprint
+        if size and self._is_restricted:
+            if array.gpu == HOST:
+                self._validate(footprint, host_bytes(address, size))
+            elif not self._is_trusted_on_gpu(array):
+                region.validate = functools.partial(self._validate_later, footprint)
+        return region
+
+    def _is_trusted_on_gpu(self, array: Array) -> bool:
+        """Bytes of 0 and 1 are valid as `bool`s, but may not be as an enum's fields."""
+        return array.dtype.kind == "b" and not self._types.is_restricted_beyond_bools(self.element)
+
+    def _validate(self, footprint: Footprint | None, data: NDArray[np.uint8]) -> None:
+        if footprint:
+            data = footprint.elements_at(address_of(data)).ravel().view(np.uint8)
+        require_valid(self._types, self.element, data)
+        if self._is_text:
+            try:
+                data.tobytes().decode()
+            except UnicodeDecodeError as error:
+                raise Refusal(f"expected UTF-8 for `str`, but byte {error.start} is invalid") from None
+
+    def _validate_later(self, footprint: Footprint | None, data: NDArray[np.uint8]) -> None:
+        try:
+            self._validate(footprint, data)
+        except Refusal as refusal:
+            raise LaunchError(f"argument `{self.role.argument}{refusal.path}`: {refusal.reason}") from None
+
+    def _remember(self, value: Any, array: Array) -> None:
+        torch = sys.modules.get("torch")
+        is_tensor = torch is not None and isinstance(value, torch.Tensor)
+        trusted = not self._is_restricted or (self._is_trusted_on_gpu(array) and array.gpu != HOST)
+        if is_tensor and trusted and self.element.size and array.dtype.kind != "c":
+            self.tensor_widths[value.dtype] = 1 if self._is_untyped else self._matcher.width(array)
+
+
+class Pointer(ArrayParameter):
     """One pointer in a kernel's parameters. Its words are an address, then a length and a row width if any."""
 
     def __init__(
@@ -52,22 +130,15 @@ class Pointer:
     ) -> None:
         """The parameter is at `base` in the packet's data, and the pointer at `offset` in the parameter."""
         pointee, disjoint = types[layout.element], layout.kind == "disjoint_slice"
-        self._types = types
-        self._layout = layout
         self._is_text = pointee.kind == "str" and not disjoint
         self._is_slice = disjoint or pointee.kind in ("slice", "str")
         self._has_rows = disjoint and len(layout.fields) > 2
-        self.element = types[pointee.element] if self._is_slice and not disjoint else pointee
+        element = types[pointee.element] if self._is_slice and not disjoint else pointee
+        super().__init__(types, layout, element, parameter, base + offset)
         self.words = layout.size // 8
         self.format = ("Q", "QQ", "QQI4x")[self.words - 1]
-        writable = is_writable(types, layout, parameter.reaches_atomic_write)
-        self.role = Role(parameter.name, writable, layout.kind == "ptr", self.element.align, base + offset)
         self._is_stored_through = offset - offset % 8 in parameter.stored_maps
         self._is_untyped = self.element.kind == "opaque" or self.element.is_void
-        self._matcher = ElementMatcher(types, self.element)
-        self._is_restricted = not self.role.raw and (self._is_text or types.is_restricted(self.element))
-        self.tensor_widths: dict[object, int] = {}
-        """For each PyTorch dtype that has passed, and needs no check of its values: the items in an element."""
 
     def append(self, value: Any, words: list[Any], regions: list[Region], stream: int | None) -> None:
         role, row_width = self.role, None
@@ -133,25 +204,6 @@ class Pointer:
             raise Refusal(f"expected an array of one element for `{self._layout.name}`, got {count}")
         return count
 
-    def _region(self, array: Array) -> Region:
-        role, address, size = self.role, array.address, array.size
-        if role.writable and array.read_only:
-            raise Refusal(f"the kernel may write through this `{self._layout.name}`, but {array.read_only}")
-        if size and not address:
-            raise Refusal("the array has no memory")
-        if size and address % role.align:
-            raise Refusal(
-                f"the array is misaligned: `{self.element.name}` needs a multiple of {role.align} bytes"
-            )
-        region = Region(role, array.owner, address, address + size, array.gpu, array.stream, array.copied)
-        region.storage = array.storage
-        if size and self._is_restricted:
-            if array.gpu == HOST:
-                self._validate(host_bytes(address, size))
-            elif not self._is_trusted_on_gpu(array):
-                region.validate = self._validate_later
-        return region
-
     def _region_behind(self, target: Array) -> Region:
         if self._is_stored_through and target.read_only:
             raise Refusal(f"the kernel may store through this tensor map, but {target.read_only}")
@@ -160,31 +212,6 @@ class Pointer:
         return Region(
             role, target.owner, target.address, end, target.gpu, target.stream, storage=target.storage
         )
-
-    def _is_trusted_on_gpu(self, array: Array) -> bool:
-        """Bytes of 0 and 1 are valid as `bool`s, but may not be as an enum's fields."""
-        return array.dtype.kind == "b" and not self._types.is_restricted_beyond_bools(self.element)
-
-    def _validate(self, data: NDArray[np.uint8]) -> None:
-        require_valid(self._types, self.element, data)
-        if self._is_text:
-            try:
-                data.tobytes().decode()
-            except UnicodeDecodeError as error:
-                raise Refusal(f"expected UTF-8 for `str`, but byte {error.start} is invalid") from None
-
-    def _validate_later(self, data: NDArray[np.uint8]) -> None:
-        try:
-            self._validate(data)
-        except Refusal as refusal:
-            raise LaunchError(f"argument `{self.role.argument}{refusal.path}`: {refusal.reason}") from None
-
-    def _remember(self, value: Any, array: Array) -> None:
-        torch = sys.modules.get("torch")
-        is_tensor = torch is not None and isinstance(value, torch.Tensor)
-        trusted = not self._is_restricted or (self._is_trusted_on_gpu(array) and array.gpu != HOST)
-        if is_tensor and trusted and self.element.size and array.dtype.kind != "c":
-            self.tensor_widths[value.dtype] = 1 if self._is_untyped else self._matcher.width(array)
 
     def _row_width(self, shape: tuple[int, ...], width: int) -> int:
         while width > 1 and shape and shape[-1] and width % shape[-1] == 0:

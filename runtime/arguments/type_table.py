@@ -38,7 +38,7 @@ class TypeTable:
 
     def holds_reference(self, layout: Layout) -> bool:
         """Whether a value's bytes alone cannot show that it is valid."""
-        return self._holds(layout, lambda part: part.kind in ("ref", "disjoint_slice", "opaque"))
+        return self._holds(layout, lambda part: part.kind in ("ref", "disjoint_slice", "tensor", "opaque"))
 
     def _holds(self, layout: Layout, test: Callable[[Layout], bool]) -> bool:
         if not layout.size or layout.kind == "union":

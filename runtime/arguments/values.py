@@ -20,7 +20,7 @@ from .refusal import Refusal, cannot_be_made, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import InvalidValue, require_valid
 
-POINTER_KINDS = ("ref", "ptr", "disjoint_slice")
+POINTER_KINDS = ("ref", "ptr", "disjoint_slice", "tensor")
 
 PointerWriter = Callable[[Layout, Any, int], bytes]
 """Gives the bytes of a pointer that stands at an offset in the value."""

@@ -8,7 +8,9 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..arguments.footprints import Footprint
 from ..arguments.packet import ALLOCATION_ALIGNMENT, Region, redirect
+from ..copies import copy_back, copy_in, packed_footprint
 from ..waiting import copy_bytes
 from .driver import call, cu
 from .gpu import Gpu
@@ -63,9 +65,15 @@ class _Span:
     start: int
     end: int
     regions: list[Region]
+    packed: Footprint | None = None
+    """If set, there is one region, and its copy leaves out the gaps between its elements."""
     pinned: tuple[int, int] | None = None
     allocation: int = 0
     on_device: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.packed.span if self.packed else self.end - self.start
 
 
 class Staging:
@@ -75,19 +83,26 @@ class Staging:
         self._gpu = gpu
         self._stream = stream
         self._spans: list[_Span] = []
+        apart: list[_Span] = []
+        # Only a raw pointer can see a tensor's memory change, or change it.
+        raw = [region for region in regions if region.role.raw]
         for region in sorted(regions, key=lambda region: region.start):
-            if self._spans and region.start < self._spans[-1].end:
+            packed = packed_footprint(region)
+            if packed and all(region.overlaps(other) is False for other in raw):
+                apart.append(_Span(region.start, region.end, [region], packed))
+            elif self._spans and region.start < self._spans[-1].end:
                 span = self._spans[-1]
                 span.end = max(span.end, region.end)
                 span.regions.append(region)
             else:
                 self._spans.append(_Span(region.start, region.end, [region]))
+        self._spans += apart
 
     def copy_in(self, data: bytes) -> bytes:
         """Gives `data` with its pointers leading to the copies."""
         redirected = bytearray(data)
         for span in self._spans:
-            size = span.end - span.start
+            size = span.size
             align = max(region.role.align for region in span.regions)
             spare = 0 if align <= ALLOCATION_ALIGNMENT and not span.start % align else align
             span.pinned = _pinned.take(self._gpu, size)
@@ -95,31 +110,34 @@ class Staging:
                 call(cu.cuMemAllocFromPoolAsync, whole_words(size + spare), self._gpu.pool, self._stream)
             )
             span.on_device = span.allocation + (span.start - span.allocation) % align
-            copy_bytes(span.pinned[0], span.start, size)
+            if span.packed:
+                copy_in(span.regions[0], span.pinned[0], span.packed)
+            else:
+                copy_bytes(span.pinned[0], span.start, size)
             call(cu.cuMemcpyHtoDAsync, span.on_device, span.pinned[0], size, self._stream)
             for region in span.regions:
-                redirect(redirected, region, span.on_device + region.start - span.start)
+                redirect(redirected, region, span.on_device + region.start - span.start, span.packed)
         return bytes(redirected)
 
-    def _outputs(self) -> list[tuple[int, int, int, int]]:
-        """Of each writable region: its address on the host, in pinned memory and on the GPU, and its size."""
+    def _outputs(self) -> list[tuple[_Span, Region, int]]:
+        """Each writable region, with its span and its address in pinned memory."""
         return [
-            (one.start, span.pinned[0] + one.start - span.start, span.on_device + one.start - span.start,
-             one.end - one.start)
+            (span, region, span.pinned[0] + region.start - span.start)
             for span in self._spans
-            for one in span.regions
-            if one.role.writable and span.pinned
-        ]  # fmt: skip
+            for region in span.regions
+            if region.role.writable and span.pinned
+        ]
 
     def queue_copy_out(self) -> None:
-        for _, pinned, on_device, size in self._outputs():
-            call(cu.cuMemcpyDtoHAsync, pinned, on_device, size, self._stream)
+        for span, region, pinned in self._outputs():
+            size = span.size if span.packed else region.end - region.start
+            call(cu.cuMemcpyDtoHAsync, pinned, span.on_device + region.start - span.start, size, self._stream)
         self._free_device_memory()
 
     def copy_back(self) -> None:
         """After the stream has passed `queue_copy_out`."""
-        for on_host, pinned, _, size in self._outputs():
-            copy_bytes(on_host, pinned, size)
+        for span, region, pinned in self._outputs():
+            copy_back(region, pinned, span.packed)
 
     def discard_outputs(self) -> None:
         for span in self._spans:
