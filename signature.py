@@ -95,6 +95,8 @@ class Layout:
     """Whether any of its own bytes, or of its elements', are in an `UnsafeCell`."""
     void: bool | None = None
     """Whether it is `core`'s `c_void`. It is None in older saved modules, which have only the name to show it."""
+    float_format: str | None = None
+    """For a struct that holds the bits of a float: `f16`, `bf16`, `f8e4m3` or `f8e5m2`."""
 
     @property
     def is_void(self) -> bool:

@@ -221,6 +221,7 @@ class _TypeTable:
             valid_range=layout.shape.valid if layout.shape else None,
             has_cell=layout.has_cell,
             void=type_ == mir.C_VOID,
+            float_format=layout.shape.float_format if layout.shape else None,
         )
 
     def _is_device_only(self, type_: Attribute) -> bool:

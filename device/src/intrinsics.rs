@@ -66,6 +66,8 @@ declare! {
 
     /// An arithmetic instruction of PTX, on a tuple of operands.
     [] instruction[Operands, T, const OPCODE: Name](operands: Operands) -> T;
+    /// The same with whether there is such an instruction. If there is none, the first part means nothing.
+    [] try_instruction[Operands, T, const OPCODE: Name](operands: Operands) -> (T, bool);
     [unsafe] atomic_add_pair[const FORMAT: Name](place: *mut u32, pair: u32) -> u32;
     [unsafe] inline_ptx[
         Inputs, Outputs, const TEXT: Name, const CONSTRAINTS: Name, const VOLATILE: bool, const NEEDS: Name,

@@ -5,6 +5,7 @@
 //! its only field is below its only generic argument. `#[xmir::tensor]` marks those that it makes of an array.
 
 #![no_std]
+#![feature(const_eval_select, core_intrinsics)]
 #![feature(adt_const_params, f16, rustc_attrs, specialization, unsized_const_params)]
 #![cfg_attr(not(xmir), feature(register_tool), register_tool(xmir))]
 #![allow(incomplete_features, internal_features, non_snake_case)]
@@ -51,6 +52,7 @@ pub mod fence;
 pub mod float;
 pub mod grid;
 pub mod mma_frag;
+pub mod number;
 pub mod prelude;
 pub mod shared;
 pub mod swizzle;

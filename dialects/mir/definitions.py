@@ -9,14 +9,15 @@ from xdsl.irdl import IRDLOperation, irdl_op_definition, prop_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import HasParent, SymbolOpInterface
+from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, Declares
 from ..scope import Scope, VerifiedInScope
 from ..verify import verify_for_xdsl
 from .keys import Keys, verify_attributes
-from .layouts import Layouts
-from .shapes import FieldsAttr, Shape, VariantsAttr, parse_shape, print_shape
-from .types import AdtType
+from .layouts import Layout, Layouts
+from .shapes import FLOAT_FORMATS, FieldsAttr, Shape, VariantsAttr, parse_shape, print_shape
+from .types import UNSIGNED, AdtType
 
 
 class ItemOp(IRDLOperation, VerifiedInScope):
@@ -63,6 +64,16 @@ class DefinitionOp(ItemOp):
         for variant in layouts.of(self.type).variants:
             for field in variant.fields:
                 layouts.check(field.type)
+        if (shape := layouts.of(self.type).shape) and shape.float_format:
+            self._verify_float(shape.float_format, layouts.of(self.type))
+
+    def _verify_float(self, name: str, layout: Layout) -> None:
+        if name not in FLOAT_FORMATS:
+            raise VerifyException(f"expected a float format among {', '.join(FLOAT_FORMATS)}, got {name}")
+        bits = UNSIGNED[FLOAT_FORMATS[name]]
+        is_bits = isinstance(self, StructOp) and [field.type for field in layout.fields] == [bits]
+        if not is_bits or 8 * layout.size != FLOAT_FORMATS[name] or (layout.shape and layout.shape.valid):
+            raise VerifyException(f"expected a `float {name}` to be a struct of any {bits} and nothing else")
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -87,7 +98,8 @@ class StructOp(DefinitionOp):
     offset 0. `unsafe_cell` lets every byte change behind a shared reference, `pinned` says that the type is not
     `Unpin`, and `maybe_dangling` that references inside it are not retagged. No launcher may make a value of a
     `device_only` type. A struct around one field may stand for that field in a call, unless it has the attribute
-    `own_abi`.
+    `own_abi`. With `float bf16`, it holds the bits of such a float, and a launcher passes it as one; the other formats
+    are `f16`, `f8e4m3` and `f8e5m2`.
 
     A `tensor` is a strided view, which a launcher makes of an array. Its fields are a pointer to the element
     [0, ..., 0], an array of `ui64` extents, and one of as many `si64` strides, which count elements. As a kernel's

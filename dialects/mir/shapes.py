@@ -20,6 +20,8 @@ from .syntax import (
 )
 
 _MARKS = ("unsafe_cell", "pinned", "maybe_dangling", "device_only", "tensor")
+FLOAT_FORMATS = {"f16": 16, "bf16": 16, "f8e4m3": 8, "f8e5m2": 8}
+"""Those that a struct may stand for, with their widths."""
 _BARE_FIELD_NAME = re.compile(r"(?!(index|none|complex|memref|tensor|tuple|vector)$)[A-Za-z_]+")
 
 
@@ -68,6 +70,8 @@ class Shape(NamedTuple):
     """A launcher may not make a value of it."""
     tensor: bool = False
     """It is a strided view: a pointer to its first element, an array of extents and an array of strides."""
+    float_format: str | None = None
+    """Its one field holds the bits of a float, in one of `FLOAT_FORMATS`."""
 
 
 def _parse_field(parser: AttrParser, placed: bool) -> Field:
@@ -127,12 +131,13 @@ def parse_shape(parser: AttrParser, is_enum: bool) -> Shape:
         parser.parse_keyword("to")
         valid = (low, parse_count(parser))
     marks = [parse_flag(parser, mark) for mark in _MARKS]
+    float_format = parser.parse_identifier() if parse_flag(parser, "float") else None
     placed = size is not None
     if is_enum:
         variants = _parse_variants(parser, placed, tag is not None or not placed)
     else:
         variants = (Variant(_parse_fields(parser, placed)),)
-    return Shape(variants, size, align, tag, packed, valid, *marks)
+    return Shape(variants, size, align, tag, packed, valid, *marks)._replace(float_format=float_format)
 
 
 def _print_fields(printer: Printer, fields: tuple[Field, ...], placed: bool) -> None:
@@ -171,6 +176,8 @@ def print_shape(printer: Printer, shape: Shape, is_enum: bool) -> None:
     if shape.valid:
         printer.print_string(f" valid {shape.valid[0]} to {shape.valid[1]}")
     printer.print_string("".join(f" {mark}" for mark in _MARKS if getattr(shape, mark)) + " ")
+    if shape.float_format:
+        printer.print_string(f"float {shape.float_format} ")
     if is_enum:
         with printer.in_square_brackets():
             printer.print_list(shape.variants, lambda variant: _print_variant(printer, variant, shape))

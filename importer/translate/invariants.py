@@ -6,6 +6,7 @@ unless they are known to be plain data, or to have no invariant beyond their lay
 
 from __future__ import annotations
 
+from ...dialects.mir.shapes import FLOAT_FORMATS
 from ..schema import Type
 
 _STANDARD_CRATES = ("core::", "alloc::", "std::")
@@ -44,6 +45,11 @@ def index_bound(type_: Type) -> int | None:
             return bound
         case _:
             return None
+
+
+def float_format(type_: Type) -> str | None:
+    """The format of the float whose bits a struct holds."""
+    return next((name for name in FLOAT_FORMATS if f"float({name})" in type_.get("attributes", ())), None)
 
 
 def is_device_only(type_: Type) -> bool:

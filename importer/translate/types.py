@@ -10,7 +10,7 @@ from xdsl.ir import Attribute
 from ...dialects import mir
 from .. import schema
 from ..schema import Type, TypeId
-from .invariants import index_bound, is_device_only
+from .invariants import float_format, index_bound, is_device_only
 from .names import Names
 
 _DISJOINT_SLICE = "cuda_device::disjoint::DisjointSlice"
@@ -235,6 +235,7 @@ class Types:
             pinned=not type_["unpin"],
             maybe_dangling=_may_dangle(type_),
             device_only=is_device_only(type_),
+            float_format=float_format(type_),
             tensor="tensor" in type_.get("attributes", ()),
         )
         op = {"enum": mir.EnumOp, "union": mir.UnionOp}.get(kind, mir.StructOp).define(symbol, shape)

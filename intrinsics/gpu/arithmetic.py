@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from xdsl.dialects.builtin import i32
-from xdsl.ir import SSAValue
+from xdsl.dialects.builtin import i1, i32
+from xdsl.ir import Attribute, SSAValue
 
 from ...checker.intrinsic_api import Call, NotModelled, Pointer, Value
 from ...dialects import mir
+from ...dialects.mir.intrinsics.instructions import arithmetic_arch
 from ...lowering.intrinsic_api import Emit
 from ..row import Row
 from .assembly import placeholders, ptx, result_registers
@@ -32,13 +33,19 @@ def _compute(n: Numbers, opcode: str, operands: Sequence[Number]) -> Number:
     return instruction.compute(n, operands) if instruction else INTEGER_INSTRUCTIONS[opcode](n, *operands)
 
 
+def _assemble(call: Emit, operands: Sequence[SSAValue], type_: Attribute) -> SSAValue:
+    return ptx(call, f"{call.params[0]} {placeholders(0, 1 + len(operands))};", operands, [type_], pure=True)[
+        0
+    ]
+
+
 def _lower(call: Emit, *arguments: Any) -> Any:
     opcode, operands, types = call.params[0], leaves(call.argument_types, arguments), result_registers(call)
     if call.on_host and _is_modelled(opcode):
         n = Traced(call.build)
         results = [n.with_bits(_compute(n, opcode, [n.bits_of(operand) for operand in operands]), types[0])]
     else:
-        results = ptx(call, f"{opcode} {placeholders(0, 1 + len(operands))};", operands, types, pure=True)
+        results = [_assemble(call, operands, types[0])]
     return outcome(call.result_types, results)
 
 
@@ -46,6 +53,22 @@ def _interpret(call: Call, *arguments: Value) -> Value:
     if not _is_modelled(opcode := call.params[0]):
         raise NotModelled(f"`{opcode}` is not modelled")
     return from_bits(call.result_types, [_compute(DIRECT, opcode, to_bits(call.argument_types, arguments))])
+
+
+def _attempt(call: Emit, *arguments: Any) -> Any:
+    """It declines on `cpu`, where the caller's own way is faster than a model."""
+    opcode, type_ = call.params[0], result_registers(call)[0]
+    if call.on_host or call.options.compute_capability < arithmetic_arch(opcode):
+        return outcome(call.result_types, [call.build.zero(type_), call.build.constant(0, i1)])
+    result = _assemble(call, leaves(call.argument_types, arguments), type_)
+    return outcome(call.result_types, [result, call.build.constant(1, i1)])
+
+
+def _interpret_attempt(call: Call, *arguments: Value) -> Value:
+    opcode, operands = call.params[0], to_bits(call.argument_types, arguments)
+    return from_bits(
+        call.result_types, [_compute(DIRECT, opcode, operands), 1] if _is_modelled(opcode) else [0, 0]
+    )
 
 
 def _add_pair(call: Emit, address: SSAValue, pair: SSAValue) -> SSAValue:
@@ -72,5 +95,6 @@ def _interpret_add_pair(call: Call, address: Pointer, pair: int) -> Value:
 
 ROWS = [
     Row("instruction", _lower, _interpret),
+    Row("try_instruction", _attempt, _interpret_attempt),
     Row("atomic_add_pair", _add_pair, _interpret_add_pair, host=_add_pair_on_host),
 ]

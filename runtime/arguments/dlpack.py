@@ -11,7 +11,10 @@ from .refusal import Refusal
 _CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
 _READ_ONLY, _IS_COPY = 1, 2
 _TYPE_NAMES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
-_BOOL, _FLOAT8_CODES = 6, range(7, 15)
+_BOOL = 6
+_FLOAT8_FORMATS = dict(
+    enumerate(["e3m4", "e4m3", "e4m3b11fnuz", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu"], start=7)
+)
 _LEGACY_STREAM = 1
 
 
@@ -100,8 +103,8 @@ def _dtype_name(tensor: _Tensor) -> str:
     if tensor.lanes == 1:
         if tensor.code == _BOOL:
             return "bool"
-        if tensor.code in _FLOAT8_CODES:
-            return "float8"
+        if tensor.code in _FLOAT8_FORMATS:
+            return f"float8_{_FLOAT8_FORMATS[tensor.code]}"
         if tensor.code in _TYPE_NAMES:
             return f"{_TYPE_NAMES[tensor.code]}{tensor.bits}"
     raise Refusal(f"no Rust type matches DLPack type {tensor.code}, {tensor.lanes} x {tensor.bits} bits")

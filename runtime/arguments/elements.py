@@ -16,18 +16,26 @@ import numpy as np
 
 from ...signature import Field, Layout
 from .arrays import Array
+from .dtypes import NARROW_FLOATS
 from .refusal import Refusal
 from .type_table import TypeTable
 
 _PADDING, _ANY, _FOREIGN = "_", "*", "!"
+_EXTENSION = 2
+"""`dtype.isbuiltin` for a type that another library has added to NumPy."""
 UNSIGNED_FORMATS = {1: "B", 2: "H", 4: "I", 8: "Q"}
 FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 _TAGS = {1: "1", 2: "2", 4: "4", 8: "8"}
 _ALSO_TAKES = {"?": "B", "w": "I", "1": "bB", "2": "hH", "4": "iI", "8": "qQ"}
+_NARROW_LETTERS = {narrow.dtype_name: narrow.letter for narrow in NARROW_FLOATS.values()}
+_AS_BITS = {"E": "H", "m": "B", "M": "B"}
+"""A float that NumPy lacks may also be taken as its bits."""
 
 
 def numpy_dtype(types: TypeTable, layout: Layout) -> np.dtype[Any]:
     """The dtype with `layout`'s bytes."""
+    if layout.float_format:
+        return NARROW_FLOATS[layout.float_format].dtype
     if layout.kind == "array":
         return np.dtype((numpy_dtype(types, types[layout.element]), (layout.count,)))
     if (inner := types.wrapped_field(layout)) and types[inner.type].size == layout.size:
@@ -55,14 +63,15 @@ class ElementMatcher:
     def __init__(self, types: TypeTable, element: Layout) -> None:
         self._types = types
         self._element = element
-        self._widths: dict[np.dtype[Any], int] = {}
+        self._widths: dict[tuple[np.dtype[Any], str], int] = {}
 
     def width(self, array: Array) -> int:
         """How many of the array's items make one element."""
-        if array.dtype not in self._widths:
+        key = (array.dtype, array.dtype_name)
+        if key not in self._widths:
             self._require_match(array)
-            self._widths[array.dtype] = self._element.size // array.dtype.itemsize
-        return self._widths[array.dtype]
+            self._widths[key] = self._element.size // array.dtype.itemsize
+        return self._widths[key]
 
     def count(self, array: Array) -> int:
         element, shape = self._element, array.shape
@@ -81,16 +90,18 @@ class ElementMatcher:
         if types.holds_reference(element):
             raise Refusal(f"`{element.name}` holds references, which an array's bytes cannot vouch for")
         width, spare = divmod(element.size, dtype.itemsize) if dtype.itemsize else (0, 1)
-        raw = dtype.kind == "V" and not dtype.names
+        given = _spell_dtype(dtype, array.dtype_name)
+        raw = dtype.kind == "V" and not dtype.names and dtype.isbuiltin != _EXTENSION
         if spare or (raw and width != 1) or dtype.hasobject:
             raise self._mismatch(array)
-        if not all(map(_agree, set(zip(_spell(types, element), _spell_dtype(dtype) * width, strict=True)))):
+        if not all(map(_agree, set(zip(_spell(types, element), given * width, strict=True)))):
             raise self._mismatch(array)
         if not raw and (misordered := _misordered(types, element, dtype)):
             raise _order_refusal(types, misordered)
 
     def _mismatch(self, array: Array) -> Refusal:
-        wanted = numpy_dtype(self._types, self._element).base
+        narrow = NARROW_FLOATS.get(self._element.float_format or "")
+        wanted = narrow.dtype_name if narrow else numpy_dtype(self._types, self._element).base
         return Refusal(f"expected dtype {wanted} for `{self._element.name}`, got {array.dtype_name}")
 
 
@@ -98,6 +109,8 @@ def _agree(letters: tuple[str, str]) -> bool:
     wanted, given = letters
     if given == _FOREIGN:
         return False
+    if given in _AS_BITS and given != wanted:
+        given = _AS_BITS[given]
     return given in (wanted, _ANY) or wanted in (_PADDING, _ANY) or given in _ALSO_TAKES.get(wanted, "")
 
 
@@ -107,6 +120,8 @@ def _is_tag(layout: Layout) -> bool:
 
 def _spell(types: TypeTable, layout: Layout) -> str:
     kind, size = layout.kind, layout.size
+    if layout.float_format:
+        return _scalar(NARROW_FLOATS[layout.float_format].letter, size)
     if kind == "array":
         return _spell(types, types[layout.element]) * layout.count
     if kind in ("struct", "tuple") or types.wrapped_field(layout):
@@ -128,8 +143,13 @@ def _spell(types: TypeTable, layout: Layout) -> str:
     return _scalar(code.lower() if kind == "int" else code, size)
 
 
-def _spell_dtype(dtype: np.dtype[Any]) -> str:
+def _spell_dtype(dtype: np.dtype[Any], name: str = "") -> str:
+    """`name` is the array's own for it, where an unsigned integer stands in for a float."""
     size = dtype.itemsize
+    if dtype.isnative and (letter := _NARROW_LETTERS.get(name or dtype.name)):
+        return _scalar(letter, size)
+    if dtype.isbuiltin == _EXTENSION and "float" in dtype.name and size in UNSIGNED_FORMATS:
+        return _scalar(UNSIGNED_FORMATS[size], size)
     if dtype.subdtype:
         return _spell_dtype(dtype.base) * math.prod(dtype.shape)
     if dtype.fields:

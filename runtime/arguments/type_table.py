@@ -20,6 +20,8 @@ class TypeTable:
 
     def wrapped_field(self, layout: Layout) -> Field | None:
         """The only field that has bytes, of a wrapper such as `AtomicU32` or `MaybeUninit<T>`."""
+        if layout.float_format:
+            return None
         fields = self.sized_fields(layout.fields) if layout.kind in ("struct", "tuple", "union") else []
         return fields[0] if len(fields) == 1 else None
 

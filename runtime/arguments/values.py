@@ -15,6 +15,7 @@ import numpy as np
 
 from ...signature import Field, Layout, Variant
 from .arrays import as_array
+from .dtypes import NARROW_FLOATS, NarrowFloat
 from .elements import FLOAT_FORMATS, ElementMatcher
 from .refusal import Refusal, cannot_be_made, is_one_of, unexpected
 from .type_table import TypeTable
@@ -63,6 +64,17 @@ def _float_bytes(layout: Layout, value: Any) -> bytes:
         raise unexpected(f"a number for `{layout.name}`", value)
     try:
         return struct.pack("<" + FLOAT_FORMATS[layout.size], float(value))
+    except OverflowError:
+        raise unexpected(f"a number in the range of `{layout.name}`", value) from None
+
+
+def _narrow_float_bytes(layout: Layout, narrow: NarrowFloat, value: Any) -> bytes:
+    if is_one_of(value, np.generic) and value.dtype.name == narrow.dtype_name:
+        return value.tobytes()
+    if not isinstance(value, numbers.Real):
+        raise unexpected(f"a number for `{layout.name}`", value)
+    try:
+        return narrow.to_bits(float(value)).to_bytes(layout.size, "little")
     except OverflowError:
         raise unexpected(f"a number in the range of `{layout.name}`", value) from None
 
@@ -119,6 +131,8 @@ class _Packer:
             self._put(offset, integer(layout, value).to_bytes(layout.size, "little", signed=kind == "int"))
         elif kind == "float" and layout.size in FLOAT_FORMATS:
             self._put(offset, _float_bytes(layout, value))
+        elif layout.float_format:
+            self._put(offset, _narrow_float_bytes(layout, NARROW_FLOATS[layout.float_format], value))
         elif kind in ("bool", "char"):
             number = _boolean(value) if kind == "bool" else _code_point(value)
             self._put(offset, number.to_bytes(layout.size, "little"))

@@ -137,6 +137,13 @@ SCALARS = [
     simple("black_box", "a", "ui32", lambda t: t.a),
     simple("instruction", "x y z", "f32", lambda t: np.float32(t.x * t.y + t.z), "fma.rn.f32"),
     simple("instruction", "x y", "ui32", lambda t: packed([t.y, t.x]), "cvt.rn.f16x2.f32"),
+    Case(
+        "try_instruction",
+        call("try_instruction", "x y", "f32, i1", "add.rn.f32", to="sum found")
+        + "%own = mir.add %x, %y : f32\n%r = mir.select %found, %sum, %own : f32\n",
+        "f32",
+        lambda t: np.float32(t.x + t.y),
+    ),
 ]
 
 # `%here` and `%next` are two words of the thread's own, and each case starts with `%a` and `%b` in them.

@@ -20,15 +20,21 @@ def _opcode(op: IntrinsicOp) -> str:
     return op.params[0] if len(op.params) == 1 and isinstance(op.params[0], str) else ""
 
 
-def _arithmetic_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
+def _arithmetic_signature(op: IntrinsicOp, layouts: Layouts, *more_results: str) -> str | None:
     if _opcode(op) in INTEGER_OPCODES:
-        return register_mismatch(op, ["b32"] * 3, ["b32"])
+        return register_mismatch(op, ["b32"] * 3, ["b32", *more_results])
     if opcode := FloatOpcode.parse(_opcode(op)):
-        return register_mismatch(op, [opcode.source.register] * opcode.arity, [opcode.result.register])
+        operands = [opcode.source.register] * opcode.arity
+        return register_mismatch(op, operands, [opcode.result.register, *more_results])
     return f"takes the opcode of an arithmetic instruction, got {list(op.params)}"
 
 
-def _arithmetic_arch(text: str) -> int:
+def _attempt_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
+    return _arithmetic_signature(op, layouts, "i1")
+
+
+def arithmetic_arch(text: str) -> int:
+    """The oldest architecture that has the instruction."""
     if not (opcode := FloatOpcode.parse(text)):
         return 0
     operation, modifiers, result, source = opcode
@@ -46,7 +52,7 @@ def _arithmetic_arch(text: str) -> int:
 
 
 def _pair_arch(type_: str) -> int:
-    return _arithmetic_arch(f"add.{type_}")
+    return arithmetic_arch(f"add.{type_}")
 
 
 def _product_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
@@ -86,7 +92,8 @@ def _store_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
 
 
 DECLARATIONS = [
-    Declaration("instruction", _arithmetic_signature, PURE, min_arch=_arithmetic_arch, title=str),
+    Declaration("instruction", _arithmetic_signature, PURE, min_arch=arithmetic_arch, title=str),
+    Declaration("try_instruction", _attempt_signature, PURE),
     Declaration(
         "atomic_add_pair",
         "ptr, ui32 -> ui32",
