@@ -140,7 +140,7 @@ SCALARS = [
     Case(
         "try_instruction",
         call("try_instruction", "x y", "f32, i1", "add.rn.f32", to="sum found")
-        + "%own = mir.add %x, %y : f32\n%r = mir.select %found, %sum, %own : f32\n",
+        + "%plain = mir.add %x, %y : f32\n%r = mir.select %found, %sum, %plain : f32\n",
         "f32",
         lambda t: np.float32(t.x + t.y),
     ),
