@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 LIBRARY_PREFIX = "/rustc/"
 """How the paths of `core` and `cuda_device` begin."""
@@ -39,6 +39,13 @@ class Diagnostic:
     @staticmethod
     def note(message: str, position: Position | None = None) -> Diagnostic:
         return Diagnostic(message, position, severity="note")
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> Diagnostic:
+        """Of what `dataclasses.asdict` gives."""
+        position = Position(**fields["position"]) if fields["position"] else None
+        notes = tuple(map(Diagnostic.from_json, fields["notes"]))
+        return Diagnostic(fields["message"], position, notes, fields["severity"])
 
     @property
     def headline(self) -> str:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 SMALL = 1 << 31
 """A *small* number is one from 0 up to this, and so the same as a signed and an unsigned 32-bit number."""
 MOST_BLOCKS = SMALL - 1
 """Along `x`, in any grid."""
+_ABOUT_SLOTS = ("small", "ones", "multiples_of_4", "multiples_of_16")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,3 +54,22 @@ class Specialization(NamedTuple):
 
     symbol: str
     facts: Facts
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which kernels of a module may have variants. It is stored with the code."""
+
+    kernels: Mapping[str, Facts] = field(default_factory=dict[str, Facts])
+    """By symbol: the facts about its slots that could change its code."""
+    may_wait_for_host: bool = False
+    """Whether some kernel may spin until the host, or a later launch, writes to memory."""
+
+    @staticmethod
+    def from_json(value: Mapping[str, Any]) -> Plan:
+        """Of what `dataclasses.asdict` gives."""
+        kernels = {
+            symbol: replace(Facts(), **{name: tuple(facts[name]) for name in _ABOUT_SLOTS})
+            for symbol, facts in value["kernels"].items()
+        }
+        return Plan(kernels, value["may_wait_for_host"])

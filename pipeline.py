@@ -6,11 +6,13 @@ Like the stages, it imports xDSL only when it is needed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from .dialects.limits import headroom
-from .errors import CompileError, warn_of
+from .errors import CompileError, Diagnostic, warn_of
+from .facts import Plan, Specialization
 from .options import Options
 from .passes.registry import REPAIRS
 from .progress import record_stage, stages_behind
@@ -225,57 +227,124 @@ class CudaCode(NamedTuple):
     ptx: str
     resources: Mapping[str, Sequence[int]]
     interface: ModuleInterface
+    remarks: list[Diagnostic]
 
 
 class CpuCode(NamedTuple):
     image: bytes
     interface: ModuleInterface
+    remarks: list[Diagnostic]
 
 
 class CheckCode(NamedTuple):
     module: ModuleOp
     intrinsics: Table
     interface: ModuleInterface
+    remarks: list[Diagnostic]
 
 
-def _finish_for_launching(
-    module: ModuleOp, compilation: Compilation, passes: UserPasses
-) -> tuple[Code, ModuleInterface]:
+class Lowered(NamedTuple):
+    """A module that is lowered once, for its general code and all its variants. Nothing changes it."""
+
+    module: ModuleOp
+    interface: ModuleInterface
+    remarks: list[Diagnostic]
+    plan: Plan
+    may_be_refused: bool
+    """By a back end, so that only its general code can show whether it compiles."""
+
+
+def _require_mir(module: ModuleOp) -> None:
     if is_lowered(module):
         raise CompileError(
             "expected `mir`, which says what a kernel takes, got the llvm dialect; emit compiles that"
         )
-    code = finish(module, compilation, passes)
+
+
+def _interface_of(compilation: Compilation) -> ModuleInterface:
     if compilation.interface is None:
         raise CompileError("expected the passes to leave `mir` for the lowering, got the llvm dialect")
-    return code, compilation.interface
+    return compilation.interface
+
+
+def lower_for_variants(
+    module: ModuleOp,
+    device: Literal["cuda", "cpu"],
+    options: Options,
+    *,
+    passes: UserPasses = (),
+    intrinsics: Sequence[Intrinsic] = (),
+) -> Lowered:
+    """Passes that come after the lowering do not run."""
+    from .analysis.separability import Separability
+    from .analysis.slot_uses import SlotUses
+
+    _require_mir(module)
+    compilation = Compilation(options, "check", device=device, intrinsics=intrinsics)
+    with headroom():
+        module = as_module(finish(module, compilation, passes))
+        lowered = as_module(run(module, [LOWER], compilation))
+        interface = _interface_of(compilation)
+        separability, uses = Separability(module), SlotUses(lowered)
+        separable = filter(separability.is_separable, interface.kernels)
+        wanted = {kernel.symbol: uses.facts_worth_knowing(kernel) for kernel in separable}
+        plan = Plan(wanted, separability.may_wait_for_host())
+        may_be_refused = separability.may_be_refused(interface.kernels)
+        return Lowered(lowered, interface, compilation.remarks, plan, may_be_refused)
+
+
+def _finish_for_launching(
+    source: ModuleOp | Lowered, compilation: Compilation, passes: UserPasses, variant: Specialization | None
+) -> tuple[Code, ModuleInterface]:
+    from .passes.llvm.specialize import SpecializePass, copy_of_kernel
+
+    if not isinstance(source, Lowered):
+        _require_mir(source)
+        return finish(source, compilation, passes), _interface_of(compilation)
+    compilation.interface = source.interface
+    compilation.remarks += source.remarks
+    if variant is None:
+        return finish(source.module, compilation), source.interface
+    specialize = Stage.of(SpecializePass(kernel=variant.symbol, **asdict(variant.facts)), ours=True)
+    with headroom():
+        module = copy_of_kernel(source.module, variant.symbol)
+    return run(module, [specialize, *remaining(module, compilation)], compilation), source.interface
 
 
 def for_cuda(
-    module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
+    source: ModuleOp | Lowered,
+    options: Options,
+    *,
+    passes: UserPasses = (),
+    intrinsics: Sequence[Intrinsic] = (),
+    variant: Specialization | None = None,
 ) -> CudaCode:
+    """What is `Lowered` has had its passes, and only it has variants. So too in `for_cpu`."""
     from .backends import gpu
 
     compilation = Compilation(options, "cubin", device="cuda", intrinsics=intrinsics)
-    program, interface = _finish_for_launching(module, compilation, passes)
+    program, interface = _finish_for_launching(source, compilation, passes, variant)
     code = gpu.assemble(_as_ptx(program), options, compilation.generated)
-    warn_of(compilation.remarks)
-    return CudaCode(code.cubin, code.ptx, code.resources, interface)
+    return CudaCode(code.cubin, code.ptx, code.resources, interface, compilation.remarks)
 
 
 def for_cpu(
-    module: ModuleOp, options: Options, *, passes: UserPasses = (), intrinsics: Sequence[Intrinsic] = ()
+    source: ModuleOp | Lowered,
+    options: Options,
+    *,
+    passes: UserPasses = (),
+    intrinsics: Sequence[Intrinsic] = (),
+    variant: Specialization | None = None,
 ) -> CpuCode:
     from .backends import worker
     from .backends.host.build import build_image
 
     worker.warm_up()
     compilation = Compilation(options, "cpu", device="cpu", intrinsics=intrinsics)
-    lowered, interface = _finish_for_launching(module, compilation, passes)
+    lowered, interface = _finish_for_launching(source, compilation, passes, variant)
     with headroom():
         image = build_image(as_module(lowered), options, compilation.refused, compilation.mapped)
-        warn_of(compilation.remarks)
-        return CpuCode(image, interface)
+        return CpuCode(image, interface, compilation.remarks)
 
 
 def for_check(
@@ -301,5 +370,4 @@ def for_check(
             stored_maps=stored_maps(graph),
             cooperative=graph.reaching_grid_barrier(),
         )
-        warn_of(compilation.remarks)
-        return CheckCode(module, compilation.intrinsics, interface)
+        return CheckCode(module, compilation.intrinsics, interface, compilation.remarks)

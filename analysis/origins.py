@@ -95,6 +95,8 @@ class Origins:
         self.revealing: set[tuple[CallFrame, Operation]] = set()
         """The ops whose results may show the address of a slot."""
         self.escaped: dict[Allocation, None] = {}
+        self.published: set[Allocation] = set()
+        """Those whose address may be stored outside the stack."""
         self._frames = Frames(program)
         self._values: dict[CallFrame, dict[SSAValue, Cell[Held]]] = {}
         self._returned: dict[CallFrame, Cell[Held]] = {}
@@ -265,6 +267,7 @@ class Origins:
                 self._escape(span.mark.allocation for span in held)
             elif home.kind is not Kind.SLOT:
                 self._escape(slots)
+                self.published.update(span.mark.allocation for span in held)
 
     def _by_effects(self, frame: CallFrame, described: Description) -> None:
         """It may copy from the places that it reads to those that it writes, and keep its other operands."""

@@ -20,7 +20,7 @@ from . import blame, worker
 from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, targets
 from .nvidia.ptxas import Resources
 from .rejection import Rejected
-from .tools import LIBDEVICE, LIBNVVM, NVJITLINK
+from .tools import LIBDEVICE, LIBNVVM, NVJITLINK, PTXAS
 
 _BACKEND_OF_TARGET = {"llvm": "llvm", "llvm-opt": "llvm", "nvvm": "libnvvm", "ltoir": "libnvvm"}
 
@@ -43,6 +43,11 @@ class Generated(NamedTuple):
 def backend_for(target: str, options: Options) -> str:
     """Some targets belong to one back end, whichever the options name."""
     return _BACKEND_OF_TARGET.get(target, options.backend)
+
+
+def is_ready(options: Options) -> bool:
+    """Whether the tools are there, and sure to know the architecture."""
+    return bool(targets.every_ptxas_knows(options) and PTXAS.locate() and LIBDEVICE.locate())
 
 
 def write(module: ModuleOp, target: str, options: Options) -> str | bytes:

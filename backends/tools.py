@@ -38,6 +38,7 @@ class Component(NamedTuple):
 
 
 PTXAS = Component("ptxas", "XMIR_PTXAS", ("bin/ptxas",))
+NVDISASM = Component("nvdisasm", "XMIR_NVDISASM", ("bin/nvdisasm",))
 LIBDEVICE = Component("libdevice", "XMIR_LIBDEVICE", ("nvvm/libdevice/libdevice.10.bc",))
 LIBNVVM = Component(
     "libNVVM", "XMIR_LIBNVVM", tuple(f"{d}/libnvvm.so.4" for d in ("lib", "nvvm/lib64", "lib64"))

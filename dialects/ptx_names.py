@@ -20,3 +20,4 @@ ORDER_MARK = "xmir_order"
 
 FORWARD = "$forward"
 """Ends the name of a declaration that stands for a global that is defined later."""
+PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")

@@ -45,8 +45,8 @@ def compile(
 ) -> Kernels:
     """Compile a `.rs`, `Cargo.toml` or `.mlir` file, source text or a module, for a device.
 
-    `options` are `opt_level`, `backend`, `fp_contract`, `instantiate`, `cfg`, `extern`, `line_info`, `link` and
-    `as_written`.
+    `options` are `opt_level`, `backend`, `fp_contract`, `instantiate`, `cfg`, `extern`, `line_info`, `link`,
+    `as_written` and `specialize`.
     `device` is `auto`, `cpu`, `check`, `cuda` or `cuda:N`. `arch` is one architecture or a list, and by default
     the GPU's. `stack_bytes` is each thread's stack. With `passes` or `intrinsics`, the cache is used only if
     `cache_key` is given, which must change whenever they do.
@@ -57,7 +57,7 @@ def compile(
     chosen = _options(targets[0], options)
     build = Build(Source(source), chosen, archs, Extensions(passes, intrinsics, cache_key))
     for target in targets if kind == "cuda" else ():
-        build.gpu_code(target)
+        build.check_for_gpu(target)
     return Kernels(build, _program(build, kind, ordinal, stack_bytes))
 
 
@@ -96,11 +96,12 @@ def load(
     *,
     stack_bytes: int | None = None,
     intrinsics: Sequence[Intrinsic] = (),
+    specialize: bool | None = None,
 ) -> Kernels:
     """The kernels that `save` wrote. On `cpu` and `check` they need any `intrinsics` that `compile` was given."""
     kind, ordinal = resolve_device(device)
     file = Path(path) if isinstance(path, str | os.PathLike) else path
-    build = read_saved(file, Extensions(intrinsics=intrinsics))
+    build = read_saved(file, Extensions(intrinsics=intrinsics), specialize)
     return Kernels(build, _program(build, kind, ordinal, stack_bytes))
 
 
@@ -108,12 +109,12 @@ def _program(build: Build, kind: str, ordinal: int | None, stack_bytes: Any) -> 
     if stack_bytes is not None and not (isinstance(stack_bytes, int) and 0 < stack_bytes < 1 << 40):
         raise CompileError(f"expected stack_bytes to be a positive count of bytes, got {stack_bytes!r}")
     if kind == "cpu":
-        return CpuProgram(*build.cpu_code(), build.options.compute_capability, stack_bytes)
+        return CpuProgram(build, stack_bytes)
     if kind == "check":
         return CheckProgram(*build.check_code(), build.options.compute_capability)
     from .cuda.program import CudaProgram
 
-    return CudaProgram(build.image_for, build.first_gpu_code().interface, ordinal, stack_bytes)
+    return CudaProgram(build, ordinal, stack_bytes)
 
 
 def _options(arch: str, given: dict[str, Any]) -> Options:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..facts import Specialization
 from ..signature import Dim3, KernelSignature, ModuleInterface
 from .arguments.arrays import HOST
 from .arguments.marshaller import Marshaller
@@ -35,6 +36,8 @@ class Entry:
         self.marshaller = Marshaller(types, signature)
         self.geometry = Geometry(signature)
         self.defaults = Settings(self.geometry.default_shared_bytes)
+        self.latest: tuple[str, Specialization | None] | None = None
+        """The architecture and the variant of its latest launch."""
 
 
 @dataclass(slots=True)

@@ -60,6 +60,12 @@ class Geometry:
             self._check_contract(grid, block)
         return grid, block
 
+    def check_block(self, threads: Any) -> Dim3:
+        """Against the limits alone."""
+        block = dim3(threads, "the block")
+        self._check_limits((1, 1, 1), block)
+        return block
+
     def check_shared(self, size: Any) -> int:
         if not hasattr(size, "__index__") or size < 0:
             raise LaunchError(f"expected shared_bytes to be a count of bytes, got {size!r}")

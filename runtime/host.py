@@ -7,23 +7,29 @@ import ctypes
 import dataclasses
 import functools
 import sys
+import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from ..facts import Facts, Specialization
 from ..signature import PANIC_RECORD_SIZE, ModuleInterface
 from . import addresses, jobs
 from .arguments.arrays import HOST
 from .arguments.packet import ALLOCATION_ALIGNMENT, Region, address_of, aligned_bytes, redirect
 from .buffer import Buffer
+from .build import Build
 from .copies import copied_bytes, copy_in, packed_footprint
-from .device import Packet, Program, Work, place_of
+from .device import Entry, Packet, Program, Work, place_of
 from .geometry import max_shared_bytes, require_shared_fits
-from .host_queue import QUEUE, HostWork
+from .host_queue import QUEUE, HostWork, Run
 from .panics import decode_panic
+from .variants import Variants
 
 if TYPE_CHECKING:
+    from ..backends.host import HostProgram
     from ..checker import Coverage, HostBuffer, Machine
 
+_CpuCode: TypeAlias = "tuple[Specialization | None, HostProgram]"
 _NO_CLUSTER = (1, 1, 1)
 
 
@@ -47,9 +53,7 @@ class _HostMemoryProgram(Program):
             _snapshot(region, data) if not blocking and _is_input(region, packet, in_use) else region
             for region in packet.regions
         ]
-        work = HostWork(
-            functools.partial(self._run, dataclasses.replace(packet, data=bytes(data), regions=regions))
-        )
+        work = HostWork(self._prepare(dataclasses.replace(packet, data=bytes(data), regions=regions)))
         work.host_regions = regions
         work.submit(blocking=blocking)
         return work
@@ -58,7 +62,8 @@ class _HostMemoryProgram(Program):
         return 0
 
     @abc.abstractmethod
-    def _run(self, packet: Packet, check_for_stop: Callable[[], None]) -> object: ...
+    def _prepare(self, packet: Packet) -> Run:
+        """On the thread that launches."""
 
 
 def _is_input(region: Region, packet: Packet, in_use: list[Region]) -> bool:
@@ -83,18 +88,47 @@ def _snapshot(region: Region, data: bytearray) -> Region:
 class CpuProgram(_HostMemoryProgram):
     name = "cpu"
 
-    def __init__(
-        self, image: bytes, interface: ModuleInterface, capability: int, stack_bytes: int | None
-    ) -> None:
+    def __init__(self, build: Build, stack_bytes: int | None) -> None:
         from ..backends.host import HostProgram
 
-        super().__init__(interface, capability)
-        self._code = HostProgram(image, stack_bytes=stack_bytes)
+        image, interface = build.cpu_code()
+        super().__init__(interface, build.options.compute_capability)
+        self._build = build
+        self._load = functools.partial(HostProgram, stack_bytes=stack_bytes)
+        self._general = self._load(image)
+        self._plan = build.plan("cpu", build.options.arch)
+        self._variants: dict[Entry, Variants[_CpuCode]] = {}
+        self._loaded: dict[Specialization, HostProgram] = {}
+        self._statics: dict[str, bytes] = {}
+        self._writing = threading.Lock()
 
     def _static_shared_bytes(self, symbol: str) -> int:
-        return self._code.shared_bytes(symbol)
+        return self._general.shared_bytes(symbol)
 
-    def _run(self, packet: Packet, check_for_stop: Callable[[], None]) -> None:
+    def _prepare(self, packet: Packet) -> Run:
+        entry = packet.entry
+        if entry.signature.symbol not in self._plan.kernels:
+            return functools.partial(self._run, self._general, packet)
+        variants = self._variants.get(entry) or self._variants.setdefault(entry, Variants(entry, self._plan))
+        load_variant = functools.partial(self._load_variant, entry.signature.symbol)
+        variant, code = variants.resolve(
+            packet.grid, packet.block, packet.data, load_variant, lambda: (None, self._general)
+        )
+        entry.latest = self._build.options.arch, variant
+        return functools.partial(self._run, code, packet)
+
+    def _load_variant(self, symbol: str, facts: Facts) -> _CpuCode | None:
+        variant = Specialization(symbol, facts)
+        if variant not in self._loaded and ("cpu", variant) not in self._build.failures:
+            with self._build.noting_failure("cpu", variant):
+                code = self._load(self._build.cpu_code(variant)[0])
+                with self._writing:
+                    for static, data in self._statics.items():
+                        _write_copy(code, static, data)
+                    self._loaded[variant] = code
+        return (variant, self._loaded[variant]) if variant in self._loaded else None
+
+    def _run(self, code: HostProgram, packet: Packet, check_for_stop: Callable[[], None]) -> None:
         signature = packet.entry.signature
         # `check` cannot tell what this launch initialises, so it forgets what it knew.
         written = [region.owner for region in packet.regions if region.role.writable]
@@ -105,7 +139,7 @@ class CpuProgram(_HostMemoryProgram):
         frame = packet.entry.marshaller.new_frame()
         frame.data[:] = packet.data
         frame.panic_record.value = ctypes.addressof(record)
-        self._code.launch(
+        code.launch(
             signature.symbol,
             packet.grid,
             packet.block,
@@ -120,7 +154,17 @@ class CpuProgram(_HostMemoryProgram):
             raise panic
 
     def write_static(self, symbol: str, data: bytes) -> None:
-        ctypes.memmove(self._code.address_of(symbol), data, len(data))
+        ctypes.memmove(self._general.address_of(symbol), data, len(data))
+        if self._plan.kernels:
+            with self._writing:
+                self._statics[symbol] = data
+                for code in self._loaded.values():
+                    _write_copy(code, symbol, data)
+
+
+def _write_copy(code: HostProgram, symbol: str, data: bytes) -> None:
+    if code.has_static(symbol):
+        ctypes.memmove(code.address_of(symbol), data, len(data))
 
 
 class CheckProgram(_HostMemoryProgram):
@@ -140,6 +184,9 @@ class CheckProgram(_HostMemoryProgram):
         # Making it imports modules. On the queue's thread, a fork could catch their locks held.
         _ = self._machine
         return super().submit(packet, blocking)
+
+    def _prepare(self, packet: Packet) -> Run:
+        return functools.partial(self._run, packet)
 
     def _run(self, packet: Packet, check_for_stop: Callable[[], None]) -> Coverage | None:
         from ..checker import Schedule

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn
@@ -142,10 +141,6 @@ class Kernel(Handle, KernelCode):
         self._signature = signature
         self._latest: tuple[object, Launch] | None = None
         """A loop often asks for one linear shape again and again."""
-
-    @functools.cached_property
-    def _entry(self) -> Entry:
-        return Entry(self._types, self._signature)
 
     def __getitem__(self, shape: tuple[int | tuple[int, ...], int | tuple[int, ...]]) -> Launch:
         is_linear = type(shape) is tuple and len(shape) == 2 and type(shape[0]) is type(shape[1]) is int

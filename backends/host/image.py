@@ -7,9 +7,8 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from importlib.resources import files
-from typing import Any
 
-from ...errors import DeviceError, Diagnostic, Position
+from ...errors import DeviceError, Diagnostic
 from ...passes.host.conventions import SHARED_END, SHARED_START, MappedStatic
 from .machine import llvm, this_machine
 
@@ -52,16 +51,9 @@ class Image:
         header, _, objects = body.partition(b"\n")
         kernels, statics, refused, mapped, split = json.loads(header)
         kernels = {name: Kernel(**fields) for name, fields in kernels.items()}
-        refused = {name: list(map(_diagnostic, why)) for name, why in refused.items()}
+        refused = {name: list(map(Diagnostic.from_json, why)) for name, why in refused.items()}
         mapped = {name: MappedStatic(**fields) for name, fields in mapped.items()}
         return Image(kernels, statics, refused, objects[:split], objects[split:], mapped)
-
-
-def _diagnostic(fields: dict[str, Any]) -> Diagnostic:
-    position = Position(**fields["position"]) if fields["position"] else None
-    return Diagnostic(
-        fields["message"], position, tuple(map(_diagnostic, fields["notes"])), fields["severity"]
-    )
 
 
 def _digest(body: bytes) -> bytes:

@@ -53,6 +53,9 @@ class HostProgram:
         self._library = library
         self._work = Work(library[symbol_of(threads.work)])
 
+    def has_static(self, symbol: str) -> bool:
+        return symbol in self._statics
+
     def address_of(self, symbol: str) -> int:
         """Where a static in global or constant memory is."""
         if symbol not in self._statics:

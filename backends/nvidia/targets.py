@@ -51,6 +51,11 @@ def require_known(options: Options) -> None:
         )
 
 
+def every_ptxas_knows(options: Options) -> bool:
+    """CUDA 13 dropped the architectures before sm_75, and CUDA 12.8 lacks those that need a later PTX."""
+    return options.compute_capability >= 75 and _PTX_VERSIONS.get(options.arch.removeprefix("sm_")) == 87
+
+
 def llvm_arch(options: Options) -> str:
     """What LLVM compiles for."""
     if _llvm_knows(options.arch):

@@ -14,3 +14,8 @@ def first_mnemonic(template: str) -> str | None:
         elif token[0].isalpha() and before not in ("@", "!") and after != ":":
             return token
     return None
+
+
+def declares_memory(template: str) -> bool:
+    """Whether it may declare a variable that outlives the launch."""
+    return any(token.startswith((".global", ".const")) for _, token in tokenize(template))

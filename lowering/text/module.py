@@ -15,7 +15,7 @@ from ...dialects.llvm.symbols import KERNEL, LAUNCH_LIMITS, LAUNCH_SHAPES, FuncO
 from ...dialects.llvm.types import CONSTANT, GENERIC, GLOBAL, SHARED
 from ...dialects.llvm.unread import UnreadOp, unread_body
 from ...dialects.locations import error_at
-from ...dialects.ptx_names import PTX_IDENTIFIER
+from ...dialects.ptx_names import PTX_IDENTIFIER, PTX_RESERVED
 from ...dialects.sources import ROUNDS_ATTRIBUTE
 from .body import BodyPrinter
 from .flavor import Flavor
@@ -26,7 +26,6 @@ from .spelling import Unprintable, address_space, quote
 _FUNCTION_ATTRIBUTES = (KERNEL, *LAUNCH_SHAPES, *LAUNCH_LIMITS, "llvm.emit_c_interface")
 _MODULE_ATTRIBUTES = ("llvm.data_layout", "llvm.target_triple", "llvm.ident")
 """Ignored, since the flavor says what the target is."""
-_PTX_RESERVED = ("WARP_SZ", "function_name", "inlined_at")
 
 
 class ModulePrinter:
@@ -206,10 +205,10 @@ def _names(symbols: dict[str, GlobalValue], flavor: Flavor) -> dict[str, str]:
     if not flavor.gpu or (flavor.read_back and not flavor.libnvvm):
         return names
     for number, (symbol, op) in enumerate(symbols.items()):
-        if (PTX_IDENTIFIER.fullmatch(symbol) and symbol not in _PTX_RESERVED) or symbol.startswith("llvm."):
+        if (PTX_IDENTIFIER.fullmatch(symbol) and symbol not in PTX_RESERVED) or symbol.startswith("llvm."):
             continue
         if op.linkage not in ("internal", "private"):
-            if symbol in _PTX_RESERVED:
+            if symbol in PTX_RESERVED:
                 raise error_at(op, f"PTX reserves the name {symbol!r}: choose another")
             raise error_at(
                 op, f"expected a name that PTX allows (ASCII letters, digits, _ and $), got {symbol!r}"

@@ -100,7 +100,7 @@ class SpecializePass(Facts, ModulePass):
 def _keep_only(kernel: FuncOp, module: ModuleOp) -> None:
     """The facts hold for no other caller, so what is left is the kernel's own."""
     symbols = {op.symbol: op for op in module.ops if isinstance(op, GlobalValue)}
-    reached = symbols_reached(kernel.symbol, symbols)
+    reached = _symbols_reached(kernel.symbol, symbols)
     for name, symbol in symbols.items():
         if name not in reached:
             symbol.detach()
@@ -112,7 +112,17 @@ def _keep_only(kernel: FuncOp, module: ModuleOp) -> None:
                 raise error_at(use, f"cannot specialise a kernel that uses the kernel @{used.symbol}")
 
 
-def symbols_reached(root: str, symbols: dict[str, GlobalValue]) -> dict[str, GlobalValue]:
+def copy_of_kernel(module: ModuleOp, symbol: str) -> ModuleOp:
+    """All that the pass would keep, which costs less than a copy of the whole module."""
+    symbols = {op.symbol: op for op in module.ops if isinstance(op, GlobalValue)}
+    copy = ModuleOp(
+        [op.clone() for op in _symbols_reached(symbol, symbols).values()], dict(module.attributes)
+    )
+    copy.location = module.location
+    return copy
+
+
+def _symbols_reached(root: str, symbols: dict[str, GlobalValue]) -> dict[str, GlobalValue]:
     """In the order of `symbols`. Code that cannot run counts too, since it stays."""
 
     def ways(name: str) -> list[tuple[Operation, str]]:

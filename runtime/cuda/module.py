@@ -1,4 +1,4 @@
-"""A module on one GPU, and the launch of its functions."""
+"""A module on one GPU, with its general code and its variants, and the launch of its functions."""
 
 from __future__ import annotations
 
@@ -7,9 +7,11 @@ import math
 import os
 import threading
 import weakref
+from collections.abc import Mapping
 from typing import Any
 
 from ...errors import DeviceError, KernelPanic, LaunchError
+from ...facts import Specialization
 from ...signature import (
     FAILED_LAUNCHES,
     FAILED_LAUNCHES_COUNT,
@@ -38,7 +40,7 @@ def is_filled(record: int) -> bool:
 
 
 class Function:
-    def __init__(self, module: Module, entry: Entry) -> None:
+    def __init__(self, module: Module, entry: Entry, variant: Specialization | None) -> None:
         signature, contract = entry.signature, entry.signature.contract
         if module.gpu.capability < contract.min_compute_capability:
             needed, found = contract.min_compute_capability, module.gpu.capability
@@ -47,8 +49,10 @@ class Function:
             )
         self.module = module
         self.gpu = module.gpu
+        self._entry = entry
+        self._origin = module.arch, variant
         self._name = signature.name
-        self._handle = call(cu.cuModuleGetFunction, module.handle, signature.symbol.encode())
+        self._handle = call(cu.cuModuleGetFunction, module.images[variant], signature.symbol.encode())
         self._max_threads = self._get("MAX_THREADS_PER_BLOCK")
         self._max_dynamic_shared = self._get("MAX_DYNAMIC_SHARED_SIZE_BYTES")
         if math.prod(contract.cluster or ()) > _PORTABLE_CLUSTER_SIZE:
@@ -57,7 +61,7 @@ class Function:
         self._new_frame = entry.marshaller.new_frame
         self._frames: list[Frame] = []
         self.can_panic = signature.can_panic
-        self.shared_record = self.gpu.take_record() if signature.can_panic else 0
+        self.shared_record = module.shared_record_of(entry) if signature.can_panic else 0
         """Serves every launch that has no job, and so every replay of a graph."""
 
     def _get(self, name: str) -> int:
@@ -72,6 +76,9 @@ class Function:
             getattr(cu.CUfunction_attribute, f"CU_FUNC_ATTRIBUTE_{name}"),
             value,
         )
+
+    def takes(self, block: Dim3) -> bool:
+        return math.prod(block) <= self._max_threads
 
     def require_fit(self, block: Dim3, shared_bytes: int) -> None:
         if (threads := math.prod(block)) > self._max_threads:
@@ -110,16 +117,19 @@ class Function:
         if status:
             error = failure(status, f"launching `{self._name}` with grid {grid} and block {block}")
             raise LaunchError(str(error)) if int(status) in _SHAPE_REFUSED else error
+        self._entry.latest = self._origin
 
 
 class Module:
     """Its methods need the GPU's context to be current."""
 
-    def __init__(self, gpu: Gpu, image: bytes, interface: ModuleInterface) -> None:
+    def __init__(self, gpu: Gpu, arch: str, interface: ModuleInterface) -> None:
         self.gpu = gpu
-        self.handle = call(cu.cuModuleLoadData, image)
+        self.arch = arch
         self._interface = interface
-        self.functions: list[Function] = []
+        self.images: dict[Specialization | None, Any] = {}
+        """The driver's modules. Each has its own copy of the statics that it reaches."""
+        self._shared_records: dict[Entry, int] = {}
         self.has_untracked_launches = False
         self.graphs: weakref.WeakSet[graphs.Graph] = weakref.WeakSet()
         """Those that can replay one of its launches, at any time."""
@@ -127,12 +137,26 @@ class Module:
         with _lock:
             _modules.append(self)
 
-    def function(self, entry: Entry) -> Function:
-        self.functions.append(function := Function(self, entry))
-        return function
+    def load(self, variant: Specialization | None, image: bytes, statics: Mapping[str, bytes]) -> None:
+        handle = call(cu.cuModuleLoadData, image)
+        for fill in self._interface.fills:
+            self._write(handle, fill.symbol, bytes.fromhex(fill.digits), fill.offset)
+        for symbol, data in statics.items():
+            self._write(handle, symbol, data, 0)
+        self.images[variant] = handle
+
+    def shared_record_of(self, entry: Entry) -> int:
+        """One for all of a kernel's variants."""
+        if entry not in self._shared_records:
+            self._shared_records[entry] = self.gpu.take_record()
+        return self._shared_records[entry]
 
     def write_static(self, symbol: str, data: bytes, offset: int = 0) -> None:
-        status, address, _ = cu.cuModuleGetGlobal(self.handle, symbol.encode())
+        for handle in list(self.images.values()):
+            self._write(handle, symbol, data, offset)
+
+    def _write(self, handle: Any, symbol: str, data: bytes, offset: int) -> None:
+        status, address, _ = cu.cuModuleGetGlobal(handle, symbol.encode())
         # A static that no kernel reads may have been left out.
         if data and status != cu.CUresult.CUDA_ERROR_NOT_FOUND:
             if status:
@@ -147,15 +171,15 @@ class Module:
             ctypes.string_at(record, PANIC_RECORD_SIZE), self._interface.panic_sites, self.gpu.read
         )
 
-    def failed_functions(self) -> list[Function]:
-        """Those with a panic in a launch that has no job."""
-        return [each for each in self.functions if each.shared_record and is_filled(each.shared_record)]
+    def filled_records(self) -> list[int]:
+        """Those with a panic of a launch that has no job."""
+        return list(filter(is_filled, list(self._shared_records.values())))
 
-    def report_untracked_panic(self, function: Function, *, clear: bool) -> None:
-        if function in self.functions and (panic := self.panic_in(function.shared_record)):
+    def report_untracked_panic(self, record: int, *, clear: bool) -> None:
+        if record in self.filled_records() and (panic := self.panic_in(record)):
             jobs.report(panic)
             if clear:
-                self._clear(function.shared_record)
+                self._clear(record)
 
     def _clear(self, record: int) -> None:
         """A graph's replay has the number of its first, so its waits would keep asking the record, across the bus."""
@@ -164,11 +188,10 @@ class Module:
         ctypes.memset(record, 0, PANIC_RECORD_SIZE)
 
     def unload(self) -> None:
-        for function in self.functions:
-            if function.shared_record:
-                self.gpu.release_record(function.shared_record, is_clean=False)
-        self.functions.clear()
-        cu.cuModuleUnload(self.handle)
+        while self._shared_records:
+            self.gpu.release_record(self._shared_records.popitem()[1], is_clean=False)
+        while self.images:
+            cu.cuModuleUnload(self.images.popitem()[1])
 
 
 _modules: list[Module] = []
@@ -201,7 +224,7 @@ def _wait_for_untracked(gpu: Gpu, modules: list[Module], patience: float | None)
         module.has_untracked_launches = bool(module.graphs)
     try:
         has_ended = gpu.wait_for_all(patience)
-        failed = [function for module in modules for function in module.failed_functions()]
+        failed = [(module, record) for module in modules for record in module.filled_records()]
         # Another thread may have launched since. Waits end only while the record is filled, so that must end first.
         if failed and has_ended:
             has_ended = gpu.wait_for_all(patience)
@@ -212,8 +235,8 @@ def _wait_for_untracked(gpu: Gpu, modules: list[Module], patience: float | None)
             module.has_untracked_launches = True
         raise
     with _lock:
-        for function in failed:
-            function.module.report_untracked_panic(function, clear=has_ended)
+        for module, record in failed:
+            module.report_untracked_panic(record, clear=has_ended)
     return has_ended
 
 

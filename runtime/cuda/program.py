@@ -13,18 +13,21 @@ from typing import Any
 import numpy as np
 
 from ...errors import DeviceError, Error, LaunchError
-from ...signature import Dim3, ModuleInterface
+from ...facts import Facts, Specialization
+from ...signature import Dim3
 from .. import jobs
 from ..arguments.arrays import HOST, TORCH_STREAM
 from ..arguments.packet import Region, address_of
+from ..build import Build
 from ..device import Ended, Entry, Packet, Program, Settings, Work, place_of
+from ..variants import Variants
 from . import graphs
 from .discovery import ANY_GPU, require_gpu
 from .driver import call, cu, current_streams, failure, is_capturing
 from .gpu import NOT_READY, Gpu, open_gpu, poll
 from .memory import DeviceMemory
 from .module import Function, Module, is_filled, retire, unload_if_many_are_retired
-from .staging import Staging
+from .staging import Staging, as_staged, to_be_staged
 
 _current_context = cu.cuCtxGetCurrent
 _capture_status = cu.cuStreamIsCapturing
@@ -77,26 +80,21 @@ class _CudaWork(Work):
 class CudaProgram(Program):
     """Nothing here starts the driver before the first launch. Each GPU then gets its own copy of the module."""
 
-    def __init__(
-        self,
-        image_for: Callable[[int], bytes],
-        interface: ModuleInterface,
-        ordinal: int | None,
-        stack_bytes: int | None,
-    ) -> None:
+    def __init__(self, build: Build, ordinal: int | None, stack_bytes: int | None) -> None:
         self.name = "cuda" if ordinal is None else f"cuda:{ordinal}"
-        self.interface = interface
-        self._image_for = image_for
+        self.interface = build.check_for_gpu(build.options.arch)
+        self._build = build
         self._ordinal = ordinal
         self._stack_bytes = stack_bytes
         self._statics: dict[str, bytes] = {}
         self._modules: dict[int, Module] = {}
-        self._functions: dict[tuple[Entry, int], Function] = {}
+        self._variants: dict[tuple[Entry, int], Variants[Function]] = {}
+        self._functions: dict[tuple[Entry, int, Specialization | None], Function] = {}
         self._loading = threading.Lock()
         weakref.finalize(self, retire, self._modules).atexit = False
 
     def _shortcut(
-        self, entry: Entry, settings: Settings, regions: list[Region]
+        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
     ) -> tuple[Function, int] | None:
         """The function and the stream, if a launch needs nothing but the driver's one call."""
         if not regions or settings.epilogue or settings.background:
@@ -105,7 +103,8 @@ class CudaProgram(Program):
         for region in regions:
             if region.stream != TORCH_STREAM or region.gpu != ordinal or region.validate:
                 return None
-        function = self._functions.get((entry, ordinal))
+        variants = self._variants.get((entry, ordinal))
+        function = variants and variants.find(grid, block, data)
         if function is None or int(_current_context()[1] or 0) != function.gpu.context_handle:
             return None
         stream = _torch_stream_getter()(ordinal)
@@ -119,7 +118,7 @@ class CudaProgram(Program):
     ) -> bool:
         # PyTorch reuses a freed tensor's memory only in the order of its stream, so on that stream
         # nothing need be kept alive.
-        if not (found := self._shortcut(entry, settings, regions)):
+        if not (found := self._shortcut(entry, grid, block, settings, data, regions)):
             return False
         function, stream = found
         function.gpu.make_room_for_untracked(stream)
@@ -130,7 +129,7 @@ class CudaProgram(Program):
     def start_plain(
         self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
     ) -> Work | None:
-        if not (found := self._shortcut(entry, settings, regions)):
+        if not (found := self._shortcut(entry, grid, block, settings, data, regions)):
             return None
         function, stream = found
         gpu = function.gpu
@@ -144,7 +143,7 @@ class CudaProgram(Program):
         return _CudaWork(function, None, record, gpu.record_event(stream))
 
     def submit(self, packet: Packet, blocking: bool) -> Work:
-        entry, settings, regions = packet.entry, packet.settings, packet.regions
+        settings, regions = packet.settings, packet.regions
         if not self._modules:
             require_gpu(self._ordinal)
         gpu = open_gpu(self._choose_gpu(packet))
@@ -153,11 +152,11 @@ class CudaProgram(Program):
         )
         producers = [stream for stream in dict.fromkeys(streams) if stream is not None]
         stream = settings.stream if settings.stream is not None else producers[0] if producers else 0
-        on_host = [region for region in regions if region.gpu == HOST and region.start < region.end]
+        on_host = to_be_staged(regions)
         jobs.order_after_pending(on_host, None)
         with gpu.current():
             capturing = [one for one in dict.fromkeys([stream, *producers]) if is_capturing(one)]
-            function = self._functions.get((entry, gpu.ordinal)) or self._load(entry, gpu, bool(capturing))
+            function = self._function_for(packet, on_host, gpu, bool(capturing))
             function.require_fit(packet.block, settings.shared_bytes)
             if capturing:
                 return _capture(function, packet, stream if settings.stream else capturing[0], capturing)
@@ -220,29 +219,51 @@ class CudaProgram(Program):
             )
         return of_stream if ordinal is None else ordinal
 
-    def _load(self, entry: Entry, gpu: Gpu, capturing: bool) -> Function:
-        image = b""
-        if gpu.ordinal not in self._modules:
-            image = self._image_for(gpu.capability)
-            if not capturing:
-                unload_if_many_are_retired(gpu)
-        return gpu.call_aside(lambda: self._load_now(entry, gpu, image))
+    def _function_for(self, packet: Packet, on_host: list[Region], gpu: Gpu, capturing: bool) -> Function:
+        entry = packet.entry
 
-    def _load_now(self, entry: Entry, gpu: Gpu, image: bytes) -> Function:
+        def load_variant(facts: Facts) -> Function | None:
+            variant = Specialization(entry.signature.symbol, facts)
+            if not self._build.has_gpu_variant(self._build.arch_for(gpu.capability), variant):
+                return None
+            function = self._load(entry, variant, gpu, capturing)
+            return function if function.takes(packet.block) else None
+
+        variants = self._variants.get((entry, gpu.ordinal)) or self._new_variants(entry, gpu, capturing)
+        data = as_staged(packet.data, on_host) if on_host else packet.data
+        return variants.resolve(
+            packet.grid, packet.block, data, load_variant, lambda: self._load(entry, None, gpu, capturing)
+        )
+
+    def _new_variants(self, entry: Entry, gpu: Gpu, capturing: bool) -> Variants[Function]:
+        plan = self._build.plan("cuda", self._build.arch_for(gpu.capability))
+        if plan.may_wait_for_host:
+            # Loading waits for running kernels, and one of those may be waiting for this launch. So a kernel's
+            # first launch loads all that it will ever need.
+            self._load(entry, None, gpu, capturing)
+        return self._variants.setdefault((entry, gpu.ordinal), Variants(entry, plan))
+
+    def _load(self, entry: Entry, variant: Specialization | None, gpu: Gpu, capturing: bool) -> Function:
+        if function := self._functions.get((entry, gpu.ordinal, variant)):
+            return function
+        image = self._build.image_for(gpu.capability, variant)
+        if gpu.ordinal not in self._modules and not capturing:
+            unload_if_many_are_retired(gpu)
+        return gpu.call_aside(lambda: self._load_now(entry, variant, gpu, image))
+
+    def _load_now(self, entry: Entry, variant: Specialization | None, gpu: Gpu, image: bytes) -> Function:
         ordinal = gpu.ordinal
         with self._loading:
             if ordinal not in self._modules:
                 if self._stack_bytes:
                     gpu.reserve_stack(self._stack_bytes)
-                module = Module(gpu, image, self.interface)
-                for fill in self.interface.fills:
-                    module.write_static(fill.symbol, bytes.fromhex(fill.digits), fill.offset)
-                for symbol, data in self._statics.items():
-                    module.write_static(symbol, data)
-                self._modules[ordinal] = module
-            if (entry, ordinal) not in self._functions:
-                self._functions[entry, ordinal] = self._modules[ordinal].function(entry)
-            return self._functions[entry, ordinal]
+                self._modules[ordinal] = Module(gpu, self._build.arch_for(gpu.capability), self.interface)
+            module = self._modules[ordinal]
+            if variant not in module.images:
+                module.load(variant, image, self._statics)
+            if (entry, ordinal, variant) not in self._functions:
+                self._functions[entry, ordinal, variant] = Function(module, entry, variant)
+            return self._functions[entry, ordinal, variant]
 
     def write_static(self, symbol: str, data: bytes) -> None:
         with self._loading:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..arguments.arrays import HOST
 from ..arguments.footprints import Footprint
 from ..arguments.packet import ALLOCATION_ALIGNMENT, Region, redirect
 from ..copies import copy_back, copy_in, packed_footprint
@@ -75,6 +76,47 @@ class _Span:
     def size(self) -> int:
         return self.packed.span if self.packed else self.end - self.start
 
+    @property
+    def align(self) -> int:
+        return max(region.role.align for region in self.regions)
+
+    def place(self, allocation: int, data: bytearray) -> None:
+        """Puts the copy in that allocation, and makes the pointers in `data` lead to it."""
+        self.allocation = allocation
+        self.on_device = allocation + (self.start - allocation) % self.align
+        for region in self.regions:
+            redirect(data, region, self.on_device + region.start - self.start, self.packed)
+
+
+def _spans_of(regions: Sequence[Region]) -> list[_Span]:
+    spans: list[_Span] = []
+    apart: list[_Span] = []
+    # Only a raw pointer can see a tensor's memory change, or change it.
+    raw = [region for region in regions if region.role.raw]
+    for region in sorted(regions, key=lambda region: region.start):
+        packed = packed_footprint(region)
+        if packed and all(region.overlaps(other) is False for other in raw):
+            apart.append(_Span(region.start, region.end, [region], packed))
+        elif spans and region.start < spans[-1].end:
+            span = spans[-1]
+            span.end = max(span.end, region.end)
+            span.regions.append(region)
+        else:
+            spans.append(_Span(region.start, region.end, [region]))
+    return spans + apart
+
+
+def to_be_staged(regions: Sequence[Region]) -> list[Region]:
+    return [region for region in regions if region.gpu == HOST and region.start < region.end]
+
+
+def as_staged(data: bytes, regions: Sequence[Region]) -> bytes:
+    """What `Staging.copy_in` will give, but that of each new address only the low bits are right."""
+    redirected = bytearray(data)
+    for span in _spans_of(regions):
+        span.place(0, redirected)
+    return bytes(redirected)
+
 
 class Staging:
     """The copies for one launch. Its methods need the GPU's context to be current."""
@@ -82,41 +124,25 @@ class Staging:
     def __init__(self, gpu: Gpu, stream: int, regions: Sequence[Region]) -> None:
         self._gpu = gpu
         self._stream = stream
-        self._spans: list[_Span] = []
-        apart: list[_Span] = []
-        # Only a raw pointer can see a tensor's memory change, or change it.
-        raw = [region for region in regions if region.role.raw]
-        for region in sorted(regions, key=lambda region: region.start):
-            packed = packed_footprint(region)
-            if packed and all(region.overlaps(other) is False for other in raw):
-                apart.append(_Span(region.start, region.end, [region], packed))
-            elif self._spans and region.start < self._spans[-1].end:
-                span = self._spans[-1]
-                span.end = max(span.end, region.end)
-                span.regions.append(region)
-            else:
-                self._spans.append(_Span(region.start, region.end, [region]))
-        self._spans += apart
+        self._spans = _spans_of(regions)
 
     def copy_in(self, data: bytes) -> bytes:
         """Gives `data` with its pointers leading to the copies."""
         redirected = bytearray(data)
         for span in self._spans:
             size = span.size
-            align = max(region.role.align for region in span.regions)
+            align = span.align
             spare = 0 if align <= ALLOCATION_ALIGNMENT and not span.start % align else align
             span.pinned = _pinned.take(self._gpu, size)
-            span.allocation = int(
-                call(cu.cuMemAllocFromPoolAsync, whole_words(size + spare), self._gpu.pool, self._stream)
+            allocation = call(
+                cu.cuMemAllocFromPoolAsync, whole_words(size + spare), self._gpu.pool, self._stream
             )
-            span.on_device = span.allocation + (span.start - span.allocation) % align
+            span.place(int(allocation), redirected)
             if span.packed:
                 copy_in(span.regions[0], span.pinned[0], span.packed)
             else:
                 copy_bytes(span.pinned[0], span.start, size)
             call(cu.cuMemcpyHtoDAsync, span.on_device, span.pinned[0], size, self._stream)
-            for region in span.regions:
-                redirect(redirected, region, span.on_device + region.start - span.start, span.packed)
         return bytes(redirected)
 
     def _outputs(self) -> list[tuple[_Span, Region, int]]:

@@ -10,7 +10,8 @@ from ...errors import CompileError, Diagnostic, Position
 from ...loading import MlirSource
 from ...options import Options
 from ...plumbing.files import refuse_overwriting, write_file
-from ..build import Build, Extensions, GpuCode
+from ..build import Build, Extensions
+from ..gpu_code import GpuCode
 from ..source import Source
 from . import container
 from .container import Container
@@ -32,7 +33,7 @@ def write_saved(build: Build, archs: Sequence[str], path: Path) -> None:
     write_file(path, data)
 
 
-def read_saved(path: Any, extensions: Extensions) -> Build:
+def read_saved(path: Any, extensions: Extensions, specialize: bool | None = None) -> Build:
     """`path` is anything with `read_bytes`, such as a resource of a package."""
     try:
         contents, blobs = container.decode(path.read_bytes())
@@ -50,7 +51,7 @@ def read_saved(path: Any, extensions: Extensions) -> Build:
             for index, gpu in enumerate(contents["gpus"])
         ]
         archs = [gpu.arch for gpu in gpus]
-        options = Options(arch=archs[0], **contents["options"])
+        options = Options(arch=archs[0], specialize=specialize, **contents["options"])
         return Build(
             source("mir"), options, archs, extensions, unoptimised=source("unoptimised mir"), prebuilt=gpus
         )

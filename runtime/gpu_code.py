@@ -1,0 +1,51 @@
+"""Code for one GPU architecture, as the cache and saved modules hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from ..errors import Diagnostic
+from ..facts import Plan
+from ..signature import ModuleInterface
+from .storage.container import Container
+
+
+class GpuCode(NamedTuple):
+    arch: str
+    cubin: bytes
+    ptx: str
+    resources: Mapping[str, Sequence[int]]
+    """By symbol: registers, static shared bytes, local bytes and, unless an older release saved it, spilled bytes."""
+    interface: ModuleInterface
+    remarks: Sequence[Diagnostic] = ()
+    """With the warnings."""
+    plan: Plan = Plan()
+
+    def pack(self) -> Container:
+        contents = {
+            "arch": self.arch,
+            "resources": dict(self.resources),
+            "interface": self.interface.to_json(),
+            "remarks": list(map(asdict, self.remarks)),
+            "plan": asdict(self.plan),
+        }
+        return Container(contents, {"cubin": self.cubin, "ptx": self.ptx.encode()})
+
+    @staticmethod
+    def unpack(packed: Container) -> GpuCode:
+        contents, blobs = packed
+        return GpuCode(
+            contents["arch"],
+            blobs["cubin"],
+            blobs["ptx"].decode(),
+            contents["resources"],
+            ModuleInterface.from_json(contents["interface"]),
+            remarks_in(packed),
+            Plan.from_json(contents["plan"]) if "plan" in contents else Plan(),
+        )
+
+
+def remarks_in(entry: Container) -> list[Diagnostic]:
+    return [Diagnostic.from_json(fields) for fields in entry.contents.get("remarks", ())]
