@@ -32,7 +32,7 @@ LEGALIZERS = (
 )
 """What follows on the way to a GPU."""
 END_WAITS = "end-waits-on-panic"
-LOOP_PASSES: tuple[str, ...] = ()
+LOOP_PASSES: tuple[str, ...] = ("narrow-integers",)
 """What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
 LATE_PASSES = (
     "sink-below-checks",

@@ -46,6 +46,12 @@ class Interval(NamedTuple):
     def bounds(self, *, signed: bool) -> _Bounds:
         return (self.smin, self.smax) if signed else (self.umin, self.umax)
 
+    def fits(self, width: int, *, signed: bool) -> bool:
+        """Whether each member is its own low `width` bits, extended by their sign or by zeros."""
+        if signed:
+            return -(1 << (width - 1)) <= self.smin and self.smax < 1 << (width - 1)
+        return self.umax < 1 << width
+
     def holds(self, number: int) -> bool:
         """Whether the low bits of `number` are a member."""
         return self.meet(Interval.between(number, number, self.width)) is not None
@@ -194,6 +200,11 @@ def truth_of(predicate: Predicate, outcomes: Predicate) -> Interval:
 def apply(computation: Computation, operands: Sequence[Interval], width: int) -> Interval:
     """Where every choice of operands is UB or poison, anything is true, and this says nothing."""
     return _apply(computation, operands, width) or Interval.full(width)
+
+
+def combine(operator: Operator, a: Interval, b: Interval) -> Interval:
+    """For an operator on two values of one width, which may wrap."""
+    return apply(Computation(operator), (a, b), a.width)
 
 
 def _apply(computation: Computation, operands: Sequence[Interval], width: int) -> Interval | None:

@@ -1,20 +1,20 @@
 """The least and the greatest value of each integer in a function.
 
 Branches, assertions and assumptions narrow a value in the code that they guard. A bound that keeps growing round a
-loop is widened to its type's limit, and afterwards the loop's own test brings it back.
+loop is widened to the limits of 32 bits and then to its type's, and afterwards the loop's own test brings it back.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from xdsl.ir import Attribute, BlockArgument, Operation, OpResult, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, OpResult, SSAValue
 
 from ..dialects.effects import effects_of
 from .conditions import Feeds, Point, Version
-from .divisibility import Divisibility
+from .counters import Counters
 from .flow import Flow
-from .induction import ExitTest, Induction, exit_tests_of, inductions_of, max_trip_count
+from .induction import Induction, inductions_of
 from .interfaces.questions import (
     PREDICATES,
     Computation,
@@ -26,7 +26,7 @@ from .interfaces.questions import (
     width_of,
 )
 from .interfaces.symbols import parameter_of
-from .intervals import Interval, apply, possible_outcomes, truth_of
+from .intervals import Interval, apply, combine, possible_outcomes, truth_of
 from .loops import Loop, Loops
 from .values import ValueAnalysis
 
@@ -34,17 +34,18 @@ _PATIENCE_IN_LOOPS = 2
 _PATIENCE = 12
 """How often a merge is evaluated before its bounds are widened: at a loop's header, and elsewhere."""
 _NARROWINGS = 2
+_CEILINGS = ((1 << 31) - 1, (1 << 32) - 1)
+_FLOOR = -(1 << 31)
+"""Where a bound that is widened stops first. The ends of a binary search stay within these, though no test says so."""
+_AT_MOST_FIRST_OPERAND = (Operator.LSHR, Operator.UDIV, Operator.UREM, Operator.USUB_SAT)
+_AT_MOST_EITHER_OPERAND = (Operator.AND, Operator.UMIN)
 
 
 class Ranges(ValueAnalysis[Interval]):
     def __init__(self, flow: Flow, given: Mapping[SSAValue, Interval] | None = None) -> None:
-        self._counters: dict[SSAValue, tuple[Induction, int | None]] = {}
-        self._tests: dict[SSAValue, list[ExitTest]] = {}
-        for loop in flow.analysis(Loops):
-            trips = max_trip_count(loop)
-            self._counters.update((each.variable, (each, trips)) for each in inductions_of(loop))
-            for test in exit_tests_of(loop):
-                self._tests.setdefault(test.induction.variable, []).append(test)
+        self._counters: dict[Block, Counters] = {
+            loop.header: Counters(self, loop) for loop in flow.analysis(Loops)
+        }
         self._headers = {
             edge.target for edges in flow.edges_from.values() for edge in edges if flow.goes_back(edge)
         }
@@ -60,8 +61,57 @@ class Ranges(ValueAnalysis[Interval]):
     def max_trip_count(self, loop: Loop) -> int | None:
         """A bound on how often the header runs each time that the loop is entered. It may come from a check."""
         bounds = [trips for induction in inductions_of(loop) for trips in self._values_taken(induction)]
-        exact = max_trip_count(loop)
-        return min(bounds if exact is None else [exact, *bounds], default=None)
+        tested = self._counters[loop.header].most_trips()
+        return min(bounds if tested is None else [tested, *bounds], default=None)
+
+    def of_operand(self, value: SSAValue, at: Point) -> Interval | None:
+        """As `of`, but a constant need not dominate the point."""
+        bits = constant_of(value)
+        return self.of(value, at) if bits is None else self._constant(bits, width_of(value.type) or 0)
+
+    def difference(self, lhs: SSAValue, rhs: SSAValue, at: Point) -> Interval | None:
+        """`lhs - rhs`, which does not wrap where the two are known to be in order."""
+        a, b = self.of_operand(lhs, at), self.of_operand(rhs, at)
+        if a is None or b is None:
+            return None
+        if a.umin >= b.umax:
+            return combine(Operator.SUB, a, b)
+        order = self._order(rhs, lhs, at)
+        difference = apply(Computation(Operator.SUB, no_unsigned_wrap=not order.greater), [a, b], a.width)
+        if order.equal:
+            return difference
+        return difference.restricted(PREDICATES["ne"], self._constant(0, a.width)) or difference
+
+    def _order(self, lhs: SSAValue, rhs: SSAValue, at: Point) -> Predicate:
+        """How two unsigned values may compare, by earlier comparisons and by how they were made."""
+        order = self.conditions.outcomes(lhs, rhs, at, signed=False)
+        if _is_part_of(lhs, rhs):
+            return order.within(PREDICATES["le"])
+        if isinstance(lhs, BlockArgument) and isinstance(rhs, BlockArgument) and lhs.block is rhs.block:
+            # A rotated loop compares them on each edge into its header.
+            on_edges = [
+                self._outcomes(edge.arguments[lhs.index], edge.arguments[rhs.index], edge, signed=False)
+                for edge in self.flow.edges_into[lhs.block]
+            ]
+            if on_edges and not any(each and each.greater for each in on_edges):
+                return order.within(PREDICATES["le"])
+        return order
+
+    def _between_ends(self, low: SSAValue, offset: SSAValue, at: Point) -> Interval | None:
+        """`low + (high - low) / 2` lies from `low` to `high`, and so does any other part of the way."""
+        part = computation_of(offset)
+        if part is None or part.operator not in _AT_MOST_FIRST_OPERAND:
+            return None
+        way = computation_of(part.operands[0])
+        if way is None or way.operator is not Operator.SUB or way.operands[1] is not low:
+            return None
+        high = way.operands[0]
+        if not way.no_unsigned_wrap and self._order(low, high, at).greater:
+            return None
+        first, last = self.of(low, at), self.of(high, at)
+        if first is None or last is None or first.umin > last.umax:
+            return None
+        return Interval.between(first.umin, last.umax, first.width)
 
     def _values_taken(self, induction: Induction) -> Iterator[int]:
         """A counter that has no room to wrap within its range never has a value twice."""
@@ -75,13 +125,8 @@ class Ranges(ValueAnalysis[Interval]):
         compared = self.conditions.outcomes(lhs, rhs, at, signed=signed)
         if width_of(lhs.type) is None:
             return compared
-        a, b = self._operand(lhs, at), self._operand(rhs, at)
+        a, b = self.of_operand(lhs, at), self.of_operand(rhs, at)
         return None if a is None or b is None else possible_outcomes(a, b, signed=signed).within(compared)
-
-    def _operand(self, value: SSAValue, at: Point) -> Interval | None:
-        """A constant need not dominate the point."""
-        bits = constant_of(value)
-        return self.of(value, at) if bits is None else self._constant(bits, width_of(value.type) or 0)
 
     def _width(self, type_: Attribute) -> int | None:
         return width_of(type_)
@@ -110,7 +155,17 @@ class Ranges(ValueAnalysis[Interval]):
             if (interval := self.of(operand, op)) is None:
                 return None
             operands.append(interval)
-        return apply(computation, operands, width)
+        interval = apply(computation, operands, width)
+        match computation:
+            case Computation(Operator.SUB, (lhs, rhs)) if divisor := _rounds_down(rhs, lhs):
+                modulus = self.of(divisor, op)
+                return _within(interval, modulus and combine(Operator.UREM, operands[0], modulus))
+            case Computation(Operator.SUB, (lhs, rhs)):
+                return _within(interval, self.difference(lhs, rhs, op))
+            case Computation(Operator.ADD, (lhs, rhs)):
+                return _within(interval, self._between_ends(lhs, rhs, op) or self._between_ends(rhs, lhs, op))
+            case _:
+                return interval
 
     def _compared(self, fact: Interval, predicate: Predicate, other: Interval) -> Interval | None:
         return fact.restricted(predicate, other)
@@ -133,53 +188,55 @@ class Ranges(ValueAnalysis[Interval]):
         if repeats < (_PATIENCE_IN_LOOPS if version.block in self._headers else _PATIENCE):
             return new
         widened = Interval(
-            *(kept if kept == grown else limit for kept, grown, limit in zip(old, new, full, strict=True))
+            old.width,
+            umin=old.umin if new.umin == old.umin else 0,
+            umax=old.umax if new.umax == old.umax else _ceiling(new.umax, full.umax),
+            smin=old.smin if new.smin == old.smin else _floor(new.smin, full.smin),
+            smax=old.smax if new.smax == old.smax else _ceiling(new.smax, full.smax),
         )
         return widened.meet(full) or full
 
     def _of_merge(self, argument: BlockArgument) -> Interval | None:
         merged = super()._of_merge(argument)
-        if argument not in self._counters:
-            return merged
-        induction, trips = self._counters[argument]
-        header = argument.block.first_op
-        assert header is not None
-        start, stride = self.of(induction.start, header), induction.stride
-        if merged is None or start is None or not stride:
-            return merged
-        limits = [self._until_equal(test, start, header) for test in self._tests.get(argument, ())]
-        if trips is not None:
-            farthest = stride * (trips - 1)
-            travelled = Interval.between(min(farthest, 0), max(farthest, 0), start.width)
-            limits.append(apply(Computation(Operator.ADD), [start, travelled], start.width))
-        for limit in limits:
-            merged = (limit and merged.meet(limit)) or merged
+        if merged is not None and argument.block in self._counters:
+            for limit in self._counters[argument.block].limits_of(argument):
+                merged = _within(merged, limit)
         return merged
 
-    def _until_equal(self, test: ExitTest, start: Interval, header: Operation) -> Interval | None:
-        """LLVM ends loops on `counter == limit`. A counter that must meet its limit stays on one side of it."""
-        induction, limit = test.induction, self._operand(test.limit, header)
-        stride = induction.stride or 0
-        if test.predicate != PREDICATES["ne"] or limit is None or not self._cannot_step_over(test, header):
-            return None
-        ahead = stride if test.counter is induction.next else 0
-        for signed in (False, True):
-            (first, last), (low, high) = start.bounds(signed=signed), limit.bounds(signed=signed)
-            # Both are alike modulo the stride, so if they differ, they differ by a whole step.
-            before = Predicate(less=stride > 0, equal=not ahead, greater=stride < 0, signed=signed)
-            if self.proves(induction.start, before, test.limit, header):
-                low, high = (first, high - ahead) if stride > 0 else (low - ahead, last)
-                return Interval.between(low, high, start.width) if low <= high else None
-        return None
 
-    def _cannot_step_over(self, test: ExitTest, header: Operation) -> bool:
-        step = abs(test.induction.stride or 0)
-        if step == 1:
-            return True
-        divisibility = self.flow.analysis(Divisibility)
-        return all(
-            divisibility.is_multiple(value, step, header) for value in (test.induction.start, test.limit)
-        )
+def _within(interval: Interval, limit: Interval | None) -> Interval:
+    return (limit and interval.meet(limit)) or interval
+
+
+def _ceiling(bound: int, most: int) -> int:
+    return next((ceiling for ceiling in _CEILINGS if bound <= ceiling < most), most)
+
+
+def _floor(bound: int, least: int) -> int:
+    return _FLOOR if least < _FLOOR <= bound else least
+
+
+def _rounds_down(product: SSAValue, value: SSAValue) -> SSAValue | None:
+    """The `n` of `value / n * n`. LLVM subtracts that for a remainder, where it has the quotient already."""
+    computation = computation_of(product)
+    if computation is not None and computation.operator is Operator.MUL:
+        for quotient, divisor in (computation.operands, computation.operands[::-1]):
+            division = computation_of(quotient)
+            if division and division.operator is Operator.UDIV and division.operands == (value, divisor):
+                return divisor
+    return None
+
+
+def _is_part_of(part: SSAValue, whole: SSAValue) -> bool:
+    """Whether it is made from `whole` by an operation that gives no more, as unsigned numbers."""
+    computation = computation_of(part)
+    if computation is not None and computation.operator in _AT_MOST_FIRST_OPERAND:
+        return computation.operands[0] is whole
+    return (
+        computation is not None
+        and computation.operator in _AT_MOST_EITHER_OPERAND
+        and whole in computation.operands
+    )
 
 
 def _promised(bounds: range | None, width: int) -> Interval:

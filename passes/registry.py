@@ -50,6 +50,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "mir-check-escapes": _loader("mir.escapes", "CheckEscapesPass"),
     "mir-inline": _loader("mir.inline", "InlinePass"),
     "mir-mem2reg": _loader("mir.mem2reg", "Mem2RegPass"),
+    "narrow-integers": _loader("llvm.narrow", "NarrowIntegersPass"),
     "print-divisibility": _loader("print_analyses", "PrintDivisibilityPass"),
     "print-dominance": _loader("print_analyses", "PrintDominancePass"),
     "print-flow": _loader("print_analyses", "PrintFlowPass"),

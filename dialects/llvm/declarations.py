@@ -50,7 +50,7 @@ _DECLARED: dict[str, _Declared] = {
     **_all("fabs sqrt floor ceil trunc round roundeven rint nearbyint copysign fma fmuladd", PURE),
     **_all("sin cos tan exp exp2 exp10 log log2 log10 pow powi ldexp canonicalize is.fpclass", PURE),
     **_all("minnum maxnum minimum maximum minimumnum maximumnum fptosi.sat fptoui.sat", PURE),
-    **_all("bswap bitreverse fshl fshr abs smin smax umin umax scmp ucmp ptrmask expect", PURE),
+    **_all("bswap bitreverse fshl fshr abs smin smax umin umax scmp ucmp ptrmask expect annotation", PURE),
     **_all("sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat vector.reduce", PURE),
     **{f"{sign}{op}.with.overflow": PURE for sign in "su" for op in ("add", "sub", "mul")},
     **_all("ctpop ctlz cttz", _of_count),

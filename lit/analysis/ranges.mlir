@@ -69,23 +69,25 @@ mir.func @cases(%x: ui8) {
   mir.return
 }
 
-// A sum that no test bounds may wrap.
+// The trips bound a sum of bounded steps. Any other may wrap.
 // CHECK-LABEL: @loop
 // CHECK: %i: [0, 1023]
-// CHECK-NEXT: %sum: any
+// CHECK-NEXT: %sum: [0, 1047552]
+// CHECK-NEXT: %wraps: any
 // CHECK: %next: [1, 1023]
 mir.func @loop(%x: ui32) {
   %n = mir.intrinsic "special_register"["tid.x"]() : () -> ui32
   %zero = mir.constant 0 : ui32
   %one = mir.constant 1 : ui32
-  mir.br ^loop(%zero, %zero : ui32, ui32)
-^loop(%i: ui32, %sum: ui32):
+  mir.br ^loop(%zero, %zero, %zero : ui32, ui32, ui32)
+^loop(%i: ui32, %sum: ui32, %wraps: ui32):
   %more = mir.cmp lt %i, %n : ui32
   mir.cond_br %more, ^body, ^done
 ^body:
   %next = mir.add %i, %one : ui32
   %total = mir.add %sum, %i : ui32
-  mir.br ^loop(%next, %total : ui32, ui32)
+  %any = mir.add %wraps, %x : ui32
+  mir.br ^loop(%next, %total, %any : ui32, ui32, ui32)
 ^done:
   mir.return
 }

@@ -19,8 +19,8 @@
 // TEXT: fmul contract float
 // TEXT-COUNT-9: store volatile
 
-// No pass lies between the rounds, so they take one trip.
-// ROAD-NOT: (llvm-simplify)
+// The passes on loops lie between the rounds.
+// ROAD: (llvm-simplify)
 // ROAD: (llvm-optimize)
 // ROAD: (sink-below-checks)
 // ROAD: (repair-sign-shifts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import IntegerType, ModuleOp, i32
+from xdsl.dialects.builtin import IntegerType, ModuleOp, UnitAttr, i32
 from xdsl.ir import Attribute, BlockArgument, Operation
 from xdsl.passes import ModulePass
 
@@ -64,6 +64,8 @@ class SpecializePass(Facts, ModulePass):
         for slot in self.small:
             width = _width_of(kernel, slot)
             stated[slot]["llvm.range"] = ConstantRangeAttr((width, 0, SMALL))
+            # Or LLVM would freeze it ahead of a division, which hides its range.
+            stated[slot]["llvm.noundef"] = UnitAttr()
         divisors = dict.fromkeys(self.multiples_of_4, 4) | dict.fromkeys(self.multiples_of_16, 16)
         for slot, divisor in divisors.items():
             parameter = _parameter(kernel, slot)

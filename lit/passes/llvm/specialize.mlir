@@ -65,8 +65,8 @@ llvm.func @place() {
 // CHECK-LABEL: llvm.func @rows
 // CHECK-SAME: %data: !llvm.ptr {llvm.noalias, llvm.align = 16 : i64}
 // CHECK-SAME: %pages: !llvm.ptr {llvm.align = 64 : i64}
-// CHECK-SAME: %width: i64 {llvm.range = #llvm.constant_range<i64, 0, 2147483648>}
-// CHECK-SAME: %height: i32 {llvm.range = #llvm.constant_range<i32, 0, 2147483648>}
+// CHECK-SAME: %width: i64 {llvm.range = #llvm.constant_range<i64, 0, 2147483648>, llvm.noundef}
+// CHECK-SAME: %height: i32 {llvm.range = #llvm.constant_range<i32, 0, 2147483648>, llvm.noundef}
 // CHECK-SAME: %stride: i64, %seed: i64, %view: !llvm.ptr, %options
 // CHECK-NEXT: %[[ONE:\w+]] = llvm.mlir.constant(1 : i64)
 // CHECK-NEXT: %[[FIFTEEN:\w+]] = llvm.mlir.constant(15 : i64)
