@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from .runtime.api import compile, emit, load, save
     from .runtime.buffer import Buffer
     from .runtime.jobs import synchronize
-    from .runtime.kernels import Kernel, Kernels, Launch, set_constant
+    from .runtime.kernel import Kernel
+    from .runtime.kernels import Kernels, set_constant
+    from .runtime.launch import Launch
     from .runtime.pending import Pending
     from .runtime.stream import Stream
     from .runtime.tensor_map import TensorMap
@@ -55,7 +57,9 @@ _HOMES = {
     "api": ("compile", "emit", "load", "save"),
     "buffer": ("Buffer",),
     "jobs": ("synchronize",),
-    "kernels": ("Kernel", "Kernels", "Launch", "set_constant"),
+    "kernel": ("Kernel",),
+    "kernels": ("Kernels", "set_constant"),
+    "launch": ("Launch",),
     "pending": ("Pending",),
     "stream": ("Stream",),
     "tensor_map": ("TensorMap",),

@@ -12,6 +12,7 @@ from .dialects.limits import headroom
 from .dialects.sources import read_source
 from .errors import CompileError
 from .options import Options
+from .outline import Outline, Roots
 from .plumbing.inputs import Inputs, files_read
 
 if TYPE_CHECKING:
@@ -33,13 +34,16 @@ Source: TypeAlias = "str | os.PathLike[str] | RustSource | MlirSource | ModuleOp
 class Loaded(NamedTuple):
     module: ModuleOp
     inputs: Inputs = Inputs()
+    outline: Outline = Outline()
 
 
 def is_rust(path: str | os.PathLike[str]) -> bool:
     return Path(path).suffix.lower() in (".rs", ".toml")
 
 
-def load(source: Source, options: Options, *, context: Context | None = None) -> Loaded:
+def load(
+    source: Source, options: Options, *, context: Context | None = None, roots: Roots = Roots.ALL
+) -> Loaded:
     """A verified module that the caller may change: a `ModuleOp` is copied."""
     from xdsl.dialects.builtin import ModuleOp
 
@@ -54,7 +58,7 @@ def load(source: Source, options: Options, *, context: Context | None = None) ->
             text = MlirSource(read_source(source), str(source))
             inputs = files_read([source], since=started)
             return Loaded(_read(text, context), inputs)
-        loaded = Loaded(source.clone()) if isinstance(source, ModuleOp) else _import(source, options)
+        loaded = Loaded(source.clone()) if isinstance(source, ModuleOp) else _import(source, options, roots)
         verify_module(loaded.module)
     return loaded
 
@@ -76,7 +80,7 @@ def _read(source: MlirSource, context: Context | None) -> ModuleOp:
     return module
 
 
-def _import(source: Path | RustSource, options: Options) -> Loaded:
+def _import(source: Path | RustSource, options: Options, roots: Roots) -> Loaded:
     from xdsl.dialects.builtin import ModuleOp
 
     from .dialects.printing import mark_source
@@ -84,11 +88,11 @@ def _import(source: Path | RustSource, options: Options) -> Loaded:
 
     started = time.time_ns()
     try:
-        imported = import_rust(source, options)
+        imported = import_rust(source, options, roots)
     except CompileError:
         # Reading the file names the cause if it is not text at all.
         if isinstance(source, Path) and source.is_file() and not read_source(source).strip():
             return Loaded(ModuleOp([]), files_read([source], since=started))
         raise
     mark_source(imported.module, str(source) if isinstance(source, Path) else source.name)
-    return Loaded(imported.module, imported.inputs)
+    return Loaded(imported.module, imported.inputs, imported.outline)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import CompileError
 from ..options import Options
+from ..outline import Outline, Roots
 from ..plumbing.inputs import Inputs
 from .mir_passes import FOLDING
 
@@ -30,23 +31,25 @@ class Imported:
     module: ModuleOp
     inputs: Inputs
     """All that was read, but for what `toolchain_key` covers."""
+    outline: Outline
 
 
-def import_rust(source: Path | RustSource, options: Options) -> Imported:
+def import_rust(source: Path | RustSource, options: Options, roots: Roots = Roots.ALL) -> Imported:
     """Imports a `.rs` file, the package of a `Cargo.toml`, or source text."""
     from .export import export_program
+    from .outlines import outline_of
     from .translate import translate
 
-    exported = export_program(source, options)
+    exported = export_program(source, options, roots=roots)
     module = translate(exported.program, options)
     if not options.imports_as_written and _unsupported_in(module):
-        if not _folds_to_supported(source, options):
+        if not _folds_to_supported(source, options, roots):
             # It will be refused, and the chain of calls should name the functions that rustc has inlined.
-            return import_rust(source, replace(options, as_written=True))
+            return import_rust(source, replace(options, as_written=True), roots)
         _panic_in_place_of_unsupported(module)
     # The translator's reference cycles would keep the bodies until a collection, and compiling puts that off.
     exported.program["functions"].clear()
-    return Imported(module, exported.inputs)
+    return Imported(module, exported.inputs, outline_of(exported.program, module))
 
 
 def _unsupported_in(module: ModuleOp) -> list[mir.UnsupportedOp]:
@@ -55,13 +58,15 @@ def _unsupported_in(module: ModuleOp) -> list[mir.UnsupportedOp]:
     return [op for op in module.walk() if type(op) is mir.UnsupportedOp]
 
 
-def _folds_to_supported(source: Path | RustSource, options: Options) -> bool:
+def _folds_to_supported(source: Path | RustSource, options: Options, roots: Roots) -> bool:
     """Whether rustc's own optimiser finds all that we cannot compile to be dead."""
     from .export import export_program
     from .translate import translate
 
     try:
-        return not _unsupported_in(translate(export_program(source, options, *FOLDING).program, options))
+        return not _unsupported_in(
+            translate(export_program(source, options, *FOLDING, roots=roots).program, options)
+        )
     except CompileError:
         return False
 

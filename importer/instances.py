@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import CompileError, Diagnostic, Position
+from ..outline import instance_name
 from .scanner.items import Item, SourceFile, SourceTree
 from .scanner.tokens import UnbalancedError, tokenize
-from .schema import Program
+from .schema import GenericArgument, Program
 
 _REQUEST = re.compile(r"\s*(?:crate::)?((?:\w+::)*)(\w+)\s*::\s*<(.+)>\s*")
 
@@ -100,16 +101,31 @@ def blame_instances(error: CompileError, instances: Sequence[Instance]) -> Compi
 
 
 def adopt_instances(program: Program, instances: Sequence[Instance]) -> None:
-    """Makes roots of the instances, under the names that they were asked for by, spaced as rustc would."""
+    """Makes roots of the instances, under the names that they were asked for by."""
     requested = dict(program["requested"])
     for instance in instances:
         root = requested.get(instance.mark)
         if root is None:
             raise CompileError(instance.error("it is not a `#[kernel]`"))
         if all(other["function"] != root["function"] for other in program["roots"]):
-            name = re.sub(r"\s+(?=\W)|(?<=[<(\[:&])\s+", "", instance.text.removeprefix("crate::"))
-            root["name"] = re.sub(r"([,;])\s*", r"\1 ", name)
+            _require_unwrapped(program, instance, program["functions"][root["function"]]["arguments"])
+            root["name"] = instance_name(instance.text)
             program["roots"].append(root)
+
+
+def _require_unwrapped(program: Program, instance: Instance, arguments: Sequence[GenericArgument]) -> None:
+    """A number that is too large for its type is only a lint, which a crate may have turned off."""
+    written, depth = [""], 0
+    for token in tokenize(instance.text.partition("<")[2].removesuffix(">")):
+        depth += (token.text == "<") - (token.text == ">")
+        if token.text == "," and not depth:
+            written.append("")
+        else:
+            written[-1] += token.text
+    for text, argument in zip(written, arguments, strict=False):
+        if argument[0] == "const" and text.removeprefix("-").isdecimal() and argument[2] != int(text):
+            type_name = program["types"][argument[1]]["name"]
+            raise CompileError(instance.error(f"{text} is out of range for `{type_name}`"))
 
 
 def _generic_kernels(module: Item, path: list[str]) -> Iterator[list[str]]:

@@ -311,6 +311,20 @@ class Root(TypedDict):
     """For each parameter that is a reference."""
 
 
+Pattern: TypeAlias = tuple[str, str, list["Pattern"]]
+"""As `xmir/outline.py` defines it."""
+
+
+class GenericKernel(TypedDict):
+    name: str
+    span: SpanId
+    attributes: list[str]
+    generics: list[tuple[str, bool]]
+    """The name of each that is no lifetime, and whether it is a constant."""
+    parameters: list[tuple[str, Pattern]]
+    """The name of each one's type, and its pattern."""
+
+
 class Program(TypedDict):
     version: int
     roots: list[Root]
@@ -318,7 +332,9 @@ class Program(TypedDict):
     """In a crate with no roots, the `#[device]` functions that are not generic."""
     requested: list[tuple[str, Root | None]]
     """By the function that asks for it, each instance, or `None` if it is no kernel. They join `roots`."""
-    generic_kernels: list[tuple[str, SpanId]]
+    generic_kernels: list[GenericKernel]
+    constants: list[AllocationId]
+    """Statics in constant memory that belong in the module even if no kernel reaches them."""
     functions: list[Function]
     types: list[Type]
     allocations: list[Allocation]

@@ -16,7 +16,8 @@ from .build import Build, Extensions
 from .cuda.discovery import require_gpu
 from .device import Program
 from .host import CheckProgram, CpuProgram
-from .kernels import Kernels, parts_of
+from .kernels import Kernels, library_of
+from .library import Library
 from .naming import resolve_device
 from .source import Source
 from .storage.saved import read_saved, write_saved
@@ -56,9 +57,14 @@ def compile(
     targets = archs or ([f"sm_{one}" for one in require_gpu(ordinal)] if kind == "cuda" else [_DEFAULT.arch])
     chosen = _options(targets[0], options)
     build = Build(Source(source), chosen, archs, Extensions(passes, intrinsics, cache_key))
-    for target in targets if kind == "cuda" else ():
-        build.check_for_gpu(target)
-    return Kernels(build, _program(build, kind, ordinal, stack_bytes))
+
+    def open_program(build: Build) -> Program:
+        if kind == "cuda":
+            for target in targets:
+                build.check_for_gpu(target)
+        return _program(build, kind, ordinal, stack_bytes)
+
+    return Kernels(Library(build, open_program))
 
 
 def emit(
@@ -85,8 +91,11 @@ def emit(
 
 
 def save(kernels: Kernels, path: str | os.PathLike[str], *, arch: Names | None = None) -> None:
-    """Write a file that `load` can run on any device, with no Rust. By default `arch` is what `compile` had."""
-    build = parts_of(kernels)[0]
+    """Write a file that `load` can run on any device, with no Rust. By default `arch` is what `compile` had.
+
+    Of a generic kernel, it keeps the instances that have been made so far.
+    """
+    build = library_of(kernels).build
     write_saved(build, _architectures(arch or build.archs or build.options.arch), Path(path))
 
 
@@ -102,7 +111,7 @@ def load(
     kind, ordinal = resolve_device(device)
     file = Path(path) if isinstance(path, str | os.PathLike) else path
     build = read_saved(file, Extensions(intrinsics=intrinsics), specialize)
-    return Kernels(build, _program(build, kind, ordinal, stack_bytes))
+    return Kernels(Library(build, lambda one: _program(one, kind, ordinal, stack_bytes)))
 
 
 def _program(build: Build, kind: str, ordinal: int | None, stack_bytes: Any) -> Program:

@@ -19,6 +19,7 @@ from ..dialects.limits import headroom
 from ..errors import CompileError, DeviceError, Diagnostic, NeedsArchitecture, warn_of
 from ..facts import Plan, Specialization
 from ..options import Options
+from ..outline import Outline, Roots
 from ..plumbing.cache import digest
 from ..plumbing.inputs import Inputs, observe
 from ..signature import ModuleInterface
@@ -70,6 +71,7 @@ class Build:
         *,
         unoptimised: Source | None = None,
         prebuilt: Sequence[GpuCode] = (),
+        roots: Roots = Roots.OUTLINED,
     ) -> None:
         """With no `archs`, code is made for whichever GPU asks. A saved module has `unoptimised` and `prebuilt`."""
         self.options = options
@@ -85,6 +87,18 @@ class Build:
         }
         self._bases: dict[tuple[Device, str], _Basis] = {}
         self._reported = {remark for code in prebuilt for remark in code.remarks}
+        self._roots = roots
+        self.outline = Outline()
+        """Known once there is code for some device."""
+        self.instances: dict[str, Build] = {}
+        """Of its generic kernels, by name: those that were made at their first use."""
+
+    def instance(self, request: str) -> Build | None:
+        """Of one instance of a generic kernel, alone. None if there is no Rust to make it from."""
+        if not (self._source and self._source.is_rust):
+            return None
+        options = dataclasses.replace(self.options, instantiate=(request,))
+        return Build(self._source, options, self.archs, self.extensions, roots=Roots.INSTANCES)
 
     @property
     def input_files(self) -> tuple[Path, ...]:
@@ -197,7 +211,7 @@ class Build:
         if source is None or (isinstance(passes, Mapping) and set(self.extensions.passes) - {first}):
             return None
         options = dataclasses.replace(self.options, as_written=True) if unoptimised else self.options
-        module = source.load(options).module
+        module = source.load(options, self._roots).module
         compilation = Compilation(options, intrinsics=self.extensions.intrinsics)
         module = pipeline.as_module(pipeline.finish(module, compilation, self.extensions.passes))
         return print_module(module, locations=True)
@@ -291,13 +305,19 @@ class Build:
         def compile_it(located: Options) -> tuple[Container, Inputs]:
             if kind[0] != "check":
                 _warm_up()
-            loaded = source.load(options)
-            return self._make(make, loaded.module, located), main_file | loaded.inputs
+            loaded = source.load(options, self._roots)
+            entry = self._make(make, loaded.module, located)
+            entry.contents["outline"] = loaded.outline
+            return entry, main_file | loaded.inputs
 
         def key_for(linked: Inputs) -> str | None:
             return self._key(kind, source, options, linked | main_file) if self._is_cached(source) else None
 
-        return self._cached(source, options, key_for, compile_it)
+        entry, key = self._cached(source, options, key_for, compile_it)
+        # A saved module has its outline beside its `mir`.
+        if self.outline == Outline():
+            self.outline = Outline.from_json(entry.contents["outline"])
+        return entry, key
 
     def _cached(
         self,
@@ -344,7 +364,12 @@ class Build:
 
     def _key(self, kind: tuple[object, ...], source: Source, options: Options, named: Inputs) -> str:
         """With the contents of the `named` files, so that going back to an earlier version of one is a hit."""
-        settings = options, bool(self.archs), source.surroundings.folder if options.extern else None
+        settings = (
+            options,
+            self._roots.name,
+            bool(self.archs),
+            source.surroundings.folder if options.extern else None,
+        )
         return cache.key_of(kind, source.key, named, settings, source.toolchain, self.extensions.cache_key)
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..facts import Specialization
 from ..signature import Dim3, KernelSignature, ModuleInterface
 from .arguments.arrays import HOST
+from .arguments.binding import Binder
 from .arguments.marshaller import Marshaller
 from .arguments.packet import Region
 from .arguments.type_table import TypeTable
@@ -32,8 +33,10 @@ class Entry:
     """One kernel, with all that can be worked out before it is launched."""
 
     def __init__(self, types: TypeTable, signature: KernelSignature) -> None:
+        self.types = types
         self.signature = signature
         self.marshaller = Marshaller(types, signature)
+        self.binder = Binder(signature.name, [parameter.name for parameter in signature.parameters])
         self.geometry = Geometry(signature)
         self.defaults = Settings(self.geometry.default_shared_bytes)
         self.latest: tuple[str, Specialization | None] | None = None
@@ -125,6 +128,20 @@ class Program(abc.ABC):
     @abc.abstractmethod
     def write_static(self, symbol: str, data: bytes) -> None:
         """No launch is pending."""
+
+
+class NoThreads(Program):
+    """Stands in for a program in a launch over nothing."""
+
+    def __init__(self, program: Program) -> None:
+        self.name = program.name
+        self.interface = program.interface
+
+    def submit(self, packet: Packet, blocking: bool) -> Work:
+        return Ended()
+
+    def write_static(self, symbol: str, data: bytes) -> None:
+        raise NotImplementedError
 
 
 def place_of(region: Region) -> str:

@@ -13,6 +13,9 @@ from ..signature import Dim3, KernelSignature, LaunchContract
 MAX_GRID = (2**31 - 1, 65535, 65535)
 MAX_BLOCK = (1024, 1024, 64)
 MAX_THREADS = 1024
+_WARP = 32
+_USUAL_THREADS = 256
+"""A block of this size fills a multiprocessor well, and fits however many registers its threads take."""
 _SHARED_KIB = {70: 96, 75: 64, 80: 163, 86: 99, 87: 163, 88: 99, 90: 227, 100: 227, 120: 99}
 """Each holds from that compute capability up to the next one here, so a new GPU has its family's."""
 
@@ -35,6 +38,14 @@ def dim3(value: Any, what: str, fill: int = 1) -> Dim3:
     raise LaunchError(f"expected {what} to be an integer or a tuple of one to three, got {value!r}")
 
 
+def extents_of(given: tuple[Any, ...]) -> Dim3:
+    """The arguments of `forall`, which may also be one tuple."""
+    extents = dim3(given[0] if len(given) == 1 else given, "the extents of `forall`")
+    if min(extents) < 0:
+        raise LaunchError(f"expected the extents of `forall` to be at least 0, got {given!r}")
+    return extents
+
+
 class Geometry:
     def __init__(self, signature: KernelSignature) -> None:
         self._name = signature.name
@@ -55,7 +66,6 @@ class Geometry:
         else:
             grid, block = dim3(blocks, "the grid"), dim3(threads, "the block")
             self._check_limits(grid, block)
-            self._warn_of_indices(grid, block)
         if self._has_contract:
             self._check_contract(grid, block)
         return grid, block
@@ -65,6 +75,35 @@ class Geometry:
         block = dim3(threads, "the block")
         self._check_limits((1, 1, 1), block)
         return block
+
+    def cover(self, extents: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """A grid and a block with at least that many threads along each axis, if the contract allows any."""
+        block = self._contract.block or self._block_for(extents)
+        cluster = self._contract.cluster or (1, 1, 1)
+        grid = (
+            _ceiling(extent, threads * blocks) * blocks
+            for extent, threads, blocks in zip(extents, block, cluster, strict=True)
+        )
+        return tuple(grid), block
+
+    def _block_for(self, extents: tuple[int, ...]) -> tuple[int, ...]:
+        most = min(_USUAL_THREADS, self._max_threads)
+        if extents[1:] == (1, 1):
+            return most - most % _WARP or most, 1, 1
+        block = [1, 1, 1]
+
+        def widen(axis: int, wanted: int) -> None:
+            while block[axis] < min(wanted, MAX_BLOCK[axis]) and 2 * math.prod(block) <= most:
+                block[axis] *= 2
+
+        # A grid is short along `y` and `z`. After that, a warp should lie along `x`, as memory usually does.
+        for axis in (1, 2):
+            widen(axis, _ceiling(extents[axis], MAX_GRID[axis]))
+        widen(0, min(extents[0], _WARP))
+        for axis in (1, 2, 0):
+            widen(axis, extents[axis])
+        widen(0, _WARP // (block[1] * block[2]))
+        return tuple(block)
 
     def check_shared(self, size: Any) -> int:
         if not hasattr(size, "__index__") or size < 0:
@@ -87,19 +126,17 @@ class Geometry:
             limit = MAX_THREADS if threads > MAX_THREADS else self._max_threads
             raise LaunchError(f"`{self._name}`: a block of {threads} threads is beyond {whose} of {limit}")
 
-    def _warn_of_indices(self, grid: Dim3, block: Dim3) -> None:
-        if not self._index_sites:
-            return
+    def warn_of_indices(self, grid: Dim3, block: Dim3) -> bool:
+        """Gives whether it has warned."""
         rank = 3 if grid[2] * block[2] > 1 else 2 if grid[1] * block[1] > 1 else 1
-        for site in self._index_sites:
-            # A launch that breaks the contract is about to be refused.
-            if site.rank < rank <= self._contract.dimensions:
-                message = (
-                    f"this {site.rank}-dimensional index gives no thread an element: "
-                    f"`{self._name}` is launched in {rank} dimensions, with grid {grid} and block {block}"
-                )
-                warning = KernelWarning(Diagnostic(message, site.position, severity="warning"))
-                warnings.warn(warning, stacklevel=4)
+        sites = [site for site in self._index_sites if site.rank < rank]
+        for site in sites:
+            message = (
+                f"this {site.rank}-dimensional index gives no thread an element: "
+                f"`{self._name}` is launched in {rank} dimensions, with grid {grid} and block {block}"
+            )
+            warnings.warn(KernelWarning(Diagnostic(message, site.position, severity="warning")), stacklevel=4)
+        return bool(sites)
 
     def _check_contract(self, grid: Dim3, block: Dim3) -> None:
         contract = self._contract
@@ -117,6 +154,10 @@ class Geometry:
 
     def _breach(self, wanted: str, got: object) -> LaunchError:
         return LaunchError(f"`{self._name}`: its launch contract asks for {wanted}, got {got}")
+
+
+def _ceiling(dividend: int, divisor: int) -> int:
+    return (dividend + divisor - 1) // divisor
 
 
 def require_shared_fits(kernel: str, dynamic: int, static: int, limit: int) -> None:

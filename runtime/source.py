@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from .. import importer, loading
 from ..errors import CompileError, Diagnostic, Position
 from ..options import Options
+from ..outline import Outline, Roots
 from ..plumbing.inputs import Input, Inputs
 
 _TEXT = re.compile(r"\n|\bfn\s+\S+.*\{|\bmir\.func\b|\bmodule\s*\{")
@@ -84,7 +85,7 @@ class Source:
             self._toolchain = importer.toolchain_key()
         return self._toolchain
 
-    def load(self, options: Options) -> loading.Loaded:
+    def load(self, options: Options, roots: Roots = Roots.ALL) -> loading.Loaded:
         """The caller must not change the module."""
         if self.key is None:
             return loading.Loaded(self._value)
@@ -93,7 +94,7 @@ class Source:
         if changed := self.seen.first_change(self.surroundings.environment):
             raise _refusal(changed)
         expected = self.toolchain
-        loaded, toolchain = self._load_in_surroundings(options)
+        loaded, toolchain = self._load_in_surroundings(options, roots)
         if toolchain != expected:
             raise CompileError("rustc or xmir has changed since the source was compiled; compile it again")
         self.admit(loaded.inputs)
@@ -105,9 +106,9 @@ class Source:
             raise _refusal(different)
         self.seen |= inputs
 
-    def _load_in_surroundings(self, options: Options) -> tuple[loading.Loaded, str | None]:
+    def _load_in_surroundings(self, options: Options, roots: Roots) -> tuple[loading.Loaded, str | None]:
         if Surroundings.now() == self.surroundings:
-            result = _load(self._value, options, self.is_rust)
+            result = _load(self._value, options, roots, self.is_rust)
             # Another thread may have changed them meanwhile.
             if Surroundings.now() == self.surroundings:
                 return result
@@ -119,21 +120,29 @@ class Source:
         try:
             worker = Worker(folder=folder if os.path.isdir(folder) else "/", environment=environment)
             with contextlib.closing(worker):
-                text, inputs, toolchain = worker.call(_load_as_text, self._value, options, self.is_rust)
+                text, inputs, outline, toolchain = worker.call(
+                    _load_as_text, self._value, options, roots, self.is_rust
+                )
         except (OSError, WorkerDied) as error:
             raise CompileError(f"cannot read the source again in {folder}: {error}") from None
-        return loading.Loaded(loading.load(loading.MlirSource(text), options).module, inputs), toolchain
+        return loading.Loaded(
+            loading.load(loading.MlirSource(text), options).module, inputs, outline
+        ), toolchain
 
 
-def _load(value: loading.Source, options: Options, is_rust: bool) -> tuple[loading.Loaded, str | None]:
-    return loading.load(value, options), importer.toolchain_key() if is_rust else None
+def _load(
+    value: loading.Source, options: Options, roots: Roots, is_rust: bool
+) -> tuple[loading.Loaded, str | None]:
+    return loading.load(value, options, roots=roots), importer.toolchain_key() if is_rust else None
 
 
-def _load_as_text(value: loading.Source, options: Options, is_rust: bool) -> tuple[str, Inputs, str | None]:
+def _load_as_text(
+    value: loading.Source, options: Options, roots: Roots, is_rust: bool
+) -> tuple[str, Inputs, Outline, str | None]:
     from ..dialects.printing import print_module
 
-    loaded, toolchain = _load(value, options, is_rust)
-    return print_module(loaded.module, locations=True), loaded.inputs, toolchain
+    loaded, toolchain = _load(value, options, roots, is_rust)
+    return print_module(loaded.module, locations=True), loaded.inputs, loaded.outline, toolchain
 
 
 def _refusal(changed: Input) -> CompileError:

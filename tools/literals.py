@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import CompileError, Diagnostic, LaunchError, Position
+from ..outline import Generic
 from ..runtime.arguments.elements import numpy_dtype
 from ..runtime.arguments.packet import aligned_bytes
 from ..runtime.arguments.refusal import Refusal, is_one_of
@@ -36,16 +37,26 @@ def parse_argument(types: TypeTable, parameter: Parameter, text: str) -> Any:
     if is_pointer and types[layout.element].kind == "str":
         return text
     if text.endswith(".npy"):
-        array = _read_array(text, types[layout.element].align if is_pointer else 1)
+        array = read_array(text, types[layout.element].align if is_pointer else 1)
         return array if is_pointer or array.ndim else array[()]
     try:
         value = text if layout.kind == "char" and len(text) == 1 else _parse(text, lazily=is_pointer)
+        if layout.kind == "tensor":
+            return _tensor_for(types, layout, _parse(text, lazily=False))
         return _array_for(types, layout, value) if is_pointer else value
     except Refusal as refusal:
         raise LaunchError(f"argument `{parameter.name}{refusal.path}`: {refusal.reason}") from None
 
 
-def _read_array(path: str, align: int) -> NDArray[Any]:
+def parse_generic(generic: Generic, text: str) -> Any:
+    """What is no literal is a type, or the path of a constant."""
+    try:
+        return _parse(text, lazily=False) if generic.is_const else text
+    except Refusal:
+        return text
+
+
+def read_array(path: str, align: int = 1) -> NDArray[Any]:
     try:
         with open(path, "rb") as stream:
             loaded = np.lib.format.read_array(stream, allow_pickle=False)
@@ -122,6 +133,24 @@ def _array_for(types: TypeTable, layout: Layout, value: Any) -> Any:
         shape, items = (shape[0], len(items[0])), [item for row in items for item in row]
     if not element.size:
         return shape[0] if is_slice else ()
+    return _filled(types, element, items, shape if is_slice or layout.kind == "ptr" else (), repeats)
+
+
+def _tensor_for(types: TypeTable, layout: Layout, value: Any) -> NDArray[Any]:
+    """Lists within lists, one for each axis."""
+    items: list[Any] = [value]
+    shape: list[int] = []
+    for _ in range(layout.count):
+        if not all(is_one_of(row, list) for row in items) or len(set(map(len, items))) > 1:
+            raise Refusal(f"expected lists of one length, {layout.count} deep, or a .npy file, got {value!r}")
+        shape.append(len(items[0]) if items else 0)
+        items = [item for row in items for item in row]
+    return _filled(types, types[layout.element], items, tuple(shape))
+
+
+def _filled(
+    types: TypeTable, element: Layout, items: list[Any], shape: tuple[int, ...], repeats: int = 1
+) -> NDArray[Any]:
     data = bytearray()
     for index, item in enumerate(items):
         try:
@@ -130,7 +159,7 @@ def _array_for(types: TypeTable, layout: Layout, value: Any) -> Any:
             raise refusal.inside(f"[{index}]") from None
     storage = aligned_bytes(len(data) * repeats, element.align)
     storage.reshape(repeats, len(data))[:] = np.frombuffer(data, np.uint8)
-    return np.ndarray(shape if is_slice or layout.kind == "ptr" else (), numpy_dtype(types, element), storage)
+    return np.ndarray(shape, numpy_dtype(types, element), storage)
 
 
 def show_array(array: NDArray[Any]) -> str:

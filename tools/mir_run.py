@@ -27,7 +27,8 @@ from .output import write_output
 from .reporting import render
 
 if TYPE_CHECKING:
-    from ..runtime.kernels import Kernel, Kernels
+    from ..runtime.kernel import Kernel
+    from ..runtime.kernels import Kernels
 
 
 def _extents(text: str) -> tuple[int, ...]:
@@ -81,7 +82,7 @@ def _add_launch_options(parser: argparse.ArgumentParser) -> None:
         metavar="ARG",
         nargs="*",
         default=[],
-        help="1.5, true, '[1, 2]', '[0; 8]', '(1, 2)' or a .npy file",
+        help="1.5, true, '[1, 2]', '[0; 8]', '(1, 2)' or a .npy file; T=f32 or N=4 for a generic",
     )
     add("--grid", type=_extents, default=(1,), metavar="X,Y,Z", help="blocks (default: 1)")
     add("--block", type=_extents, default=(1,), metavar="X,Y,Z", help="threads in a block (default: 1)")
@@ -120,6 +121,12 @@ def _open(file: str, settings: argparse.Namespace, options: dict[str, Any]) -> K
 
 
 def _find(kernels: Kernels, name: str, file: str) -> Kernel:
+    from ..runtime.kernels import library_of
+
+    library = library_of(kernels)
+    path, _, generics = name.partition("::<")
+    if generics and name not in kernels and any(one.name == path for one in library.build.outline.kernels):
+        return library.instance(name)
     try:
         return kernels[name]
     except KeyError as error:
@@ -129,6 +136,30 @@ def _find(kernels: Kernels, name: str, file: str) -> Kernel:
                 f"; name a kernel: {', '.join(kernels)}" if kernels else ""
             )
         raise CompileError(Diagnostic(message, Position(file))) from None
+
+
+def _instance(kernel: Kernel, words: list[str]) -> tuple[Kernel, list[str]]:
+    """The instance for words such as `T=f32` and for the dtypes of files, and the words that are left."""
+    from ..runtime.generics.kernel import GenericKernel
+    from .literals import parse_generic, read_array
+
+    if not isinstance(kernel, GenericKernel):
+        return kernel, words
+    signature = GenericKernel.signature_of(kernel)
+    generics = {generic.name: generic for generic in signature.generics}
+    named: dict[str, Any] = {}
+    rest: list[str] = []
+    for word in words:
+        name, equals, text = word.partition("=")
+        if equals and name in generics:
+            named[name] = parse_generic(generics[name], text)
+        else:
+            rest.append(word)
+    if len(rest) != len(signature.parameters):
+        raise LaunchError(f"expected the arguments of `{kernel.signature}`, got {len(rest)}")
+    return kernel.instance(
+        *(read_array(word) if word.endswith(".npy") else word for word in rest), **named
+    ), rest
 
 
 def _run(settings: argparse.Namespace, options: dict[str, Any]) -> int:
@@ -159,16 +190,16 @@ def _launch(kernels: Kernels, settings: argparse.Namespace) -> None:
     import numpy as np
 
     from ..runtime.arguments.pointers import is_writable
-    from ..runtime.arguments.type_table import TypeTable
-    from ..runtime.kernels import parts_of
+    from ..runtime.kernel import entry_of
+    from ..runtime.kernels import library_of
     from .literals import parse_argument, show_array
 
-    kernel, interface = _find(kernels, settings.kernel, settings.file), parts_of(kernels)[1].interface
-    types = TypeTable(interface.types)
-    parameters = next(one.parameters for one in interface.kernels if one.name == kernel.name)
-    if len(settings.values) != len(parameters):
-        raise LaunchError(f"expected the arguments of `{kernel.signature}`, got {len(settings.values)}")
-    values = [parse_argument(types, *pair) for pair in zip(parameters, settings.values, strict=True)]
+    kernel, words = _instance(_find(kernels, settings.kernel, settings.file), settings.values)
+    entry = entry_of(kernel)
+    types, parameters = entry.types, entry.signature.parameters
+    if len(words) != len(parameters):
+        raise LaunchError(f"expected the arguments of `{kernel.signature}`, got {len(words)}")
+    values = [parse_argument(types, *pair) for pair in zip(parameters, words, strict=True)]
     results = [
         index
         for index, parameter in enumerate(parameters)
@@ -177,7 +208,10 @@ def _launch(kernels: Kernels, settings: argparse.Namespace) -> None:
     ]
     files: dict[int, str] = {}
     if settings.output_dir:
-        inputs = [*parts_of(kernels)[0].input_files, *(it for it in settings.values if it.endswith(".npy"))]
+        inputs = [
+            *library_of(kernels).build.input_files,
+            *(it for it in settings.values if it.endswith(".npy")),
+        ]
         for index in results:
             name = parameters[index].name if parameters[index].name.isidentifier() else f"arg{index}"
             files[index] = os.path.join(settings.output_dir, f"{name}.npy")

@@ -31,6 +31,12 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
         }
     }
     if instances.is_empty() {
+        if !function.generics.is_empty() {
+            // rustc gives the names of parameters only with a body, which only an instance is sure to have.
+            let names = function.parameters().into_iter().map(|it| it.name.unwrap_or("_".into()) + ",");
+            function
+                .add_attribute(quote(&format!("#[xmir::parameters({})]", names.collect::<String>()), &[]));
+        }
         return Ok(quote(ENTRY, &[function.into_tokens()]));
     }
     let mut entries = TokenStream::new();

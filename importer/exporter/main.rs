@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! exporter [--output FILE] [--inputs FILE] [--overlay PATH FILE]... [--kernels-of CRATE]...
-//!          [--core-function PATH]... [--extend FILE] [--whole-vtables] -- RUSTC_ARGUMENT...
+//!          [--core-function PATH]... [--extend FILE] [--whole-vtables] [--outline] [--only-requested]
+//!          -- RUSTC_ARGUMENT...
 //! ```
 //!
 //! Without `--output` it compiles a library, under the same `cfg`s.
@@ -15,6 +16,7 @@ mod bytes;
 mod control_flow;
 mod files;
 mod functions;
+mod generics;
 mod known_values;
 mod locals;
 mod panics;
@@ -39,6 +41,10 @@ struct Request {
     base: Option<String>,
     /// Keep the methods that no exported code calls.
     whole_vtables: bool,
+    /// Generic kernels count, and get their instances later. So all statics in constant memory are exported.
+    outline: bool,
+    /// Leave out every kernel but the instances that are asked for.
+    only_requested: bool,
 }
 
 unsafe extern "C" {
@@ -63,6 +69,8 @@ fn main() {
             "--core-function" => request.core_functions.push(next()),
             "--extend" => request.base = Some(fs::read_to_string(next()).expect("cannot read the base")),
             "--whole-vtables" => request.whole_vtables = true,
+            "--outline" => request.outline = true,
+            "--only-requested" => request.only_requested = true,
             "--" => break,
             other => panic!("unknown argument {other}"),
         }

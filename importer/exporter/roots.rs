@@ -1,7 +1,9 @@
 //! Where the export starts: kernels, their requested instances, `fn main`, or functions of `core`.
 
 use crate::Request;
+use crate::allocations::Memory;
 use crate::functions::attributes;
+use crate::generics;
 use crate::json::Json;
 use crate::program::Exporter;
 use crate::rustc_public::*;
@@ -71,22 +73,35 @@ impl Exporter {
             if is("instantiate") {
                 let mark = def.name().rsplit("::").next().unwrap().to_owned();
                 requested.push((mark, requested_instance(def).map(|instance| self.root(instance))));
+            } else if request.only_requested {
+                continue;
             } else if is("kernel")
                 || krate.is_local && !is("host") && def.name().split("::").skip(1).eq(["main"])
             {
                 match without_generics(def) {
                     Some(instance) => roots.push(self.root(instance)),
-                    None => generic.push((def.name(), self.spans.of(def.span()))),
+                    None => generic.push(generics::describe(def).with("span", &self.spans.of(def.span()))),
                 }
             } else if is("device") && krate.is_local {
                 devices.extend(without_generics(def));
             }
         }
-        if !roots.is_empty() || !requested.is_empty() {
+        let is_outlined = request.outline && !generic.is_empty();
+        if !roots.is_empty() || !requested.is_empty() || is_outlined {
             devices.clear();
         }
         let devices: Vec<usize> =
             devices.into_iter().map(|device| self.function_index(device, None)).collect();
-        object! { "roots": roots, "generic_kernels": generic, "requested": requested, "device_functions": devices }
+        let mut constants = vec![];
+        if is_outlined {
+            constants.extend(generics::constants().map(|def| self.allocations.index(Memory::Static(def))));
+        }
+        object! {
+            "roots": roots,
+            "generic_kernels": generic,
+            "requested": requested,
+            "device_functions": devices,
+            "constants": constants,
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::allocations::read_integer;
 use crate::bodies::BodyWriter;
-use crate::known_values::constant_value;
 use crate::json::Json;
+use crate::known_values::constant_value;
 use crate::rustc_public::*;
 use crate::types::{field_types, rigid, size_of, trait_name};
 

@@ -5,6 +5,8 @@ What cannot be compiled becomes `mir.unsupported`, so that a later pass can repo
 
 from __future__ import annotations
 
+import contextlib
+
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
 
 from ...dialects import mir
@@ -15,6 +17,7 @@ from ...options import Options
 from ..schema import Program, Root
 from .functions import build_function, build_kernel
 from .names import entry_symbol, without_lifetimes
+from .refusals import Unsupported
 from .unit import Declaration, Unit
 
 __all__ = ["translate"]
@@ -31,6 +34,9 @@ def translate(program: Program, options: Options) -> ModuleOp:
                 function = program["functions"][root["function"]]
                 declared = Declaration(symbol, unit.signature(function))
                 functions.append(build_function(unit, function, declared, private=False))
+        for allocation in program["constants"]:
+            with contextlib.suppress(Unsupported):  # It is refused where an instance uses it.
+                unit.statics.symbol(allocation)
         while unit.pending:
             function_id, declared = unit.pending.popleft()
             functions.append(build_function(unit, program["functions"][function_id], declared))

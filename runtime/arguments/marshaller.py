@@ -15,6 +15,7 @@ from typing import Any
 from ...errors import LaunchError
 from ...signature import KernelSignature, Layout, Parameter
 from .arrays import TORCH_STREAM
+from .binding import wrong_count
 from .elements import FLOAT_FORMATS, UNSIGNED_FORMATS
 from .packet import Frame, Region
 from .pointers import ArrayParameter, Pointer
@@ -89,7 +90,8 @@ class Marshaller:
     def _convert(self, arguments: Sequence[Any], stream: int | None) -> tuple[bytes, list[Region]]:
         converters = self._converters
         if len(arguments) != len(converters):
-            raise self._wrong_count(len(arguments))
+            names = [parameter.name for parameter in self._signature.parameters]
+            raise wrong_count(self._signature.name, names, len(arguments))
         words: list[Any] = []
         regions: list[Region] = []
         index = 0
@@ -120,13 +122,6 @@ class Marshaller:
 
     def refuse(self, argument: str, reason: str) -> LaunchError:
         return LaunchError(f"`{self._signature.name}`, argument `{argument}`: {reason}")
-
-    def _wrong_count(self, count: int) -> LaunchError:
-        names = [f"`{parameter.name}`" for parameter in self._signature.parameters]
-        expected = f"{len(names)} argument{'s' * (len(names) != 1)}" + (
-            f" ({', '.join(names)})" if names else ""
-        )
-        return LaunchError(f"`{self._signature.name}` takes {expected}, got {count}")
 
     def _require_allowed_overlap(self, region: Region, other: Region) -> None:
         # A store through a tensor map would break a reference's promise, but may overlap raw pointers and maps.

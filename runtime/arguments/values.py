@@ -96,7 +96,7 @@ def _code_point(value: Any) -> int:
     return int(code)
 
 
-def _by_name(value: Any) -> Mapping[str, Any] | None:
+def fields_by_name(value: Any) -> Mapping[str, Any] | None:
     """The fields of any value that names them."""
     if isinstance(value, Mapping):
         return cast("Mapping[str, Any]", value)
@@ -111,7 +111,7 @@ def _by_name(value: Any) -> Mapping[str, Any] | None:
     return value._asdict() if hasattr(value, "_asdict") else None
 
 
-def _items(value: Any) -> Sequence[Any] | None:
+def items_of(value: Any) -> Sequence[Any] | None:
     return list(cast("Sequence[Any]", value)) if isinstance(value, tuple | list | ctypes.Array) else None
 
 
@@ -138,7 +138,7 @@ class _Packer:
             self._put(offset, number.to_bytes(layout.size, "little"))
         elif self._is_raw(layout, value):
             self._write_raw(layout, bytes(value), offset)
-        elif not layout.size and (value is None or _items(value) == []) and kind != "enum":
+        elif not layout.size and (value is None or items_of(value) == []) and kind != "enum":
             pass
         elif kind == "array":
             self._write_array(layout, value, offset)
@@ -169,7 +169,7 @@ class _Packer:
         self._validate(layout, offset)
 
     def _write_array(self, layout: Layout, value: Any, offset: int) -> None:
-        element, items = self.types[layout.element], _items(value)
+        element, items = self.types[layout.element], items_of(value)
         if isinstance(value, np.ndarray):
             dense = np.ascontiguousarray(cast("Any", value))
             array = as_array(dense)
@@ -206,7 +206,7 @@ class _Packer:
 
     def _pair_fields(self, name: str, fields: Sequence[Field], value: Any) -> list[tuple[Field, Any]]:
         """Fields of no size may be left out, and the only other field may stand for the whole."""
-        sized, named, items = self.types.sized_fields(fields), _by_name(value), _items(value)
+        sized, named, items = self.types.sized_fields(fields), fields_by_name(value), items_of(value)
         if len(sized) == 1 and is_one_of(value, list):
             items = None
         if named is not None:
@@ -218,7 +218,7 @@ class _Packer:
             return list(zip(sized, items, strict=True))
         if items is not None and len(items) == len(fields):
             pairs = list(zip(fields, items, strict=True))
-            if all(field in sized or item is None or _items(item) == [] for field, item in pairs):
+            if all(field in sized or item is None or items_of(item) == [] for field, item in pairs):
                 return pairs
         if len(sized) == 1:
             return [(sized[0], value)]
@@ -226,7 +226,7 @@ class _Packer:
         raise unexpected(wanted, value if named is None else tuple(named))
 
     def _write_union(self, layout: Layout, value: Any, offset: int) -> None:
-        named = _by_name(value) or {}
+        named = fields_by_name(value) or {}
         chosen = [field for field in layout.fields if field.name in named]
         if len(chosen) == len(named) == 1:
             self._write_fields(layout.name, chosen, named, offset)
@@ -244,7 +244,7 @@ class _Packer:
 
 def _choose_variant(layout: Layout, value: Any) -> tuple[Variant, Any]:
     variants = {variant.name: variant for variant in layout.variants}
-    items = _items(value)
+    items = items_of(value)
     if items and isinstance(items[0], str) and items[0] in variants:
         return variants[items[0]], tuple(items[1:])
     if value is None and "None" in variants and variants.keys() <= {"None", "Some"}:

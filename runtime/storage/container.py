@@ -15,7 +15,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 MAGIC = b"\x89xmir\r\n\x1a"
-VERSION = 1
+VERSION = 2
+"""2 has added generic kernels and their instances to saved modules."""
 _HEADER = struct.Struct("<8sI32s")
 
 

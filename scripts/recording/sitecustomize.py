@@ -29,18 +29,19 @@ def record_of(source, options, *flags):
 def install():
     import xmir.importer
     from xmir.importer import export
+    from xmir.outline import Roots
     from xmir.plumbing.inputs import observe
 
     real_export = export.export_program
 
-    def record(source, options, *flags):
-        exported = real_export(source, options, *flags)
-        file, folder = record_of(source, options, *flags)
+    def record(source, options, *flags, roots=Roots.ALL):
+        exported = real_export(source, options, *flags, roots=roots)
+        file, folder = record_of(source, options, *flags, roots.name)
         file.write_bytes(gzip.compress(json.dumps(exported.program).replace(folder, HERE).encode(), 3))
         return exported
 
-    def replay(source, options, *flags):
-        file, folder = record_of(source, options, *flags)
+    def replay(source, options, *flags, roots=Roots.ALL):
+        file, folder = record_of(source, options, *flags, roots.name)
         if not file.exists():
             raise FileNotFoundError(f"no export was recorded for {getattr(source, 'name', source)}")
         program = json.loads(gzip.decompress(file.read_bytes()).decode().replace(HERE, folder))

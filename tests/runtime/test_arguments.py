@@ -180,9 +180,8 @@ def test_only_kernels_are_attributes():
     out = np.zeros(1, np.uint64)
     kernels["m::size::<f32, 256>"][1, 1](out)
     assert out == 1024
-    assert dir(kernels) == ["save"]
-    with pytest.raises(AttributeError, match="could be any of"):
-        _ = kernels.size
+    assert dir(kernels) == ["save", "size"]
+    assert kernels.size.instance(T="u8", N=1) is kernels["m::size::<u8, 1>"]
     with pytest.raises(KeyError, match="no kernel is named `load`"):
         kernels["load"]
 

@@ -102,8 +102,8 @@ def test_every_input_is_in_the_key(main, loads, monkeypatch):
 def test_a_file_that_changes_while_it_is_compiled_is_not_cached(main, entries, monkeypatch):
     load = loading.load
 
-    def edit_meanwhile(*arguments):
-        loaded = load(*arguments)
+    def edit_meanwhile(*arguments, **keywords):
+        loaded = load(*arguments, **keywords)
         main.with_name("part.rs").write_text("pub const VALUE: u32 = 20;")
         return loaded
 
@@ -216,7 +216,7 @@ def test_each_gpu_gets_a_cubin_or_else_ptx(saved):
         (lambda data: data[:-1], "damaged"),
         (lambda data: data[:500] + bytes([data[500] ^ 4]) + data[501:], "damaged"),
         (lambda data: container.encode(container.Container({"gpus": []}, {})), "damaged"),
-        (lambda data: data[:8] + struct.pack("<I", 2) + data[12:], "from a newer xmir"),
+        (lambda data: data[:8] + struct.pack("<I", container.VERSION + 1) + data[12:], "from a newer xmir"),
     ],
 )
 def test_a_bad_file_gets_a_clear_error(saved, tmp_path, spoil, message):

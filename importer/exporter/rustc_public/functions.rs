@@ -36,6 +36,7 @@ impl DefId {
 impl CrateItem {
     bind! {
         #[symbol("rustc_public::CrateItem::kind")] pub fn kind(self: &CrateItem) -> ItemKind;
+        #[symbol("rustc_public::CrateItem::ty")] pub fn ty(self: &CrateItem) -> Ty;
         #[symbol("rustc_public::CrateItem::is_foreign_item")] pub fn is_foreign_item(self: &CrateItem) -> bool;
     }
 }

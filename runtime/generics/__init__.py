@@ -1,0 +1,1 @@
+"""Generic kernels, whose instances follow the arguments of a call."""
