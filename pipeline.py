@@ -22,6 +22,7 @@ from .stages import (
     GENERATE_PTX,
     HOST_TEXT,
     LOWER,
+    NEST_FLATTENED,
     OPTIMIZE,
     SIMPLIFY,
     Code,
@@ -46,7 +47,12 @@ TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir", HOST_TEX
 """What can be emitted. A road may also lead to the devices `cpu` and `check`."""
 
 _SETTINGS_WITHOUT_OPTIMISER = {"legalize-unreachable": "{everywhere=true}"}
-_TARGET_OF_BACK_END = {SIMPLIFY.name: "llvm-opt", OPTIMIZE.name: "llvm-opt", GENERATE_PTX.name: "ptx"}
+_TARGET_OF_BACK_END = {
+    SIMPLIFY.name: "llvm-opt",
+    NEST_FLATTENED.name: "llvm-opt",
+    OPTIMIZE.name: "llvm-opt",
+    GENERATE_PTX.name: "ptx",
+}
 """The stages that hand a module to a back end, each with a target on whose road it lies."""
 _STOPS_BEFORE = {"mlir": (CHECK_SUPPORTED.name, CODEGEN), "check": (LOWER.name, CODEGEN)}
 

@@ -10,7 +10,17 @@ from typing import TYPE_CHECKING, cast
 
 from .dialects.sources import HOST_PASSES_ATTRIBUTE
 from .options import Options
-from .roads import CODEGEN, GUARDS, LEGALIZERS, LOOP_PASSES, ONLY_FOR_BACKEND, ONLY_FOR_HOST, STAGES, road_to
+from .roads import (
+    CODEGEN,
+    EARLY_PASSES,
+    GUARDS,
+    LEGALIZERS,
+    LOOP_PASSES,
+    ONLY_FOR_BACKEND,
+    ONLY_FOR_HOST,
+    STAGES,
+    road_to,
+)
 from .stages import HOST_TEXT, OPTIMIZE, SIMPLIFY, Code, Stage, is_lowered
 
 if TYPE_CHECKING:
@@ -47,7 +57,7 @@ def stages_behind(module: ModuleOp, target: str) -> set[str]:
         return behind | (set(road[: road.index(had[-1]) + 1]) - {CODEGEN})
     if rounds_of(module) >= 1:
         legalizers = (name for name in LEGALIZERS if ONLY_FOR_BACKEND.get(name, "llvm") == "llvm")
-        behind |= {*GUARDS, *legalizers, SIMPLIFY.name}
+        behind |= {*GUARDS, *legalizers, *EARLY_PASSES, SIMPLIFY.name}
     if rounds_of(module) >= 2:
         behind |= {*LOOP_PASSES, OPTIMIZE.name}
     return behind

@@ -10,6 +10,7 @@ from .stages import (
     GENERATE_PTX,
     HOST_TEXT,
     LOWER,
+    NEST_FLATTENED,
     OPTIMIZE,
     SIMPLIFY,
     SURVEY_WAITS,
@@ -32,9 +33,17 @@ LEGALIZERS = (
 )
 """What follows on the way to a GPU."""
 END_WAITS = "end-waits-on-panic"
-LOOP_PASSES: tuple[str, ...] = ("narrow-integers",)
-"""What runs between the two rounds of LLVM's optimiser. With nothing here, both rounds take one trip."""
+EARLY_PASSES = ("merge-latches",)
+"""What runs just ahead of LLVM's optimiser."""
+LOOP_PASSES = (
+    NEST_FLATTENED.name,
+    "settle-counters",
+    "narrow-integers",
+    "choose-unrolling",
+)
+"""What runs between its two rounds."""
 LATE_PASSES = (
+    "report-rolled-loops",
     "sink-below-checks",
     END_WAITS,
     "split-huge-functions",
@@ -72,7 +81,9 @@ ONLY_FOR_GPU = (
 )
 """What `cpu` leaves out when it takes the GPU's road: these serve its code generator, or emit what only it runs."""
 ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
-_LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys((*LOOP_PASSES, "sink-below-checks"), 2)
+_LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys(
+    (*EARLY_PASSES, *LOOP_PASSES, "report-rolled-loops", "sink-below-checks"), 2
+)
 
 
 def road_to(target: str, options: Options) -> list[str]:
@@ -91,7 +102,7 @@ def _road_to_gpu(target: str, options: Options) -> list[str]:
     names = [*STAGES, CODEGEN, *GUARDS, *LEGALIZERS]
     backend = backend_for(target, options)
     if backend == "llvm" and target != "llvm":
-        names += [SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
+        names += [*EARLY_PASSES, SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
     elif backend == "libnvvm":
         # Nothing comes back from libNVVM's optimiser, so this pass goes ahead of it.
         names[-1:-1] = [SURVEY_WAITS.name, END_WAITS]

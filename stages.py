@@ -159,8 +159,20 @@ def _check_unrolling(module: ModuleOp, compilation: Compilation) -> ModuleOp:
 
     # At `-O1`, loops would not yet have their final form.
     options = replace(compilation.options, opt_level=2)
-    check_unrolling(module, partial(gpu.optimize, options=options, rounds=1, link_libdevice=False))
+    has_two_rounds = compilation.options.opt_level >= 2 and compilation.target != "llvm"
+    check_unrolling(
+        module,
+        partial(gpu.optimize, options=options, rounds=1, link_libdevice=False),
+        may_postpone=has_two_rounds and gpu.backend_for(compilation.target, options) == "llvm",
+    )
     return module
+
+
+def _nest_flattened(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .backends import gpu
+    from .passes.llvm.loops.nest_flattened import reshape_loops
+
+    return reshape_loops(module, partial(gpu.simplify_again, options=compilation.options))
 
 
 def _survey_waits(module: ModuleOp, compilation: Compilation) -> ModuleOp:
@@ -239,9 +251,19 @@ SIMPLIFY = Stage(
     "llvm-simplify",
     """Run the first round of LLVM's optimiser alone, and read its result back.
 
-    It inlines, and turns iterators into plain loops. Compiling stops there only if a pass needs that form.
+    It inlines, and turns iterators into plain loops.
     """,
     partial(_optimize, rounds=1),
+)
+NEST_FLATTENED = Stage(
+    "nest-flattened-loops",
+    """Turn a `for` over `flat_map` or `flatten` into nested loops.
+
+    Each thread runs the same ops in the same order. A loop in which threads work together is left alone, since
+    nesting changes which lanes run at once. LLVM then simplifies the module again. It does so too if a loop treats
+    its first trip apart, as one over `skip` does, and peels that trip off.
+    """,
+    _nest_flattened,
 )
 OPTIMIZE = Stage(
     "llvm-optimize",
@@ -299,6 +321,7 @@ _CONVERSIONS = {
         LOWER,
         CHECK_UNROLLING,
         SIMPLIFY,
+        NEST_FLATTENED,
         OPTIMIZE,
         SURVEY_WAITS,
         GENERATE_PTX,

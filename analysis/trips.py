@@ -32,8 +32,15 @@ Known: TypeAlias = Mapping[SSAValue, Offset]
 """What the arguments of loops' headers are on one trip."""
 
 
-def trips_of(loop: Loop, around: Known, most: int, scope: Scope) -> list[Known] | None:
-    """What is known on each trip, or None if constants do not end the loop. It stops once there are over `most`.
+class Trips(NamedTuple):
+    each: list[Known]
+    """What is known on each."""
+    end_in_check: bool = False
+    """No constant decides the loop's own test, but one makes a check fail."""
+
+
+def trips_of(loop: Loop, around: Known, most: int, scope: Scope) -> Trips | None:
+    """None if constants do not end the loop. It stops once there are over `most`.
 
     A bounds check may end the loop, but does not count as a reason to go past `most`.
     """
@@ -47,12 +54,14 @@ def trips_of(loop: Loop, around: Known, most: int, scope: Scope) -> list[Known] 
         decided = {edge: taken for edge in exits if (taken := values.taken(flow.edges_from[edge.source]))}
         if not decided:
             return None
+        only_checks = all(edge.target in flow.doomed for edge in decided)
         for taken in decided.values():
             if taken.target not in loop:
                 # A test at the top runs once more than the body.
-                return trips[:-1] if taken.source is loop.header and loop.header not in latches else trips
+                is_at_top = taken.source is loop.header and loop.header not in latches
+                return Trips(trips[:-1] if is_at_top else trips, end_in_check=only_checks)
         if len(trips) > most:
-            return None if all(edge.target in flow.doomed for edge in decided) else trips
+            return None if only_checks else Trips(trips)
         arguments = {
             argument: value
             for argument, value in values.passed_by(loop.back_edges, loop.header).items()

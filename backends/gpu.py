@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -17,7 +18,7 @@ from ..lowering.reader import Unreadable, inherit, read_llvm_ir
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
 from . import blame, worker
-from .nvidia import libnvvm, nvjitlink, nvptx, ptxas, targets
+from .nvidia import libnvvm, nvjitlink, nvptx, optimizer, ptxas, targets
 from .nvidia.ptxas import Resources
 from .rejection import Rejected
 from .tools import LIBDEVICE, LIBNVVM, NVJITLINK, PTXAS
@@ -60,15 +61,28 @@ def write(module: ModuleOp, target: str, options: Options) -> str | bytes:
 def optimize(module: ModuleOp, options: Options, rounds: int, *, link_libdevice: bool = True) -> ModuleOp:
     """A new module, with that many rounds of LLVM's optimiser behind it."""
     remaining = range(rounds_of(module), rounds)
-    if not remaining:
-        return module
+    return (
+        _run_rounds(module, options, remaining, rounds, link_libdevice=link_libdevice)
+        if remaining
+        else module
+    )
+
+
+def simplify_again(module: ModuleOp, options: Options) -> ModuleOp:
+    """A new module, for one that has had LLVM's first round. This time LLVM may peel trips off a loop."""
+    return _run_rounds(module, options, [optimizer.AGAIN], 1, link_libdevice=False)
+
+
+def _run_rounds(
+    module: ModuleOp, options: Options, rounds: Sequence[int], behind: int, *, link_libdevice: bool
+) -> ModuleOp:
     worker.warm_up()
     # Only by their lines can errors and remarks find the ops that come back.
     output = _print(module, replace(options, backend="llvm", line_info=True))
     try:
         libdevice = _libdevice(output) if link_libdevice else None
-        text = worker.run(nvptx.optimize, output.text, options, libdevice, remaining)
-        optimized = read_llvm_ir(text, rounds, output.line_table.paths)
+        text = worker.run(nvptx.optimize, output.text, options, libdevice, rounds)
+        optimized = read_llvm_ir(text, behind, output.line_table.paths)
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None
     except Unreadable as error:

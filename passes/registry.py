@@ -24,6 +24,7 @@ def _loader(module: str, name: str) -> Callable[[], Any]:
 
 PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "canonicalize": _loader("mir.canonicalize", "CanonicalizePass"),
+    "choose-unrolling": _loader("llvm.loops.choose_unrolling", "ChooseUnrollingPass"),
     "cse": _loader("mir.cse", "CsePass"),
     "drop-unroll-hints": _loader("llvm.unroll_limit", "DropUnrollHintsPass"),
     "end-waits-on-panic": _loader("llvm.end_waits", "EndWaitsOnPanicPass"),
@@ -47,6 +48,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "legalize-stack-atomics": _loader("llvm.legalize_stack_atomics", "LegalizeStackAtomicsPass"),
     "legalize-unreachable": _loader("llvm.legalize_unreachable", "LegalizeUnreachablePass"),
     "mark-atomic-orderings": _loader("llvm.mark_atomic_orderings", "MarkAtomicOrderingsPass"),
+    "merge-latches": _loader("llvm.loops.merge_latches", "MergeLatchesPass"),
     "mir-check-escapes": _loader("mir.escapes", "CheckEscapesPass"),
     "mir-inline": _loader("mir.inline", "InlinePass"),
     "mir-mem2reg": _loader("mir.mem2reg", "Mem2RegPass"),
@@ -59,6 +61,8 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "print-ranges": _loader("print_analyses", "PrintRangesPass"),
     "print-uniformity": _loader("print_analyses", "PrintUniformityPass"),
     "repair-sign-shifts": _loader("llvm.repair_sign_shifts", "RepairSignShiftsPass"),
+    "report-rolled-loops": _loader("llvm.loops.report_rolled", "ReportRolledLoopsPass"),
+    "settle-counters": _loader("llvm.loops.settle_counters", "SettleCountersPass"),
     "sink-below-checks": _loader("llvm.sink_below_checks", "SinkBelowChecksPass"),
     "specialize": _loader("llvm.specialize", "SpecializePass"),
     "split-huge-functions": _loader("llvm.split_huge_functions", "SplitHugeFunctionsPass"),

@@ -148,8 +148,14 @@ def pass_reference() -> str:
         (
             "LLVM's optimiser",
             "The `llvm` back end goes on with these, each from the `llvm` dialect to the same. "
-            "Below `-O2`, `--sink-below-checks` does not run.",
-            [stages.SIMPLIFY.name, *roads.LOOP_PASSES, stages.OPTIMIZE.name, *roads.LATE_PASSES],
+            "Below `-O2`, the passes on loops and checks do not run.",
+            [
+                *roads.EARLY_PASSES,
+                stages.SIMPLIFY.name,
+                *roads.LOOP_PASSES,
+                stages.OPTIMIZE.name,
+                *roads.LATE_PASSES,
+            ],
         ),
         (
             "PTX",

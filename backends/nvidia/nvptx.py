@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -86,7 +87,7 @@ def _load(text: str, libdevice: Path | None) -> Any:
     return module
 
 
-def optimize(text: str, options: Options, libdevice: Path | None, rounds: range) -> str:
+def optimize(text: str, options: Options, libdevice: Path | None, rounds: Sequence[int]) -> str:
     """LLVM IR after these rounds of the optimiser, which count from 0."""
     module, machine = _load(text, libdevice), _machine(options)
     for number in rounds:

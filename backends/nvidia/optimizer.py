@@ -17,7 +17,13 @@ _DEFAULTS = {
     # As nvcc does: an array stays in registers only if every loop over it is unrolled.
     "unroll-threshold": 1200,
     "unroll-full-max-count": 2**32 - 1,
+    # Any other loop is unrolled by four, as nvcc does. With more, short loops would run in the remainder alone.
+    "unroll-max-count": 4,
+    "unroll-partial-threshold": 240,
+    # Room to count the trips of an iterator over a slice, from its two pointers.
+    "scev-cheap-expansion-budget": 16,
     "indvars-widen-indvars": "true",
+    "unroll-peel-max-count": 7,
     # For a count that shows only in the second round, after `check-unrolling` has looked.
     "pragma-unroll-full-max-iterations": MAX_UNROLLED_COPIES + 1,
 }
@@ -28,6 +34,7 @@ _FIRST_ROUND = {
     # Enough for the loops over short vectors, which hide values in memory. All that comes back must be read.
     "unroll-threshold": 150,
     "unroll-full-max-count": 8,
+    "scev-cheap-expansion-budget": 4,
     # A wide counter is free only on a processor.
     "indvars-widen-indvars": "false",
 }
@@ -39,13 +46,18 @@ def _simplify(llvm: Any, module: Any, machine: Any, level: int) -> None:
     if level < 2:
         _run_pipeline(llvm, module, machine, level)
         return
+    # The next step would inline these too, but without the lifetimes that let their stack slots be shared.
+    _run_passes(llvm, module, "always_inliner")
     # This settles libdevice's questions about the target, and gives the special registers their ranges.
     _run_pipeline(llvm, module, machine, 0)
     # The pipeline starts by turning branches into selects, which would hide the `Option`s that rustc has inlined.
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_sroa_pass()
-    passes.add_jump_threading_pass()
-    passes.run(module, llvm.create_pass_builder(None, llvm.create_pipeline_tuning_options()))
+    _run_passes(llvm, module, "sroa", "instruction_combine", "jump_threading")
+    # With its first trip peeled off, a loop over `flat_map` could not be nested.
+    with _settings(llvm, _FIRST_ROUND | {"unroll-peel-max-count": 0}):
+        _run_pipeline(llvm, module, None, 2)
+
+
+def _simplify_again(llvm: Any, module: Any, machine: Any, level: int) -> None:
     with _settings(llvm, _FIRST_ROUND):
         _run_pipeline(llvm, module, None, 2)
 
@@ -55,7 +67,9 @@ def _finish(llvm: Any, module: Any, machine: Any, level: int) -> None:
         _run_pipeline(llvm, module, machine, level)
 
 
-ROUNDS = (_simplify, _finish)
+ROUNDS = (_simplify, _finish, _simplify_again)
+AGAIN = ROUNDS.index(_simplify_again)
+"""It goes between the other two where a loop needs it, and does not count as a round."""
 
 
 @contextmanager
@@ -76,3 +90,10 @@ def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int) -> None:
         tuning.inlining_threshold = _NVPTX_INLINING_THRESHOLD
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
+
+
+def _run_passes(llvm: Any, module: Any, *names: str) -> None:
+    passes = llvm.create_new_module_pass_manager()
+    for name in names:
+        getattr(passes, f"add_{name}_pass")()
+    passes.run(module, llvm.create_pass_builder(None, llvm.create_pipeline_tuning_options()))

@@ -50,6 +50,7 @@ ASM_WORDS = (WAITS_FOR_CLUSTER, STARTS_PRODUCT)
 ASM_DIALECTS = Keywords("an assembly dialect", "att intel")
 _ASM_OPERAND = re.compile(r"\$\$|\$\{?(\d+)", re.ASCII)
 _PURE_BY_THREAD = Effects(speculatable=True, uniform=Group.THREAD)
+_PARTIAL_BY_THREAD = Effects(uniform=Group.THREAD)
 _IN_SIGNATURE = ("arg_attrs", "res_attrs", "op_bundle_sizes", "operandSegmentSizes")
 
 
@@ -182,8 +183,12 @@ class CallOp(_Call, VerifiedInScope):
 
 def _of_intrinsic(op: CallIntrinsicOp) -> Effects:
     declared = effects_of_intrinsic(op.intrin.data, op)
+    if declared is not WORST:
+        return declared
     # LLVM does not say whether the result depends on the thread.
-    return _PURE_BY_THREAD if declared is WORST and "speculatable" in op.properties else declared
+    if "speculatable" in op.properties:
+        return _PURE_BY_THREAD
+    return _PARTIAL_BY_THREAD if "only_computes" in op.properties else WORST
 
 
 @irdl_op_definition
@@ -191,6 +196,7 @@ class CallIntrinsicOp(_Call):
     """Calls one of LLVM's intrinsics. The name of an overloaded one may leave out its type suffixes.
 
     `speculatable` repeats LLVM's own word that the intrinsic touches no memory and is never UB.
+    `only_computes` says the same, but for the UB.
 
     %bits = llvm.call_intrinsic "llvm.ctpop"(%x) : (i32) -> i32
     """
@@ -198,6 +204,7 @@ class CallIntrinsicOp(_Call):
     name = "llvm.call_intrinsic"
     intrin = prop_def(StringAttr)
     speculatable = opt_prop_def(UnitAttr)
+    only_computes = opt_prop_def(UnitAttr)
     traits = traits_def(Declares(_of_intrinsic))
 
     def check(self) -> None:

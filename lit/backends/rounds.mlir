@@ -21,6 +21,7 @@
 
 // The passes on loops lie between the rounds.
 // ROAD: (llvm-simplify)
+// ROAD: (choose-unrolling)
 // ROAD: (llvm-optimize)
 // ROAD: (sink-below-checks)
 // ROAD: (repair-sign-shifts)

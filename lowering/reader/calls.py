@@ -132,8 +132,11 @@ def _intrinsic(scope: FunctionScope, line: Line, call: _Call) -> Operation:
         return op
     properties = {"intrin": StringAttr(name), **calls.no_bundles(len(call.arguments))}
     declared = scope.module.intrinsic_attributes(callee)
-    if "speculatable" in declared and "convergent" not in declared and declared.get("memory") == _NO_MEMORY:
-        properties["speculatable"] = UNIT
+    if "convergent" not in declared and declared.get("memory") == _NO_MEMORY:
+        if "speculatable" in declared:
+            properties["speculatable"] = UNIT
+        elif "willreturn" in declared:
+            properties["only_computes"] = UNIT
     op = make(calls.CallIntrinsicOp, call.arguments, call.result, call.properties() | properties)
     if node is not None:
         attach(op, ARGUMENT, node)

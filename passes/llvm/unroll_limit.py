@@ -12,26 +12,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation
 from xdsl.passes import ModulePass
-from xdsl.utils.hints import isa
 
 from ...analysis.flow import Flow
 from ...analysis.loops import Loop, Loops
 from ...analysis.trips import Known, trips_of
 from ...dialects.dominance import reverse_postorder
 from ...dialects.limits import MAX_UNROLLED_COPIES, MAX_UNROLLED_OPS
-from ...dialects.llvm.attributes import LoopAnnotationAttr, Unroll, integer_attr, integer_of
-from ...dialects.llvm.metadata import LOOP_OPTIONS, attach, metadata_of
+from ...dialects.llvm.attributes import Unroll
+from ...dialects.llvm.branches import branch_of
 from ...dialects.llvm.rewriting import defined_functions
 from ...dialects.locations import error_at, position_of
 from ...dialects.scope import Scope
 from ...errors import Diagnostic
+from .loops.finding import size_of
+from .loops.hints import NEVER, asks_for_copies, hint_of, option, options_of, postpone, set_hint, value_of
 from .read_back import functions_to_improve
 
-_HINT = "loop_annotation"
-_HELD_BACK = StringAttr("xmir.unroll")
+_HELD_BACK = "xmir.unroll"
 """A loop option that LLVM carries along and does not read. Its value numbers the hint."""
 
 
@@ -43,42 +43,43 @@ class DropUnrollHintsPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for branch in _hinted_branches(op):
-            del branch.properties[_HINT]
+            set_hint(branch, None, options_of(branch))
 
 
-def check_unrolling(module: ModuleOp, simplify: Callable[[ModuleOp], ModuleOp]) -> None:
-    """`simplify` gives a new module, after LLVM's first round."""
+def check_unrolling(
+    module: ModuleOp, simplify: Callable[[ModuleOp], ModuleOp], *, may_postpone: bool
+) -> None:
+    """`simplify` gives a new module, after LLVM's first round.
+
+    With `may_postpone`, the hint of a loop that it cannot unroll whole waits for `choose-unrolling`, so that the passes
+    on checks see that loop as it was written.
+    """
     branches = _hinted_branches(module)
     if not branches:
         return
-    with _holding_back(branches):
+    with _holding_back(branches) as numbers:
         trial = simplify(module)
     scope = Scope(trial)
+    staying: set[int] = set()
     for function in functions_to_improve(trial, "check-unrolling"):
         loops = Loops(Flow(function.body))
         unroller = _Counter(loops, branches, scope)
         for loop in loops.outermost:
             unroller.visit(loop, {}, 1)
-
-
-def _hint_of(branch: Operation | None) -> Unroll:
-    annotation = branch.properties.get(_HINT) if branch else None
-    return annotation.data if isinstance(annotation, LoopAnnotationAttr) else Unroll()
-
-
-def _asks_for_copies(hint: Unroll) -> bool:
-    return not hint.disable and (hint.full if hint.times is None else hint.times > 1)
+        staying |= unroller.staying
+    for branch, number in zip(branches, numbers, strict=True):
+        if may_postpone and number in staying:
+            postpone(branch)
 
 
 def _hinted_branches(module: ModuleOp) -> list[Operation]:
     ends = (block.last_op for function in defined_functions(module) for block in function.body.blocks)
-    return [
-        end for end in ends if end is not None and _HINT in end.properties and _asks_for_copies(_hint_of(end))
-    ]
+    return [end for end in ends if end is not None and asks_for_copies(hint_of(end))]
 
 
 @contextmanager
-def _holding_back(branches: Sequence[Operation]) -> Generator[None]:
+def _holding_back(branches: Sequence[Operation]) -> Generator[list[int]]:
+    """Gives the number of each branch's loop."""
     saved = [(dict(branch.properties), dict(branch.attributes)) for branch in branches]
     # The back edges of one loop must keep equal options, or LLVM drops them.
     regions = dict.fromkeys(branch.parent_region() for branch in branches)
@@ -86,34 +87,33 @@ def _holding_back(branches: Sequence[Operation]) -> Generator[None]:
         block: n for region in filter(None, regions) for n, block in enumerate(reverse_postorder(region))
     }
     numbers: dict[Block, int] = {}
+    given: list[int] = []
     for index, branch in enumerate(branches):
         header = min(branch.successors, key=lambda block: order.get(block, 0))
         number = numbers.setdefault(header, index)
-        branch.properties[_HINT] = LoopAnnotationAttr(Unroll(disable=True))
-        attach(branch, LOOP_OPTIONS, ArrayAttr([ArrayAttr([_HELD_BACK, integer_attr(number, 32)])]))
+        set_hint(branch, NEVER, [option(_HELD_BACK, number)])
+        given.append(number)
     try:
-        yield
+        yield given
     finally:
         for branch, (properties, attributes) in zip(branches, saved, strict=True):
             branch.properties, branch.attributes = properties, attributes
 
 
 def _held_back_number(loop: Loop) -> int | None:
-    for latch in loop.latches:
-        options = metadata_of(latch.last_op).get(LOOP_OPTIONS) if latch.last_op else None
-        for option in options if isa(options, ArrayAttr[ArrayAttr]) else ():
-            if option.data[0] == _HELD_BACK:
-                return integer_of(option.data[1])
-    return None
+    numbers = (value_of(branch_of(latch), _HELD_BACK) for latch in loop.latches)
+    return next((number for number in numbers if number is not None), None)
 
 
 class _Counter:
     """Counts the copies that unrolling would make in one function."""
 
     def __init__(self, loops: Loops, branches: Sequence[Operation], scope: Scope) -> None:
-        numbers = {loop: _held_back_number(loop) for loop in loops}
-        self._branches = {loop: branches[number] for loop, number in numbers.items() if number is not None}
-        self._sizes = {loop: sum(len(block.ops) for block in loop.own_blocks) for loop in loops}
+        self.staying: set[int] = set()
+        """The numbers of the hints that leave a loop behind."""
+        self._numbers = {loop: number for loop in loops if (number := _held_back_number(loop)) is not None}
+        self._branches = {loop: branches[number] for loop, number in self._numbers.items()}
+        self._sizes = {loop: size_of(loop) for loop in loops}
         self._scope = scope
         self._copies = Counter[Loop]()
         self._ops = 0
@@ -121,17 +121,21 @@ class _Counter:
 
     def visit(self, loop: Loop, around: Known, times: int) -> None:
         """The loop stands `times` times in the code, with `around` known of the loops that hold it."""
-        hint = _hint_of(self._branches.get(loop))
+        hint = hint_of(self._branches.get(loop)) or Unroll()
         trips = None
         most = min(hint.times or MAX_UNROLLED_COPIES, MAX_UNROLLED_COPIES)
         if loop in self._branches and loop not in self._uncounted:
             trips = trips_of(loop, around, most, self._scope)
             if trips is None:
                 self._uncounted.add(loop)
-        if trips is not None and (hint.times is None or len(trips) <= hint.times):
-            copies = [(known, times) for known in trips]
+        if trips is not None and (hint.times is None or len(trips.each) <= hint.times):
+            copies = [(known, times) for known in trips.each]
+            stays = trips.end_in_check
         else:
             copies = [(around, times * (hint.times or 1))]
+            stays = True
+        if stays and loop in self._numbers:
+            self.staying.add(self._numbers[loop])
         self._add(loop, sum(count for _, count in copies))
         for known, count in copies:
             for child in loop.children:

@@ -55,17 +55,20 @@ define void @calls(ptr %p, i32 %x) {
 ; CHECK-NEXT: llvm.call_intrinsic "llvm.nvvm.convergent"() :
 ; CHECK-NEXT: llvm.call_intrinsic "llvm.nvvm.reading"() :
 ; CHECK-NEXT: llvm.call_intrinsic "llvm.nvvm.partial"() :
+; CHECK-NEXT: llvm.call_intrinsic "llvm.nvvm.returning"() {only_computes}
 define void @speculation() {
   call void @llvm.nvvm.free()
   call void @llvm.nvvm.convergent()
   call void @llvm.nvvm.reading()
   call void @llvm.nvvm.partial()
+  call void @llvm.nvvm.returning()
   ret void
 }
 declare void @llvm.nvvm.free() #2
 declare void @llvm.nvvm.convergent() #3
 declare void @llvm.nvvm.reading() #4
 declare void @llvm.nvvm.partial() #5
+declare void @llvm.nvvm.returning() #7
 
 ; CHECK-LABEL: @kernel(
 ; CHECK-SAME: attributes {nvvm.kernel, nvvm.maxnreg = 32 : i32, nvvm.reqntid = array<i32: 8, 4>} {
@@ -116,6 +119,7 @@ attributes #3 = { convergent speculatable memory(none) }
 attributes #4 = { speculatable memory(read) }
 attributes #5 = { memory(none) }
 attributes #6 = { "nvvm.maxnreg"="32" "nvvm.reqntid"="8,4" }
+attributes #7 = { willreturn memory(none) }
 !0 = !{}
 !1 = !{i32 5, i32 6}
 !2 = !{i32 1, i32 2, i32 5, i32 6}

@@ -1,0 +1,52 @@
+// RUN: mir-opt %s --lower-to-llvm=device=cuda --nest-flattened-loops --print-loops -o %t 2>&1 | filecheck %s
+// RUN: mir-opt %t --llvm-optimize | not grep llvm.alloca
+use cuda_device::{kernel, thread};
+
+// CHECK-LABEL: @rows
+// CHECK: depth 2
+// CHECK: counter {{.*}} by 4
+// CHECK: goes on while
+#[kernel]
+pub fn rows(x: &[f32], starts: &[[usize; 2]], out: &mut f32) {
+    let mut sum = 0.0;
+    for value in starts.iter().flat_map(|&[first, last]| &x[first..last]) {
+        sum += value;
+    }
+    *out = sum;
+}
+
+// The inner loop has four trips, so it is unrolled, and its array is in registers.
+// CHECK-LABEL: @arrays
+// CHECK: depth 1
+// CHECK: counter {{.*}} by 1
+// CHECK-NOT: depth
+#[kernel]
+pub fn arrays(n: u32, out: &mut u32) {
+    let mut hash = 1u32;
+    for word in (0..n).flat_map(|i| [i, i * i, i >> 3, !i]) {
+        hash = hash.rotate_left(5) ^ word;
+    }
+    *out = hash;
+}
+
+// No loop is left, and no array in memory.
+#[kernel]
+pub fn in_place(x: &[[f32; 4]; 8], out: &mut [[f32; 4]; 8]) {
+    let mut tile = *x;
+    for value in tile.iter_mut().flat_map(|row| &mut row[0..2]) {
+        *value *= 2.0;
+    }
+    *out = tile;
+}
+
+// Threads may come to the barrier from different rows, so the loop keeps its shape.
+// CHECK-LABEL: @with_barrier
+// CHECK: depth 1
+// CHECK-NOT: counter {{.*}} by 16
+#[kernel]
+pub fn with_barrier(x: &[[f32; 4]], out: &mut f32) {
+    for value in x.iter().flatten() {
+        *out += value;
+        thread::sync_threads();
+    }
+}

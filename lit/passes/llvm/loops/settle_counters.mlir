@@ -1,0 +1,150 @@
+// RUN: mir-opt %s --settle-counters | filecheck %s
+
+// What follows the loop still gets the value that stopped short.
+// CHECK-LABEL: @rising(
+// CHECK: [[STEP:%\w+]] = llvm.mlir.constant(1 : i32)
+// CHECK-NEXT: [[NEXT:%\w+]] = llvm.add %i, [[STEP]]
+// CHECK-NEXT: llvm.cond_br %short, ^top([[NEXT]] : i32)
+// CHECK: llvm.return %moved
+llvm.func @rising(%first: i32, %n: i32, %m: i32) -> i32 {
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ult" %i, %n : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "ule" %moved, %n : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// CHECK-LABEL: @falling(
+// CHECK: [[STEP:%\w+]] = llvm.mlir.constant(-1 : i32)
+// CHECK-NEXT: [[NEXT:%\w+]] = llvm.add %i, [[STEP]]
+// CHECK-NEXT: llvm.cond_br %short, ^top([[NEXT]] : i32)
+llvm.func @falling(%first: i32, %n: i32, %m: i32) -> i32 {
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "slt" %n, %i : i32
+  %step = llvm.sext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "sge" %moved, %n : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// CHECK-LABEL: @constant(
+// CHECK: [[STEP:%\w+]] = llvm.mlir.constant(1 : i32)
+// CHECK-NEXT: [[NEXT:%\w+]] = llvm.add %i, [[STEP]]
+// CHECK-NEXT: llvm.cond_br %short, ^top([[NEXT]] : i32)
+llvm.func @constant(%first: i32, %n: i32, %m: i32) -> i32 {
+  %limit = llvm.mlir.constant(9 : i32) : i32
+  %bound = llvm.mlir.constant(10 : i32) : i32
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ult" %i, %limit : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "ult" %moved, %bound : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// In each of these the second test can fail, so it stays.
+// CHECK-LABEL: @same_constant(
+// CHECK: llvm.cond_br %more,
+llvm.func @same_constant(%first: i32, %n: i32, %m: i32) -> i32 {
+  %limit = llvm.mlir.constant(9 : i32) : i32
+  %bound = llvm.mlir.constant(9 : i32) : i32
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ult" %i, %limit : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "ult" %moved, %bound : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// CHECK-LABEL: @strict(
+// CHECK: llvm.cond_br %more,
+llvm.func @strict(%first: i32, %n: i32, %m: i32) -> i32 {
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ult" %i, %n : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "ult" %moved, %n : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// CHECK-LABEL: @other_limit(
+// CHECK: llvm.cond_br %more,
+llvm.func @other_limit(%first: i32, %n: i32, %m: i32) -> i32 {
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ult" %i, %n : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "ule" %moved, %m : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// CHECK-LABEL: @other_sign(
+// CHECK: llvm.cond_br %more,
+llvm.func @other_sign(%first: i32, %n: i32, %m: i32) -> i32 {
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ult" %i, %n : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "sle" %moved, %n : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// CHECK-LABEL: @may_reach_the_limit(
+// CHECK: llvm.cond_br %more,
+llvm.func @may_reach_the_limit(%first: i32, %n: i32, %m: i32) -> i32 {
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ule" %i, %n : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "ule" %moved, %n : i32
+  %more = llvm.and %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}
+
+// The loop may go on although the counter has not moved.
+// CHECK-LABEL: @either(
+// CHECK: llvm.cond_br %more, ^top(%moved : i32)
+llvm.func @either(%first: i32, %n: i32, %m: i32) -> i32 {
+  llvm.br ^top(%first : i32)
+^top(%i: i32):
+  %short = llvm.icmp "ult" %i, %n : i32
+  %step = llvm.zext %short : i1 to i32
+  %moved = llvm.add %i, %step : i32
+  %within = llvm.icmp "ule" %moved, %n : i32
+  %more = llvm.or %short, %within : i1
+  llvm.cond_br %more, ^top(%moved : i32), ^done
+^done:
+  llvm.return %moved : i32
+}

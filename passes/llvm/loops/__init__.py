@@ -1,0 +1,1 @@
+"""The shape of loops, and their unrolling."""

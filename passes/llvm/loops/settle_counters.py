@@ -1,0 +1,147 @@
+"""Makes a plain counter of one that stops short of overflowing, as that of `a..=b` does.
+
+LLVM leaves such a loop as `next = i + (i < b)`, going on while `i < b && next <= b`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from ....analysis.checks import Comparison
+from ....analysis.conditions import parts_of
+from ....analysis.flow import Edge
+from ....analysis.interfaces.questions import (
+    Computation,
+    Operator,
+    computation_of,
+    constant_of,
+    signed_constant_of,
+    width_of,
+)
+from ....analysis.loops import Loop
+from ....dialects.llvm.branches import branch_of, redirect
+from ....dialects.llvm.builder import Builder
+from .finding import loops_in
+
+_Truths = Mapping[SSAValue, int]
+
+
+@dataclass(frozen=True)
+class SettleCountersPass(ModulePass):
+    """Where a counter moves only if the loop goes on, move it always, and drop the test that then cannot fail.
+
+    Only the back edge takes the new value, and on that edge the two are equal.
+    """
+
+    name = "settle-counters"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for loops in loops_in(op):
+            for loop in loops:
+                if len(loop.back_edges) == 1:
+                    _settle(loop, loop.back_edges[0])
+
+
+def _settle(loop: Loop, back: Edge) -> None:
+    truths = dict(_parts_on(back))
+    branch = branch_of(back.source)
+    arguments = list(back.arguments)
+    for variable, passed in zip(loop.header.args, back.arguments, strict=True):
+        if (step := _step_of(variable, passed, truths)) is None:
+            continue
+        build = Builder.ahead_of(branch)
+        flags = _flags_of(passed)
+        arguments[variable.index] = build.binary("add", variable, build.constant(step, variable.type), *flags)
+        redirect(branch, back.index, loop.header, arguments)
+        _drop_implied_test(back, branch, variable, passed, step)
+
+
+def _parts_on(edge: Edge) -> list[tuple[SSAValue, int]]:
+    """The one or two conditions that together make a branch take this edge, each with its truth."""
+    if edge.selector is None or edge.case is None or width_of(edge.selector.type) != 1:
+        return []
+    computation = computation_of(edge.selector)
+    return (computation and parts_of(computation, edge.case)) or [(edge.selector, edge.case)]
+
+
+def _step_of(variable: SSAValue, passed: SSAValue, truths: _Truths) -> int | None:
+    """`passed - variable`, if it takes the truths to make that a constant."""
+    match computation_of(passed):
+        case Computation(Operator.ADD, (lhs, rhs)) if variable in (lhs, rhs):
+            return _decided(rhs if lhs is variable else lhs, truths)
+        case Computation(Operator.SELECT, (condition, if_true, if_false)) if condition in truths:
+            match computation_of(if_true if truths[condition] else if_false):
+                case Computation(Operator.ADD, (old, step)) if old is variable:
+                    return signed_constant_of(step)
+                case _:
+                    return None
+        case _:
+            return None
+
+
+def _decided(value: SSAValue, truths: _Truths) -> int | None:
+    match computation_of(value):
+        case Computation(Operator.UCAST, (condition,)) if condition in truths:
+            return truths[condition]
+        case Computation(Operator.SCAST, (condition,)) if condition in truths:
+            return -truths[condition]
+        case Computation(Operator.SELECT, (condition, if_true, if_false)) if condition in truths:
+            return signed_constant_of(if_true if truths[condition] else if_false)
+        case _:
+            return None
+
+
+def _flags_of(passed: SSAValue) -> list[str]:
+    addition = computation_of(passed)
+    if addition is None or addition.operator is not Operator.ADD:
+        return []
+    promised = {"nuw": addition.no_unsigned_wrap, "nsw": addition.no_signed_wrap}
+    return [flag for flag, holds in promised.items() if holds]
+
+
+def _drop_implied_test(back: Edge, branch: Operation, variable: SSAValue, moved: SSAValue, step: int) -> None:
+    parts = _parts_on(back)
+    if len(parts) != 2 or abs(step) != 1:
+        return
+    for (kept, truth), other in (parts, reversed(parts)):
+        before, after = _comparison_of(variable, kept, truth), _comparison_of(moved, *other)
+        moves_by_it = _step_of(variable, moved, {kept: truth}) == step
+        if before and after and moves_by_it and _implies(before, after, step):
+            build = Builder.ahead_of(branch)
+            same_sense = truth == back.case
+            branch.operands[0] = (
+                kept if same_sense else build.binary("xor", kept, build.constant(1, kept.type))
+            )
+            return
+
+
+def _comparison_of(subject: SSAValue, condition: SSAValue, truth: int) -> Comparison | None:
+    """With `subject` on its left."""
+    test = computation_of(condition)
+    if test is None or test.operator is not Operator.COMPARE or subject not in test.operands:
+        return None
+    found = Comparison(
+        test.operands[0], test.predicate if truth else test.predicate.negated(), test.operands[1]
+    )
+    return found if found.lhs is subject else found.swapped()
+
+
+def _implies(before: Comparison, after: Comparison, step: int) -> bool:
+    """Whether a counter that was short of its limit is, one step on, not past it."""
+    short, within = before.predicate, after.predicate
+    if step < 0:
+        short, within = short.swapped(), within.swapped()
+    if short.signed != within.signed or short.greater or short.equal or not within.less:
+        return False
+    if before.rhs is after.rhs:
+        return within.equal
+    # LLVM writes `<= 9` as `< 10`.
+    read = signed_constant_of if short.signed else constant_of
+    limit, bound = read(before.rhs), read(after.rhs)
+    return limit is not None and bound is not None and bound == limit + step

@@ -1,0 +1,78 @@
+"""Loops that the passes reshape and unroll still visit the same items, in the same order."""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pytest
+
+import xmir
+
+WORDS = [7, 0, 3, 1, 0, 0, 5, 2, 9, 4, 6]
+SMALL = list(product(range(7), repeat=2))
+AT_THE_ENDS = [(250, 255), (255, 255), (0, 255), (0, 0), (9, 3)]
+
+# What the kernel's `for` goes over, the same in Python, and the values of `a` and `b` to try.
+LOOPS = {
+    "inclusive": ("a as u8..=b as u8", lambda a, b: range(a, b + 1), SMALL + AT_THE_ENDS),
+    "falling": ("(a as u8..=b as u8).rev()", lambda a, b: range(b, a - 1, -1), SMALL + AT_THE_ENDS),
+    "signed": (
+        "(a as i32 - 128) as i8..=(b as i32 - 128) as i8",
+        lambda a, b: range(a - 128, b - 127),
+        SMALL + AT_THE_ENDS,
+    ),
+    "rectangle": (
+        "(0..a).flat_map(|row| (0..b).map(move |column| 10 * row + column))",
+        lambda a, b: [10 * row + column for row in range(a) for column in range(b)],
+        SMALL,
+    ),
+    "ragged": (
+        "words[a..].iter().flat_map(|&end| b as u32..end)",
+        lambda a, b: [item for end in WORDS[a:] for item in range(b, end)],
+        SMALL,
+    ),
+    "arrays": (
+        "(a..b).flat_map(|i| [i, i * i, i >> 1])",
+        lambda a, b: [item for i in range(a, b) for item in (i, i * i, i >> 1)],
+        SMALL,
+    ),
+    "three_deep": (
+        "(0..a).flat_map(|i| i..b).flat_map(|j| &words[..j]).copied()",
+        lambda a, b: [word for i in range(a) for j in range(i, b) for word in WORDS[:j]],
+        SMALL,
+    ),
+    "skipping": ("words.iter().skip(a).take(b).copied()", lambda a, b: WORDS[a : a + b], SMALL),
+}
+
+KERNEL = """
+#[cuda_device::kernel]
+pub fn {name}(words: &[u32], a: usize, b: usize, out: &mut [u32]) {{
+    let mut hash = 1u32;
+    for item in {items} {{
+        if item as u32 == 4 {{
+            continue;
+        }}
+        hash = hash.wrapping_mul(31).wrapping_add(item as u32);
+    }}
+    out[0] = hash;
+}}
+"""
+
+
+@cache
+def kernels_on(device):
+    source = "".join(KERNEL.format(name=name, items=items) for name, (items, _, _) in LOOPS.items())
+    return xmir.compile(source, device=device, specialize=True)
+
+
+@pytest.mark.parametrize("name", LOOPS)
+def test_a_reshaped_loop_visits_the_same_items(name, native_device):
+    _, items, arguments = LOOPS[name]
+    words, out = np.array(WORDS, np.uint32), np.zeros(1, np.uint32)
+    for a, b in arguments:
+        expected = 1
+        for item in items(a, b):
+            if item != 4:
+                expected = (expected * 31 + item) % 2**32
+        kernels_on(native_device)[name][1, 1](words, a, b, out)
+        assert out[0] == expected, (a, b)
