@@ -37,8 +37,7 @@ _KEEP_MULTIPLES = (
     *(CastOperation, SelectOp, InsertValueOp, ExtractValueOp),
 )
 _KEEP_SIZE = (arithmetic.AndOp, arithmetic.OrOp, arithmetic.LShrOp, arithmetic.AShrOp, CallIntrinsicOp)
-_LARGEST_SCALE = 1 << 20
-"""To multiply by more is to hash."""
+_SCALE_BITS = 20
 _MOST_POINTERS = 3
 
 
@@ -116,6 +115,8 @@ class SlotUses:
         elif isinstance(op, MemcpyOp):
             if pointers and use.index == 1:
                 yield from (carrier._replace(value=home) for home in self._homes(op.operands[0]))
+        elif _scrambles(op):
+            return
         elif isinstance(op, _KEEP_SIZE):
             yield from (_Carrier(result, pointers, keeps_multiples=False) for result in op.results)
         else:
@@ -133,9 +134,6 @@ class SlotUses:
             return callee.body.blocks[0].args[use.index : use.index + 1] if callee else ()
         if returns(op):
             return [result for call in self._calls[op.parent_op()] for result in call.results]
-        if isinstance(op, arithmetic.MulOp):
-            factors = (signed_constant_of(operand) or 0 for operand in op.operands)
-            return op.results if max(map(abs, factors)) <= _LARGEST_SCALE else ()
         return op.results if isinstance(op, (GEPOp, *_KEEP_MULTIPLES)) else ()
 
     def _homes(self, address: SSAValue) -> list[SSAValue]:
@@ -151,6 +149,19 @@ class SlotUses:
                         homes[root] = None
                         pending.append(call.arguments[root.index])
         return list(homes)
+
+
+def _scrambles(op: Operation) -> bool:
+    """Whether it multiplies by a huge number, or keeps only high bits, as a hash does and an index does not."""
+    if isinstance(op, arithmetic.MulOp):
+        return any(abs(signed_constant_of(factor) or 0) >> _SCALE_BITS for factor in op.operands)
+    if not isinstance(op, arithmetic.LShrOp):
+        return False
+    # Rust's shifts resize and mask their count.
+    count = op.operands[1]
+    while isinstance(count.owner, CastOperation | arithmetic.AndOp):
+        count = count.owner.operands[0]
+    return (signed_constant_of(count) or 0) > _SCALE_BITS
 
 
 def _can_carry(carrier: _Carrier) -> bool:

@@ -12,9 +12,10 @@ from .. import pipeline
 from ..dialects.limits import headroom
 from ..errors import CompileError
 from ..options import Options
-from .build import Build, Extensions
+from .build import Build
 from .cuda.discovery import require_gpu
 from .device import Program
+from .entries import Extensions
 from .host import CheckProgram, CpuProgram
 from .kernels import Kernels, library_of
 from .library import Library

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..errors import Diagnostic
 from ..facts import Plan
 from ..signature import ModuleInterface
+from .entries import contents_for, interface_in, remarks_in
 from .storage.container import Container
 
 
@@ -24,13 +25,8 @@ class GpuCode(NamedTuple):
     plan: Plan = Plan()
 
     def pack(self) -> Container:
-        contents = {
-            "arch": self.arch,
-            "resources": dict(self.resources),
-            "interface": self.interface.to_json(),
-            "remarks": list(map(asdict, self.remarks)),
-            "plan": asdict(self.plan),
-        }
+        contents = contents_for(self.arch, self.interface, self.remarks)
+        contents |= {"resources": dict(self.resources), "plan": asdict(self.plan)}
         return Container(contents, {"cubin": self.cubin, "ptx": self.ptx.encode()})
 
     @staticmethod
@@ -41,11 +37,7 @@ class GpuCode(NamedTuple):
             blobs["cubin"],
             blobs["ptx"].decode(),
             contents["resources"],
-            ModuleInterface.from_json(contents["interface"]),
+            interface_in(packed),
             remarks_in(packed),
             Plan.from_json(contents["plan"]) if "plan" in contents else Plan(),
         )
-
-
-def remarks_in(entry: Container) -> list[Diagnostic]:
-    return [Diagnostic.from_json(fields) for fields in entry.contents.get("remarks", ())]

@@ -14,7 +14,8 @@ from ...loading import MlirSource
 from ...options import Options
 from ...outline import Outline
 from ...plumbing.files import refuse_overwriting, write_file
-from ..build import Build, Extensions
+from ..build import Build
+from ..entries import Extensions
 from ..gpu_code import GpuCode
 from ..source import Source
 from . import container
@@ -73,11 +74,13 @@ def read_saved(path: Any, extensions: Extensions, specialize: bool | None = None
         archs = [gpu.arch for gpu in gpus]
         options = Options(arch=archs[0], specialize=specialize, **contents["options"])
         optimised, unoptimised = source(f"{prefix}mir"), source(f"{prefix}unoptimised mir")
-        return Build(optimised, options, archs, extensions, unoptimised=unoptimised, prebuilt=gpus)
+        outline = Outline.from_json(contents.get("outline", Outline()))
+        return Build(
+            optimised, options, archs, extensions, unoptimised=unoptimised, prebuilt=gpus, outline=outline
+        )
 
     try:
         build = unpack(contents, "")
-        build.outline = Outline.from_json(contents.get("outline", Outline()))
         for index, instance in enumerate(contents.get("instances", ())):
             build.instances[instance["name"]] = unpack(instance, _prefix(index))
         return build
