@@ -12,6 +12,7 @@ from .stages import (
     LOWER,
     NEST_FLATTENED,
     OPTIMIZE,
+    RELOCATE_SHARED,
     SIMPLIFY,
     SURVEY_WAITS,
 )
@@ -23,6 +24,7 @@ CODEGEN = "codegen"
 GUARDS = ("inline-deep-calls", CHECK_UNROLLING.name)
 """What keeps an optimiser's time in proportion to its input, on the way to GPU code."""
 LEGALIZERS = (
+    RELOCATE_SHARED.name,
     "legalize-math",
     "legalize-stack-atomics",
     "legalize-pointer-returns",
@@ -38,6 +40,7 @@ EARLY_PASSES = ("merge-latches",)
 LOOP_PASSES = (
     NEST_FLATTENED.name,
     "settle-counters",
+    "fold-shared-alignment",
     "narrow-integers",
     "choose-unrolling",
 )
@@ -72,6 +75,7 @@ HOST_PASSES = ("inline-deep-calls", "drop-unroll-hints", *ONLY_FOR_HOST)
 """What follows on the way to `cpu`."""
 
 ONLY_FOR_GPU = (
+    RELOCATE_SHARED.name,
     "legalize-pointer-returns",
     "legalize-global-cycles",
     END_WAITS,

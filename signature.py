@@ -167,6 +167,8 @@ class KernelSignature:
     contract: LaunchContract = LaunchContract()
     position: Position | None = None
     index_sites: tuple[IndexSite, ...] = ()
+    relocated_shared: int = 0
+    """Bytes of dynamic shared memory that hold its `shared!` arrays. A launch gets them besides what it asks for."""
 
 
 @dataclass(frozen=True)

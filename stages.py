@@ -189,6 +189,16 @@ def _survey_waits(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     return module
 
 
+def _relocate_shared(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .passes.llvm.relocate_shared import relocate_shared
+
+    needs = relocate_shared(module)
+    if needs and (interface := compilation.interface):
+        kernels = (replace(each, relocated_shared=needs.get(each.symbol, 0)) for each in interface.kernels)
+        compilation.interface = replace(interface, kernels=tuple(kernels))
+    return module
+
+
 def _generate_ptx(module: ModuleOp, compilation: Compilation) -> ptx.Program:
     from .backends import gpu
 
@@ -279,6 +289,15 @@ SURVEY_WAITS = Stage(
     """,
     _survey_waits,
 )
+RELOCATE_SHARED = Stage(
+    "relocate-shared",
+    """Move the largest `shared!` arrays into dynamic shared memory, in a kernel whose shared statics pass 48 KiB.
+
+    Each block starts with both kinds uninitialised, and a kernel that uses dynamic shared memory itself is refused. The
+    kernel's signature tells the launcher the bytes, and a remark tells any other host.
+    """,
+    _relocate_shared,
+)
 GENERATE_PTX = Stage(
     "generate-ptx", "Compile the `llvm` dialect to PTX, with the chosen back end.", _generate_ptx
 )
@@ -323,6 +342,7 @@ _CONVERSIONS = {
         SIMPLIFY,
         NEST_FLATTENED,
         OPTIMIZE,
+        RELOCATE_SHARED,
         SURVEY_WAITS,
         GENERATE_PTX,
         *_FOR_HOST,

@@ -9,7 +9,7 @@ leave a loop are narrowed to the group that leaves it together.
 
 Other memory is assumed to be free of data races. Threads that read one address in step then get one value, unless
 something but their common barrier has ordered a write between the reads. A point's *agreement* is the widest group for
-which no such thing can have happened.
+which no such thing can have happened. A read that may race is uniform only where `Races` shows that it cannot.
 """
 
 from __future__ import annotations
@@ -39,6 +39,7 @@ from .interfaces.symbols import (
 from .lanes import Varying, group_of, of_computation, of_thread_index, throughout
 from .loops import Loop
 from .origins import Origins
+from .races import Races
 from .solver import Cell, Solver
 from .spans import Span, bounded, placed, scattered, window
 
@@ -91,6 +92,7 @@ class Uniformity:
     def __init__(self, program: Program, root: Operation) -> None:
         """A root that is not a kernel is taken to be called by all threads, with arguments that differ."""
         self.origins = Origins(program, [root])
+        self._races = Races(self.origins)
         self.solver = Solver()
         self._facts = {frame: _Facts(frame, self.solver) for frame in self.origins.frames}
         self._slots: defaultdict[Allocation, Cell[Varying]] = defaultdict(lambda: Cell(()))
@@ -239,7 +241,7 @@ class Uniformity:
             if (operand in places or operand not in moved) and index not in effects.pools
         )
         group = min([effects.uniform, *(facts.group(operand, block) for operand in steering)])
-        if reveals_slot:
+        if reveals_slot or (effects.may_race and self._races.may_meet_write(facts.frame, op, effects.reads)):
             group = Group.THREAD
         if moves is None:
             moves = _moves_by_effects(op, effects.reads, effects.writes)

@@ -26,6 +26,10 @@ class Machine:
         self._program = Program(module, intrinsics)
         self._code = Code(self._program)
 
+    def shared_array_bytes(self, symbol: str) -> int:
+        """Of a kernel's `shared!` arrays. Its other shared statics may be in code that an optimiser would remove."""
+        return self._program.shared_array_bytes(symbol)
+
     def launch(
         self,
         symbol: str,

@@ -8,6 +8,7 @@ from typing import Protocol, cast
 from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
 from xdsl.ir import Attribute, Operation
 
+from ..analysis.references import References
 from ..dialects import mir
 from ..dialects.locations import position_of
 from ..errors import Position, is_users
@@ -51,6 +52,7 @@ class Program:
         self.function_at: dict[int, mir.FuncOp] = {}
         """By address, those that have one."""
         self._statics = {op.symbol: op for op in module.ops if isinstance(op, mir.StaticOp)}
+        self._references = References[Operation]({**self.functions, **self._statics})
         self._marks_vtables = any("vtable_for" in op.attributes for op in self._statics.values())
         self._allocations: dict[str, Allocation] = {}
 
@@ -69,6 +71,15 @@ class Program:
         layouts = self.types.layouts
         size = layouts.of(static.storage.data.type).size
         return SharedVariable(f"the shared {_name(static)}", size, static.alignment(layouts), symbol)
+
+    def shared_array_bytes(self, kernel: str) -> int:
+        arrays = {
+            name: static for name, static in self._statics.items() if "relocatable" in static.attributes
+        }
+        reached = self._references.reach([kernel]) if arrays else ()
+        return sum(
+            self.types.layouts.of(arrays[name].storage.data.type).size for name in reached if name in arrays
+        )
 
     def allocation(self, symbol: str) -> Allocation:
         """The one allocation of a static or a function, for as long as the machine lasts."""
@@ -137,5 +148,7 @@ class Program:
 
 
 def _name(static: mir.StaticOp) -> str:
+    if "relocatable" in static.attributes and (position := users_position(static)):
+        return f"array of line {position.line}"
     name = static.attributes.get("source_name")
     return f"static `{name.data if isinstance(name, StringAttr) else static.symbol}`"

@@ -59,6 +59,8 @@ class Effects:
     """It can put one thread's accesses before another's, as a barrier, a fence or an acquiring load does."""
     polls: bool = False
     """Its result can change by another thread's doing, so a loop around it may be a wait."""
+    may_race: bool = False
+    """Its read may race with a write. Wherever one is possible, its result is uniform in no group."""
     convergent: Group | None = None
     """The widest group whose threads run it together. It must not move to run under another condition."""
     waits_for: Group | None = None

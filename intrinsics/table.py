@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from ..errors import CompileError
-from . import floats, gpu, hints, integers, memory, obligations
+from . import floats, gpu, hints, integers, memory, obligations, plain
 from .row import Intrinsic, Row
 
 __all__ = ["Intrinsic", "Table", "intrinsic_table"]
@@ -16,7 +16,7 @@ Table = Mapping[str, Row | Intrinsic]
 
 @cache
 def _built_in() -> Table:
-    families = (integers, floats, memory, hints, obligations, gpu)
+    families = (integers, floats, memory, hints, obligations, plain, gpu)
     return _keyed({}, (row for family in families for row in family.ROWS))
 
 

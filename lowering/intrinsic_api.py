@@ -11,6 +11,7 @@ struct or short array is a tuple of its fields. Any other value is `Opaque`, and
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,6 +54,19 @@ class Emit:
     def scratch(self, size: int, align: int) -> SSAValue:
         """Stack memory."""
         return self._emitter.scratch(size, align)
+
+    def load(self, address: SSAValue, type_: Attribute, align: int) -> Opaque:
+        """A value of any `mir` type, which can be the row's result."""
+        return Opaque(self._emitter.load(self._emitter.representation(type_), address, align))
+
+    def store(self, address: SSAValue, type_: Attribute, value: object, align: int) -> None:
+        """One of the row's arguments."""
+        emitter = self._emitter
+        emitter.store(emitter.representation(type_), pack(emitter, type_, value), address, align)
+
+    def counted_loop(self, count: int) -> AbstractContextManager[SSAValue]:
+        """Repeats what is built inside it, at least once, with the index that it gives."""
+        return self._emitter.counted_loop(count)
 
     def call_external(
         self, name: str, arguments: Sequence[SSAValue], result: Attribute | None = None

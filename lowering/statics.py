@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation
 
 from ..dialects import mir
 from ..dialects.llvm import types as llvm
 from ..dialects.llvm.definitions import Relocation, Sparse, global_variable
+from ..dialects.llvm.symbols import RELOCATABLE
 from ..signature import Fill
 from .emitter import ADDRESS_SPACES
 from .target import Target
@@ -33,7 +35,7 @@ def lower_static(unit: Unit, static: mir.StaticOp) -> Operation:
     is_shared = storage.space is mir.AddressSpace.SHARED
     is_filled = bool(fills_of(unit, static))
     host_may_set = is_filled or not (storage.private or is_shared)
-    return global_variable(
+    variable = global_variable(
         unit.symbol(static.symbol),
         size if is_shared else Sparse(size, () if is_filled else storage.pieces),
         static.alignment(unit.layouts),
@@ -47,3 +49,6 @@ def lower_static(unit: Unit, static: mir.StaticOp) -> Operation:
         externally_initialized=host_may_set,
         location=static.location,
     )
+    if is_shared and "relocatable" in static.attributes:
+        variable.attributes[RELOCATABLE] = UnitAttr()
+    return variable

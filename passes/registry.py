@@ -28,6 +28,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "cse": _loader("mir.cse", "CsePass"),
     "drop-unroll-hints": _loader("llvm.unroll_limit", "DropUnrollHintsPass"),
     "end-waits-on-panic": _loader("llvm.end_waits", "EndWaitsOnPanicPass"),
+    "fold-shared-alignment": _loader("llvm.fold_shared_alignment", "FoldSharedAlignmentPass"),
     "host-add-checkpoints": _loader("host.add_checkpoints", "AddCheckpointsPass"),
     "host-add-polls": _loader("host.add_polls", "AddPollsPass"),
     "host-drop-unreached": _loader("host.drop_unreached", "DropUnreachedPass"),

@@ -162,5 +162,6 @@ def _ceiling(dividend: int, divisor: int) -> int:
 
 def require_shared_fits(kernel: str, dynamic: int, static: int, limit: int) -> None:
     if dynamic + static > limit:
-        total = f"{dynamic} dynamic and {static} static bytes" if static else f"{dynamic} bytes"
+        both = f"{dynamic} dynamic and {static} static bytes"
+        total = both if dynamic and static else f"{dynamic + static} bytes"
         raise LaunchError(f"`{kernel}`: {total} of shared memory are beyond the device's limit of {limit}")

@@ -58,8 +58,8 @@ class _HostMemoryProgram(Program):
         work.submit(blocking=blocking)
         return work
 
-    def _static_shared_bytes(self, symbol: str) -> int:
-        return 0
+    @abc.abstractmethod
+    def _static_shared_bytes(self, symbol: str) -> int: ...
 
     @abc.abstractmethod
     def _prepare(self, packet: Packet) -> Run:
@@ -180,10 +180,9 @@ class CheckProgram(_HostMemoryProgram):
     def _machine(self) -> Machine:
         return self._new_machine()
 
-    def submit(self, packet: Packet, blocking: bool) -> Work:
-        # Making it imports modules. On the queue's thread, a fork could catch their locks held.
-        _ = self._machine
-        return super().submit(packet, blocking)
+    def _static_shared_bytes(self, symbol: str) -> int:
+        # This makes the machine, which imports modules. On the queue's thread, a fork could catch their locks held.
+        return self._machine.shared_array_bytes(symbol)
 
     def _prepare(self, packet: Packet) -> Run:
         return functools.partial(self._run, packet)

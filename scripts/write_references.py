@@ -48,7 +48,9 @@ def describe(effects: Effects | Callable[..., Effects]) -> str:
             words.append(f"{verb} anywhere")
         elif places:
             words.append(f"{verb} through {operands(places)}")
-    words += [field.name for field in fields(effects) if getattr(effects, field.name) is True]
+    words += [
+        field.name.replace("_", " ") for field in fields(effects) if getattr(effects, field.name) is True
+    ]
     if effects.convergent is not None:
         words.append(f"convergent in a {effects.convergent.name.lower()}")
     if effects.waits_for is not None:

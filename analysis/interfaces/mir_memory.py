@@ -77,7 +77,8 @@ def _(function: mir.FuncOp, index: int, scope: Scope) -> Parameter:
     for facts in function.reference_facts:
         if facts.argument == index:
             return Parameter(is_unshared=facts.readonly, align=facts.align or 1)
-    return Parameter()
+    tensor = mir.tensor_of(scope.analysis(mir.Layouts).of(function.inputs[index]))
+    return Parameter(is_unshared=function.is_kernel and tensor is not None and not tensor.mutable)
 
 
 @call_of.register

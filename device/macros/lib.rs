@@ -7,6 +7,7 @@ extern crate proc_macro;
 mod function;
 mod kernel;
 mod launch;
+mod plain;
 mod printf;
 mod ptx;
 mod tokens;
@@ -52,6 +53,12 @@ pub fn cluster_launch(arguments: TokenStream, item: TokenStream) -> TokenStream 
 #[proc_macro_attribute]
 pub fn cooperative_launch(arguments: TokenStream, item: TokenStream) -> TokenStream {
     or_report(launch::apply("cooperative_launch", launch::cooperative, arguments, item.clone()), item)
+}
+
+/// Makes a struct `Plain`. Each of its fields must be.
+#[proc_macro_derive(Plain)]
+pub fn plain(item: TokenStream) -> TokenStream {
+    or_report(plain::derive(item), TokenStream::new())
 }
 
 /// Prints numbers from a kernel, with Rust's placeholders. Gives the number of arguments.

@@ -27,6 +27,8 @@ declare! {
 declare! {
     /// A `T` in shared memory: one for each type, which starts uninitialised in each block.
     [unsafe] shared_scratch[T]() -> *mut T;
+    /// A constant number of `T` in shared memory: one array for each `Key`, which starts uninitialised in each block.
+    [] shared_array[T, Key](key: Key, count: usize) -> *mut T;
 }
 
 // Scoped atomics, which the importer turns into ops.
@@ -47,6 +49,15 @@ declare! {
     [unsafe] shared_address[](place: *const u8) -> u32;
     [unsafe] map_shared[](place: *const u8, block_rank: u32) -> *mut u8;
 
+    /// A load that gives some bits if it races or finds unwritten memory. Any bits must be a `T`.
+    [unsafe] racy_load[T](place: *const T) -> T;
+    /// As `racy_load`, from an address that is aligned to the largest power of two, up to 16, that divides the size.
+    [unsafe] wide_load[T, const MAY_RACE: bool](place: *const T) -> T;
+    /// A store to such an address.
+    [unsafe] wide_store[T](place: *mut T, value: T);
+    /// The same scalar. If a race has left it undecided, this decides it.
+    [] freeze[T](value: T) -> T;
+
     [] sync_threads[]();
     [] sync_warp[](mask: u32);
     [] sync_grid[]();
@@ -57,6 +68,7 @@ declare! {
     [] active_mask[]() -> u32;
     /// `bounds` is PTX's packed segment mask and clamp.
     [] shuffle[const MODE: Name](mask: u32, value: u32, lane: u32, bounds: u32) -> u32;
+    [] shuffle_plain[T: crate::Plain, const MODE: Name](mask: u32, value: T, lane: u32, bounds: u32) -> T;
     [] ballot[](mask: u32, predicate: bool) -> u32;
     [] vote[const KIND: Name](mask: u32, predicate: bool) -> bool;
     [] match_any[T](mask: u32, value: T) -> u32;

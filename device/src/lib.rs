@@ -7,6 +7,7 @@
 #![no_std]
 #![feature(const_eval_select, core_intrinsics)]
 #![feature(adt_const_params, f16, rustc_attrs, specialization, unsized_const_params)]
+#![feature(allow_internal_unsafe, panic_internals)]
 #![cfg_attr(not(xmir), feature(register_tool), register_tool(xmir))]
 #![allow(incomplete_features, internal_features, non_snake_case)]
 
@@ -14,7 +15,7 @@
 extern crate self as cuda_device;
 
 pub use cuda_macros::{
-    cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, gpu_printf, kernel,
+    Plain, cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, gpu_printf, kernel,
     launch_bounds, launch_contract, ptx_asm, pure, readonly,
 };
 
@@ -23,8 +24,11 @@ mod define;
 mod bytes;
 mod half;
 mod index;
+mod lanes;
 mod placement;
 mod plain;
+mod share;
+mod warp_collectives;
 
 #[doc(hidden)]
 #[path = "intrinsics.rs"]
@@ -40,6 +44,7 @@ pub mod access;
 pub mod async_copy;
 pub mod atomic;
 pub mod barrier;
+pub mod block;
 pub mod cluster;
 pub mod config;
 pub mod constant;
@@ -77,10 +82,18 @@ pub use cusimd::{CuSimd, Float2, Float4};
 pub use disjoint::{DisjointSlice, SpaceLayout};
 pub use fence::*;
 pub use half::{bf16, bf16x2, f16, f16x2};
+pub use index::*;
 pub use plain::Plain;
+pub use share::Share;
 pub use shared::{DynamicSharedArray, SharedArray};
 pub use tensor::{Tensor, TensorMut};
-pub use thread::*;
+#[doc(hidden)]
+pub use thread::__internal;
+pub use thread::{
+    LaunchContext, LaunchContextRef, blockDim_x, blockDim_y, blockDim_z, blockIdx_x, blockIdx_y, blockIdx_z,
+    gridDim_x, gridDim_y, gridDim_z, gridid, nsmid, smid, sync_threads, threadIdx_x, threadIdx_y,
+    threadIdx_z,
+};
 pub use tma::TmaDescriptor;
 pub use uniform::Uniform;
 pub use view::*;

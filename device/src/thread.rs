@@ -23,6 +23,17 @@ special_registers! {
     nsmid = "nsmid";
 }
 
+functions! {
+    /// The thread's index in its block, along x.
+    fn x() -> usize = threadIdx_x() as usize;
+    /// The thread's index in its block, along y.
+    fn y() -> usize = threadIdx_y() as usize;
+    /// The thread's index in its block, along z.
+    fn z() -> usize = threadIdx_z() as usize;
+    /// The thread's number in its block, with x running fastest.
+    fn rank() -> usize = rank_in_block() as usize;
+}
+
 /// A number that differs between launches.
 #[inline(always)]
 pub fn gridid() -> u64 {

@@ -18,6 +18,9 @@ macro_rules! vectors {
             const LANES: usize = $lanes;
         }
 
+        // SAFETY: it is an array of numbers.
+        unsafe impl crate::Plain for $name {}
+
         impl $name {
             #[inline(always)]
             pub const fn new(lanes: [$element; $lanes]) -> Self {

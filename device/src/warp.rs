@@ -5,6 +5,8 @@
 use crate::__intrinsics as intrinsics;
 use crate::thread;
 
+pub use crate::warp_collectives::*;
+
 pub(crate) const ALL: u32 = u32::MAX;
 
 special_registers! {

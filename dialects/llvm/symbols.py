@@ -41,6 +41,8 @@ from .types import GENERIC, SHARED, ArrayType, FunctionType, PointerType, is_val
 KERNEL = "nvvm.kernel"
 FAILS_LAUNCH = "xmir-fails-launch"
 """In `passthrough`: a call reports a panic and never returns, and it reads none of the kernel's memory."""
+RELOCATABLE = "xmir.relocatable"
+"""On a shared global that may be moved into dynamic shared memory."""
 MAY_WAIT = "xmir-may-wait"
 """In a kernel's `passthrough`: its last parameter is the panic record, and its threads may wait for each other."""
 LAUNCH_SHAPES = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, Self
 
-from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
+from xdsl.dialects.builtin import StringAttr, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, prop_def, result_def, traits_def
 from xdsl.parser import AttrParser, Parser
@@ -169,12 +169,13 @@ class StaticOp(ItemOp):
     It is in global memory, unless it is `constant` or `shared`. Each block has its own copy of a `shared` static,
     which starts uninitialised. Writing one that is not `mut` is UB. The host may set one that is not `private`.
     The attribute `vtable_for` lists the `!mir.dyn` types whose vtable it is. If one static has it, all vtables must.
+    A `relocatable` shared static may be placed in dynamic shared memory, which its launcher then supplies.
 
     mir.static private @TABLE : !mir.array<!mir.ref<ui32>, 1> = zero relocations [0 = @COUNT]
     """
 
     name = "mir.static"
-    KEYS: ClassVar[Keys] = {"source_name": StringAttr, "vtable_for": ListOf(DynType)}
+    KEYS: ClassVar[Keys] = {"source_name": StringAttr, "vtable_for": ListOf(DynType), "relocatable": UnitAttr}
     storage = prop_def(StorageAttr)
 
     @classmethod

@@ -11,6 +11,7 @@ from ...dialects import mir
 from .. import schema
 from ..schema import BlockId, Body, Local, Rvalue, Statement, Terminator
 from . import calls, in_place, panics, rvalues
+from .emitter import outcome_of
 from .flow import Flow
 from .frame import Frame
 from .locals import Locals
@@ -156,8 +157,9 @@ class BodyTranslator:
                 return False
             case ("assert", _, operand, expected, message, caller, _):
                 condition = frame.value(operand)
-                holds = condition if expected else emit.unary(mir.NotOp, condition)
-                emit.assert_(holds, message, frame.blame(caller))
+                if outcome_of(condition) != expected:
+                    holds = condition if expected else emit.unary(mir.NotOp, condition)
+                    emit.assert_(holds, message, frame.blame(caller))
                 return False
             case ("switch", _, operand, cases, default):
                 self._switch(frame.value(operand), cases, default)

@@ -8,6 +8,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from ...analysis.ssa import Definitions
 from ...dialects import mir
+from ...dialects.mir.scalars import rule_of
 
 
 class Emitter(mir.OpBuilder):
@@ -51,6 +52,10 @@ class Emitter(mir.OpBuilder):
 
     def undef(self, type_: Attribute) -> SSAValue:
         return self._note_disposable(super().undef(type_))
+
+    def cmp(self, predicate: mir.Predicate, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
+        value = super().cmp(predicate, lhs, rhs)
+        return value if outcome_of(value) is None else self._note_disposable(value)
 
     def aggregate(self, type_: Attribute, fields: Sequence[SSAValue], variant: int | None = None) -> SSAValue:
         value = super().aggregate(type_, fields, variant)
@@ -108,3 +113,14 @@ class Emitter(mir.OpBuilder):
 
 def constant_of(value: SSAValue) -> int | None:
     return value.owner.value if isinstance(value.owner, mir.ConstantOp) else None
+
+
+def outcome_of(condition: SSAValue) -> bool | None:
+    """Of a comparison of two integer constants, such as rustc makes for `array[0]` and for `x % 32`."""
+    op = condition.owner
+    if not isinstance(op, mir.CmpOp) or not mir.is_integer(op.operands[0].type):
+        return None
+    left, right = map(constant_of, op.operands)
+    if left is None or right is None or (rule := rule_of(op)) is None:
+        return None
+    return bool(rule(left, right))

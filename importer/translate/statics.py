@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable
 
-from xdsl.dialects.builtin import ArrayAttr, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute
 
 from ...dialects import mir
@@ -23,6 +23,7 @@ LOCATION = mir.TupleType((mir.RefType(mir.STR), mir.U32, mir.U32))
 """A `core::panic::Location`, as `mir.panic` reads it."""
 IN_SHARED = "cuda_device::placement::InShared"
 _CONSTANT_MEMORY = "cuda_device::constant::ConstantMemory"
+_WIDEST_ACCESS = 16
 _PLACEMENTS = {
     IN_SHARED: mir.AddressSpace.SHARED,
     "cuda_device::placement::InConstant": mir.AddressSpace.CONSTANT,
@@ -61,6 +62,7 @@ class Statics:
         self._symbols: dict[AllocationId, str] = {}
         self._undefined: deque[AllocationId] = deque()
         self._anonymous: dict[mir.Storage, str] = {}
+        self._shared_arrays: dict[tuple[TypeId, TypeId, int], mir.StaticOp] = {}
         self._refused: dict[AllocationId, str] = {}
         self._find_refused()
 
@@ -84,6 +86,20 @@ class Statics:
         """The shared static that `cuda_device` keeps for a type."""
         storage = mir.Storage(self._types[type_id], mutable=True, space=mir.AddressSpace.SHARED, private=True)
         return self._intern("scratch", storage)
+
+    def shared_array(self, key: TypeId, element: TypeId, count: int) -> mir.StaticOp:
+        """The static of one `shared!`, which `key` tells from the others. It is aligned for the widest access."""
+        if (key, element, count) not in self._shared_arrays:
+            type_ = mir.ArrayType(self._types[element], count)
+            align = max(_WIDEST_ACCESS, self._types.layouts.of(type_).align)
+            storage = mir.Storage(
+                type_, align=align, mutable=True, space=mir.AddressSpace.SHARED, private=True
+            )
+            op = mir.StaticOp.define(self._names.numbered("shared"), storage)
+            op.attributes["relocatable"] = UnitAttr()
+            self.ops.append(op)
+            self._shared_arrays[key, element, count] = op
+        return self._shared_arrays[key, element, count]
 
     def location(self, position: Position) -> str:
         name = position.file.encode()

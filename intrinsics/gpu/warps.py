@@ -46,7 +46,7 @@ def _shuffle(call: Emit, mask: SSAValue, value: SSAValue, lane: SSAValue, bounds
     return nvvm.shuffle(call.build, call.params[0], mask, value, lane, bounds)
 
 
-def _interpret_shuffle(call: Call, mask: int, value: int, operand: int, bounds: int) -> Waiting[Value]:
+def interpret_shuffle(call: Call, mask: int, value: int, operand: int, bounds: int) -> Waiting[Value]:
     values = yield from call.exchange(mask, value)
     source, _ = warps.shuffle_source(DIRECT, call.params[0], call.lane, operand, bounds)
     return values.get(source, UNDEF)
@@ -102,7 +102,7 @@ def _interpret_elect(call: Call, mask: int) -> Waiting[Value]:
 ROWS = [
     Row("sync_warp", _sync_warp, _interpret_sync_warp),
     Row("active_mask", _active_mask, _interpret_active_mask),
-    Row("shuffle", _shuffle, _interpret_shuffle),
+    Row("shuffle", _shuffle, interpret_shuffle),
     Row("ballot", _vote, _interpret_vote),
     Row("vote", _vote, _interpret_vote),
     Row("match_any", _match_any, _interpret_match_any),

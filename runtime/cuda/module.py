@@ -54,7 +54,8 @@ class Function:
         self._name = signature.name
         self._handle = call(cu.cuModuleGetFunction, module.images[variant], signature.symbol.encode())
         self._max_threads = self._get("MAX_THREADS_PER_BLOCK")
-        self._max_dynamic_shared = self._get("MAX_DYNAMIC_SHARED_SIZE_BYTES")
+        self._relocated_shared = signature.relocated_shared
+        self._max_dynamic_shared = self._get("MAX_DYNAMIC_SHARED_SIZE_BYTES") - self._relocated_shared
         if math.prod(contract.cluster or ()) > _PORTABLE_CLUSTER_SIZE:
             self._set("NON_PORTABLE_CLUSTER_SIZE_ALLOWED", 1)
         self._cooperative = contract.cooperative
@@ -88,9 +89,11 @@ class Function:
             )
         if shared_bytes > self._max_dynamic_shared:
             static = self._get("SHARED_SIZE_BYTES")
-            require_shared_fits(self._name, shared_bytes, static, self.gpu.shared_limit)
+            require_shared_fits(
+                self._name, shared_bytes, static + self._relocated_shared, self.gpu.shared_limit
+            )
             self._set("MAX_DYNAMIC_SHARED_SIZE_BYTES", self.gpu.shared_limit - static)
-            self._max_dynamic_shared = self.gpu.shared_limit - static
+            self._max_dynamic_shared = self.gpu.shared_limit - static - self._relocated_shared
 
     def launch(
         self, grid: Dim3, block: Dim3, shared_bytes: int, stream: int, data: bytes, record: int
@@ -98,6 +101,7 @@ class Function:
         (gx, gy, gz), (bx, by, bz) = grid, block
         if shared_bytes > self._max_dynamic_shared or bx * by * bz > self._max_threads:
             self.require_fit(block, shared_bytes)
+        shared_bytes += self._relocated_shared
         # The driver reads the frame without the GIL, so each thread that is here needs its own.
         try:
             frame = self._frames.pop()

@@ -3,10 +3,13 @@
 import functools
 from pathlib import Path
 
+import numpy as np
+
 import xmir
 
 INPUTS = Path(__file__).parent.parent / "inputs" / "device_library"
 CRATE = Path(xmir.__file__).parent / "device" / "src"
+VIEWS = ("dense", "strided", "reversed", "transposed", "offset")
 
 
 @functools.cache
@@ -26,3 +29,18 @@ def source_file(directory, body):
     path = directory / "kernel.rs"
     path.write_text(f"use cuda_device::*;\n{body}\n")
     return path
+
+
+def view_of(values, kind):
+    """A copy of the array, laid out in one of the `VIEWS`."""
+    larger = np.zeros([2 * extent + 1 for extent in values.shape], values.dtype)
+    if kind == "strided":
+        view = larger[(slice(1, None, 2),) * values.ndim]
+    elif kind == "offset":
+        view = larger[tuple(slice(1, extent + 1) for extent in values.shape)]
+    elif kind == "reversed":
+        view = np.flip(values.copy())
+    else:
+        view = values.copy(order="F" if kind == "transposed" else "C")
+    view[...] = values
+    return view

@@ -209,8 +209,9 @@ def _reduced(name, combine):
 def _shuffle(mode, ops, expected):
     """The source is `%peer` or the lane itself, since what a lane outside the mask gives is undefined."""
     bounds = "%bounds = mir.constant 0 : ui32\n" if mode == "up" else "%bounds = mir.constant 31 : ui32\n"
-    shuffle = call("shuffle", "mask a by bounds", "ui32", mode, by="ui32", bounds="ui32")
-    return Case(f"shuffle {mode}", ops + bounds + shuffle, "ui32", expected)
+    for name in ("shuffle", "shuffle_plain"):
+        shuffle = call(name, "mask a by bounds", "ui32", mode, by="ui32", bounds="ui32")
+        yield Case(f"{name} {mode}", ops + bounds + shuffle, "ui32", expected)
 
 
 def _distance(high, low):
@@ -227,10 +228,10 @@ def _same(name, operand, expected):
 _ELECT = call("elect", "mask", "ui32, i1", to="leader is_leader")
 
 WARPS = [
-    _shuffle("idx", "%by = mir.or %peer, %peer : ui32\n", lambda t: t.warp[t.peer].a),
-    _shuffle("bfly", "%by = mir.xor %lane, %peer : ui32\n", lambda t: t.warp[t.peer].a),
-    _shuffle("up", _distance("lane", "peer"), lambda t: t.warp[min(t.peer, t.lane)].a),
-    _shuffle("down", _distance("peer", "lane"), lambda t: t.warp[max(t.peer, t.lane)].a),
+    *_shuffle("idx", "%by = mir.or %peer, %peer : ui32\n", lambda t: t.warp[t.peer].a),
+    *_shuffle("bfly", "%by = mir.xor %lane, %peer : ui32\n", lambda t: t.warp[t.peer].a),
+    *_shuffle("up", _distance("lane", "peer"), lambda t: t.warp[min(t.peer, t.lane)].a),
+    *_shuffle("down", _distance("peer", "lane"), lambda t: t.warp[max(t.peer, t.lane)].a),
     Case(
         "shuffle within segments of eight",
         f"%bounds = mir.constant {24 << 8 | 31} : ui32\n"
@@ -375,6 +376,14 @@ MEMORY = [
         "ui32",
         lambda t: t.b,
     ),
+    Case("racy_load", store("a", "slot") + call("racy_load", "slot", "ui32"), "ui32", lambda t: t.a),
+    Case(
+        "wide_store and wide_load",
+        call("wide_store", "slot b") + call("wide_load", "slot", "ui32", True),
+        "ui32",
+        lambda t: t.b,
+    ),
+    simple("freeze", "a", "ui32", lambda t: t.a),
     _add_pair("f16x2", 0x3C00, 0x4000),
     _add_pair("bf16x2", 0x3F80, 0x4000),
     Case(

@@ -1,6 +1,7 @@
 //! The trait of all floats.
 
 use crate::Plain;
+use crate::tensor::Atomic;
 use core::fmt::{Debug, Display};
 use core::iter::{Product, Sum};
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign};
@@ -21,6 +22,7 @@ macro_rules! through_f32 {
 /// Conversions, operators, `sqrt` and `mul_add` round once, to nearest, and a tie goes to even.
 pub trait Float:
     Plain
+    + Atomic
     + Default
     + Debug
     + Display

@@ -26,6 +26,7 @@ _ASYNC_FENCES = [
     "proxy.async::generic.release.sync_restrict::shared::cta.cluster",
 ]
 _MOST_AXES = 5
+_SHUFFLES = ("idx", "up", "down", "bfly")
 _REDUCTIONS = ("add", "and", "or", "xor", "umin", "umax", "min", "max")
 # The lowest architecture of each kind.
 _ARRIVALS = {"plain": 80, "expect": 90, "expect.cluster": 90, "copies": 80, "copies.noinc": 80, "remote": 90}
@@ -61,6 +62,11 @@ def _of_shuffle(op: IntrinsicOp) -> Effects:
     return gpu.EXCHANGE
 
 
+def _of_wide_load(op: IntrinsicOp) -> Effects:
+    """Reads #0. It may race if its constant is true."""
+    return Effects(reads=(0,), may_race=bool(op.params[0]))
+
+
 def _match_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
     return register_mismatch(op, ["b32", "b64" if "b64" in spelled(op.operand_types) else "b32"], ["b32"])
 
@@ -80,6 +86,12 @@ _PLACE = [
     Declaration("map_shared", "ptr, ui32 -> ptr", Effects(uniform=Group.CLUSTER), min_arch=90),
     Declaration("vprintf", "ptr, ptr -> si32", replace(gpu.CHANGING, reads=ANYWHERE)),
 ]
+_PLAIN_DATA = [
+    Declaration("racy_load", "*T -> T", Effects(reads=(0,), may_race=True)),
+    Declaration("wide_load", "*T -> T", _of_wide_load, params=[bool]),
+    Declaration("wide_store", "*T, T ->", Effects(writes=(0,))),
+    Declaration("freeze", "T:scalar -> T", PARTIAL),
+]
 _BARRIERS = [
     Declaration("sync_warp", "ui32 ->", gpu.barrier(Group.WARP)),
     Declaration("sync_threads", "->", gpu.barrier(Group.BLOCK)),
@@ -92,9 +104,8 @@ _BARRIERS = [
 ]
 _WARPS = [
     Declaration("active_mask", "-> ui32", gpu.ACTIVE_MASK),
-    Declaration(
-        "shuffle", "ui32, ui32, ui32, ui32 -> ui32", _of_shuffle, params=[("idx", "up", "down", "bfly")]
-    ),
+    Declaration("shuffle", "ui32, ui32, ui32, ui32 -> ui32", _of_shuffle, params=[_SHUFFLES]),
+    Declaration("shuffle_plain", "ui32, T, ui32, ui32 -> T", _of_shuffle, params=[_SHUFFLES]),
     Declaration("ballot", "ui32, i1 -> ui32", gpu.AGREEMENT),
     Declaration("vote", "ui32, i1 -> i1", gpu.AGREEMENT, params=[("all", "any", "uni")]),
     Declaration("match_any", _match_signature, gpu.EXCHANGE),
@@ -170,4 +181,4 @@ _MBARRIERS = [
     ),
 ]
 
-DECLARATIONS = [*_PLACE, *_BARRIERS, *_WARPS, *_COPIES, *_TENSOR_COPIES, *_MBARRIERS]
+DECLARATIONS = [*_PLACE, *_PLAIN_DATA, *_BARRIERS, *_WARPS, *_COPIES, *_TENSOR_COPIES, *_MBARRIERS]

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from xdsl.ir import SSAValue
-
 from ..libm import libm_name
-from ..types import pointee_of
 from ..unit import DEVICE_INTRINSICS, USERS_INTRINSICS
-from . import atomics, core, host, launch, simd
+from . import atomics, core, host, launch, shared, simd
 from .site import Expansion, Site
 
 __all__ = ["Site", "expansion_of"]
@@ -15,12 +12,7 @@ __all__ = ["Site", "expansion_of"]
 _RUST = core.EXPANSIONS | atomics.RUST_EXPANSIONS | simd.EXPANSIONS
 
 
-def _shared_scratch(site: Site) -> SSAValue:
-    symbol = site.frame.unit.statics.scratch(pointee_of(site.frame.table[site.result]))
-    return site.emit.address_of(symbol, site.result_type)
-
-
-_DEVICE = atomics.DEVICE_EXPANSIONS | launch.EXPANSIONS | {"shared_scratch": _shared_scratch}
+_DEVICE = atomics.DEVICE_EXPANSIONS | launch.EXPANSIONS | shared.EXPANSIONS
 
 
 def expansion_of(site: Site) -> Expansion | None:
