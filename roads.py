@@ -41,11 +41,15 @@ LOOP_PASSES = (
     NEST_FLATTENED.name,
     "settle-counters",
     "fold-shared-alignment",
+    "hoist-checks",
+    "defer-checks",
+    "merge-checks",
     "narrow-integers",
     "choose-unrolling",
 )
 """What runs between its two rounds."""
 LATE_PASSES = (
+    "report-checks",
     "report-rolled-loops",
     "sink-below-checks",
     END_WAITS,
@@ -86,7 +90,7 @@ ONLY_FOR_GPU = (
 """What `cpu` leaves out when it takes the GPU's road: these serve its code generator, or emit what only it runs."""
 ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
 _LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys(
-    (*EARLY_PASSES, *LOOP_PASSES, "report-rolled-loops", "sink-below-checks"), 2
+    (*EARLY_PASSES, *LOOP_PASSES, "report-checks", "report-rolled-loops", "sink-below-checks"), 2
 )
 
 

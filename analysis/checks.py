@@ -30,19 +30,23 @@ class Comparison(NamedTuple):
 
 
 class Conjunction(NamedTuple):
-    """What holds on an edge."""
+    """What holds on an edge, or when a condition has some truth."""
 
     comparisons: list[Comparison]
     is_whole: bool
-    """Whether the edge is taken whenever they all hold."""
+    """Whether nothing else is needed."""
 
 
 def conjunction_on(edge: Edge) -> Conjunction:
     if edge.selector is None or edge.case is None or width_of(edge.selector.type) != 1:
         return Conjunction([], is_whole=False)
+    return conjunction_of(edge.selector, edge.case)
+
+
+def conjunction_of(condition: SSAValue, truth: int) -> Conjunction:
     comparisons: list[Comparison] = []
     is_whole = True
-    pending = [(edge.selector, edge.case)]
+    pending = [(condition, truth)]
     for value, truth in pending:
         computation = computation_of(value)
         if computation and computation.operator is Operator.COMPARE:

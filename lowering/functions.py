@@ -11,13 +11,14 @@ from ..dialects import mir
 from ..dialects.dominance import reverse_postorder
 from ..dialects.llvm.builder import Builder
 from ..dialects.llvm.definitions import function
+from ..dialects.llvm.extents import state_extents
 from ..dialects.llvm.symbols import MAY_WAIT
 from ..dialects.llvm.types import ptr
 from ..dialects.locations import error_at
 from . import rules
 from .calling import passed_signature, receive
 from .emitter import Emitter
-from .kernels import kernel_parameters, launch_bounds, receive_slots
+from .kernels import kernel_extents, kernel_parameters, launch_bounds, receive_slots
 from .representation import Held
 from .unit import Unit
 
@@ -53,6 +54,8 @@ def lower_function(unit: Unit, source: mir.FuncOp, atomics: ArgumentUses | None 
         launch_bounds=launch_bounds(source),
         location=source.location,
     )
+    if source.is_kernel:
+        state_extents(lowered, list(kernel_extents(unit.layouts, source)))
     if entry := lowered.body.first_block:
         emitter = Emitter(unit, Builder(entry, source.location))
         emitter.panic_record = entry.args[-1] if takes_record else None

@@ -10,6 +10,7 @@ from xdsl.ir import Attribute, SSAValue
 from ..analysis.arguments import ArgumentUses
 from ..dialects import mir
 from ..dialects.llvm.builder import parameter_facts
+from ..dialects.llvm.extents import Extent
 from ..dialects.llvm.types import ArrayType, ptr
 from ..signature import Slot
 from .describe import parameter_slots
@@ -50,6 +51,21 @@ def kernel_parameters(
             else:
                 attributes.append({})
     return types, attributes
+
+
+def kernel_extents(layouts: mir.Layouts, kernel: mir.FuncOp) -> Iterator[Extent]:
+    first_slot = 0
+    for type_ in kernel.inputs:
+        element, rank = None, 0
+        if isinstance(type_, mir.DisjointSliceType):
+            element = type_.element
+        elif isinstance(type_, mir.RefType) and isinstance(type_.pointee, mir.SliceType):
+            element = type_.pointee.element
+        elif (tensor := mir.tensor_of(layouts.of(type_))) and tensor.rank:
+            element, rank = tensor.element, tensor.rank
+        if element and (size := layouts.of(element).size):
+            yield Extent(first_slot, size, rank)
+        first_slot += len(parameter_slots(layouts, type_))
 
 
 def _reference_attributes(facts: mir.ReferenceFacts, is_exchanged: bool) -> dict[str, Attribute]:

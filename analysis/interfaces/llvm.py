@@ -8,7 +8,7 @@ from ...dialects.llvm import arithmetic, calls, casts, comparisons, constants, c
 from ...dialects.llvm.attributes import ConstantRangeAttr, integer_of
 from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.types import bit_width
-from ...dialects.nvvm.registers import SpecialRegisterOp
+from ...dialects.nvvm.registers import REGISTERS, SpecialRegisterOp
 from .questions import (
     PREDICATES,
     Branching,
@@ -17,6 +17,7 @@ from .questions import (
     aborts,
     branching_of,
     computes,
+    geometry_read_by,
     promised_bounds,
 )
 
@@ -50,6 +51,18 @@ def bounds_in(attribute: Attribute | None) -> range | None:
 @promised_bounds.register
 def _(op: SpecialRegisterOp) -> range | None:
     return bounds_in(op.range)
+
+
+_GEOMETRY = {
+    REGISTERS[f"{name}.{axis}"]: f"{name}.{axis}"
+    for name in ("tid", "ntid", "ctaid", "nctaid")
+    for axis in "xyz"
+}
+
+
+@geometry_read_by.register
+def _(op: SpecialRegisterOp) -> str | None:
+    return _GEOMETRY.get(type(op))
 
 
 @promised_bounds.register

@@ -58,12 +58,12 @@ from .symbols import (
 
 
 @lru_cache(maxsize=1024)
-def _size(type_: Attribute) -> int:
+def size_of(type_: Attribute) -> int:
     """The target decides that of a pointer that is not generic, and of all that holds one."""
     if isinstance(type_, llvm.StructType):
         end = _field_offsets(type_)[-1]
     elif parts := _elements(type_):
-        end = parts[0] * _size(parts[1])
+        end = parts[0] * size_of(parts[1])
     elif llvm.is_pointer(type_):
         end = POINTER_SIZE if type_ == llvm.ptr else UNBOUNDED
     else:
@@ -86,7 +86,7 @@ def _field_offsets(type_: llvm.StructType) -> Sequence[int]:
     end = 0
     for field in type_.fields:
         offsets.append(end if type_.packed else _aligned(end, field))
-        end = offsets[-1] + _size(field)
+        end = offsets[-1] + size_of(field)
     return [*offsets, end]
 
 
@@ -95,14 +95,14 @@ def _member_offset(type_: Attribute, position: Iterable[int]) -> int:
     for index in position:
         member = llvm.member_type(type_, index)
         offset += (
-            _field_offsets(type_)[index] if isinstance(type_, llvm.StructType) else index * _size(member)
+            _field_offsets(type_)[index] if isinstance(type_, llvm.StructType) else index * size_of(member)
         )
         type_ = member
     return offset
 
 
 def _moved(source: Part, target: Part, type_: Attribute) -> Move:
-    size = _size(type_)
+    size = size_of(type_)
     return Move(source, target, size, scatters=size == UNBOUNDED)
 
 
@@ -184,7 +184,7 @@ def _(op: casts.BitcastOp | casts.AddrSpaceCastOp, scope: Scope) -> Displacement
 
 @displacement_of.register
 def _(op: memory.GEPOp, scope: Scope) -> Displacement:
-    if _size(op.elem_type) == UNBOUNDED:
+    if size_of(op.elem_type) == UNBOUNDED:
         return Displacement(op.base, is_known=False)
     constant = 0
     terms: list[tuple[SSAValue, int]] = []
@@ -193,9 +193,9 @@ def _(op: memory.GEPOp, scope: Scope) -> Displacement:
         if isinstance(outer, llvm.StructType):
             constant += _field_offsets(outer)[memory.constant_index(index) or 0]
         elif isinstance(index, int):
-            constant += index * _size(inner)
+            constant += index * size_of(inner)
         else:
-            terms.append((index, _size(inner)))
+            terms.append((index, size_of(inner)))
     return Displacement(op.base, constant, terms)
 
 
@@ -213,7 +213,7 @@ def _(op: comparisons.SelectOp, scope: Scope) -> Sequence[Move]:
 
 @moves_of.register
 def _(op: aggregates.ExtractValueOp, scope: Scope) -> Sequence[Move]:
-    if _size(op.container.type) == UNBOUNDED:
+    if size_of(op.container.type) == UNBOUNDED:
         return [_moved(Part(op.container), Part(op.result), op.container.type)]
     offset = _member_offset(op.container.type, integers_of(op.position))
     return [_moved(Part(op.container, offset), Part(op.result), op.result.type)]
@@ -221,10 +221,10 @@ def _(op: aggregates.ExtractValueOp, scope: Scope) -> Sequence[Move]:
 
 @moves_of.register
 def _(op: aggregates.InsertValueOp, scope: Scope) -> Sequence[Move]:
-    if _size(op.result.type) == UNBOUNDED:
+    if size_of(op.result.type) == UNBOUNDED:
         return [_moved(Part(operand), Part(op.result), op.result.type) for operand in op.operands]
     start = _member_offset(op.result.type, integers_of(op.position))
-    stop = start + _size(op.value.type)
+    stop = start + size_of(op.value.type)
     return [
         Move(Part(op.container), Part(op.result), start),
         Move(Part(op.value), Part(op.result, start), stop - start),

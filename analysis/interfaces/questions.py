@@ -164,3 +164,13 @@ def signed_constant_of(value: SSAValue) -> int | None:
     """An integer constant's bits, read as a signed number."""
     bits, half = constant_of(value), 1 << ((width_of(value.type) or 1) - 1)
     return None if bits is None else (bits + half) % (2 * half) - half
+
+
+@Question
+def geometry_read_by(op: Operation) -> str | None:
+    """If it reads a thread's place in the launch or the launch's shape, PTX's name for that, such as `ctaid.x`."""
+    return None
+
+
+def geometry_of(value: SSAValue) -> str | None:
+    return geometry_read_by(value.op) if isinstance(value, OpResult) else None
