@@ -193,6 +193,7 @@ class Facts:
             for passed, variable in zip(loop.back_edges[0].arguments, header.args, strict=True)
             if self._readings.induction_of(variable) is None
         }
+        starts: dict[SSAValue, SSAValue] = dict(zip(header.args, entry.arguments, strict=True))
         for lhs, predicate, rhs in self._on_whole_trips(loop) if variables else ():
             carried = [variables.get(operand) for operand in (lhs, rhs)]
             stay = [operand for operand in (lhs, rhs) if operand not in variables]
@@ -203,7 +204,7 @@ class Facts:
             ):
                 continue
             now = [variable or operand for variable, operand in zip(carried, (lhs, rhs), strict=True)]
-            first = [entry.arguments[each.index] if each in header.args else each for each in now]
+            first = [starts.get(each, each) for each in now]
             at_first = [
                 Proviso(goal, known) for goal in self.goals_for(Comparison(first[0], predicate, first[1]))
             ]

@@ -47,8 +47,5 @@ def remove(check: Check, *, assume: bool) -> None:
 
 def erase_unreached(region: Region) -> None:
     reached = set(reverse_postorder(region))
-    unreached = [block for block in region.blocks if block not in reached]
-    for block in unreached:
-        block.drop_all_references()
-    for block in unreached:
-        region.detach_block(block)
+    for block in [block for block in region.blocks if block not in reached]:
+        region.detach_block(block).drop_all_references()

@@ -9,7 +9,7 @@ from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Operation, OpResult, SSAValue
+from xdsl.ir import Block, Operation, OpResult, Region, SSAValue
 from xdsl.passes import ModulePass
 
 from ....analysis.checks import Check, check_ending, checks_in, conjunction_on, is_fallback
@@ -179,7 +179,8 @@ def _merge(run: Sequence[Check], needed: Sequence[Check]) -> None:
 def _copy_that_fails(run: Sequence[Check]) -> Block:
     """The run from its first branch on, for when one of its checks is known to fail."""
     values: dict[SSAValue, SSAValue] = {}
-    copies = [Builder(run[-1].block).new_block() for _ in range(len(run) + 1)]
+    copies = [Block() for _ in range(len(run) + 1)]
+    cast(Region, run[0].block.parent).add_block(copies)
     for check, copy, following in zip(run, copies, copies[1:], strict=False):
         ops = [branch_of(check.block)] if check is run[0] else check.block.ops
         copy.add_ops([op.clone(values) for op in ops])

@@ -1,6 +1,9 @@
-// RUN: mir-opt %s -t llvm-opt --remarks -o %t 2>&1 | filecheck %s --implicit-check-not='this check'
+// RUN: mir-opt %s -t llvm-opt --remarks -o %t 2> %t.remarks
+// RUN: filecheck %s < %t.remarks
+// RUN: grep -c 'this check' %t.remarks | filecheck %s --check-prefix=COUNT
 
-// No check stays in a loop, but for those that are named.
+// No check stays in a loop, but for the two that are named.
+// COUNT: {{^2$}}
 use cuda_device::kernel;
 
 #[kernel]
@@ -53,7 +56,7 @@ pub fn search(sorted: &[u32], out: &mut usize, wanted: u32) {
 
 #[kernel]
 pub fn unbounded(a: &[f32], out: &mut usize) {
-    // CHECK-DAG: hoist.rs:[[@LINE+1]]:{{[0-9]+}}: remark: this check is made on every trip of its loop: no test ahead
+    // CHECK-DAG: hoist.rs:60:{{[0-9]+}}: remark: this check is made on every trip of its loop: no test ahead
     while a[*out] > 0.0 {
         *out += 1;
     }
@@ -62,7 +65,7 @@ pub fn unbounded(a: &[f32], out: &mut usize) {
 #[kernel]
 pub fn scatter(places: &[u32], out: &mut [u32]) {
     for &place in places {
-        // CHECK-DAG: hoist.rs:[[@LINE+1]]:{{[0-9]+}}: remark: this check {{.*}} the loop also writes
+        // CHECK-DAG: hoist.rs:69:{{[0-9]+}}: remark: this check {{.*}} the loop also writes
         out[place as usize] += 1;
     }
 }
