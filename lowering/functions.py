@@ -54,7 +54,8 @@ def lower_function(unit: Unit, source: mir.FuncOp, atomics: ArgumentUses | None 
         launch_bounds=launch_bounds(source),
         location=source.location,
     )
-    if source.is_kernel:
+    if source.is_kernel and source in unit.can_panic:
+        # Only the passes on checks need these.
         state_extents(lowered, list(kernel_extents(unit.layouts, source)))
     if entry := lowered.body.first_block:
         emitter = Emitter(unit, Builder(entry, source.location))

@@ -45,9 +45,8 @@ class Unit:
         """The support routines that are used."""
         self._renamed: dict[str, str] = {}
 
-        panicking = set[Item]()
-        if target is not Target.STANDALONE:
-            panicking = self.graph.with_callers(self.graph.containing(mir.PanickingOp))
+        self.can_panic = self.graph.with_callers(self.graph.containing(mir.PanickingOp))
+        panicking = set[Item]() if target is Target.STANDALONE else self.can_panic
         self.pointers_take_record = any(callee in panicking for callee in self.graph.address_taken)
         """If one function that a pointer may name takes the panic record, all must."""
         if self.pointers_take_record:
