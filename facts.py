@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 SMALL = 1 << 31
 """A *small* number is one from 0 up to this, and so the same as a signed and an unsigned 32-bit number."""
+TINY = 1 << 15
+"""Products of two *tiny* numbers are small, and so are the sums of two such products."""
 MOST_BLOCKS = SMALL - 1
 """Along `x`, in any grid."""
-_ABOUT_SLOTS = ("small", "ones", "multiples_of_4", "multiples_of_16")
+_ABOUT_SLOTS = ("small", "tiny", "ones", "multiples_of_4", "multiples_of_16")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,7 @@ class Facts:
     most_blocks: int = MOST_BLOCKS
     """Along the grid's `x`. The other axes hold few enough threads in any launch."""
     small: tuple[int, ...] = ()
+    tiny: tuple[int, ...] = ()
     ones: tuple[int, ...] = ()
     multiples_of_4: tuple[int, ...] = ()
     multiples_of_16: tuple[int, ...] = ()
@@ -40,6 +43,7 @@ class Facts:
             rank=max(self.rank, other.rank),
             most_blocks=max(self.most_blocks, other.most_blocks),
             small=common(self.small, other.small),
+            tiny=common(self.tiny, other.tiny),
             ones=common(self.ones, other.ones),
             multiples_of_4=common(self.multiples_of_4, other.multiples_of_4),
             multiples_of_16=common(self.multiples_of_16, other.multiples_of_16),

@@ -62,6 +62,12 @@ class SlotUses:
     def facts_worth_knowing(self, signature: KernelSignature) -> Facts:
         kernel = self._functions[signature.symbol]
         slots = [slot for parameter in signature.parameters for slot in parameter.slots]
+        # A slice's length seldom enters a product, and its growth would breed variants.
+        is_length = [
+            len(parameter.slots) > 1 and index == 1 and not any(slot.is_stride for slot in parameter.slots)
+            for parameter in signature.parameters
+            for index in range(len(parameter.slots))
+        ]
         small: list[int] = []
         ones: list[int] = []
         multiples: list[int] = []
@@ -80,6 +86,7 @@ class SlotUses:
                     ones.append(value.index)
         return Facts(
             small=tuple(small),
+            tiny=tuple(slot for slot in small if not is_length[slot]),
             ones=tuple(ones),
             multiples_of_4=tuple(multiples),
             multiples_of_16=tuple(sorted([*multiples, *aligned])),

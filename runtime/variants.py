@@ -57,10 +57,11 @@ class FactReader:
             return {n: _from_bytes(by_byte[: slots[n][1]], "little") << 8 * slots[n][0] for n in numbers}
 
         self._small = masks(wanted.small, bytes([0, 0, 0, _HIGH_BIT, *[_NOT_ZERO] * 4]))
+        self._tiny = masks(wanted.tiny, bytes([0, _HIGH_BIT, *[_NOT_ZERO] * 6]))
         self._ones = masks(wanted.ones, bytes([_NOT_ONE, *[_NOT_ZERO] * 7]))
         self._by_4 = masks(wanted.multiples_of_4, bytes([_NOT_BY_4]))
         self._by_16 = masks(wanted.multiples_of_16, bytes([_NOT_BY_16]))
-        every = (self._small, self._ones, self._by_4, self._by_16)
+        every = (self._small, self._tiny, self._ones, self._by_4, self._by_16)
         self.mask = functools.reduce(int.__or__, (mask for some in every for mask in some.values()), 0)
 
     def read(self, grid: Dim3, block: Dim3, data: bytes) -> Facts:
@@ -75,6 +76,7 @@ class FactReader:
             rank=3 if grid[2] * block[2] > 1 else 2 if grid[1] * block[1] > 1 else 1,
             most_blocks=next(limit for limit in limits if grid[0] <= limit),
             small=holding(self._small),
+            tiny=holding(self._tiny),
             ones=holding(self._ones),
             multiples_of_4=holding(self._by_4),
             multiples_of_16=holding(self._by_16),

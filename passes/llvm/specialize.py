@@ -21,7 +21,7 @@ from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalValue
 from ...dialects.llvm.types import is_pointer
 from ...dialects.locations import error_at
 from ...dialects.nvvm.registers import REGISTERS, SpecialRegisterOp
-from ...facts import MOST_BLOCKS, SMALL, Facts
+from ...facts import MOST_BLOCKS, SMALL, TINY, Facts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +30,7 @@ class SpecializePass(Facts, ModulePass):
 
     That is legal only for launches with those facts, so the runtime checks them first. Parameters count from 0:
 
-    specialize{kernel=k block=32,8,1 rank=2 most_blocks=1000 small=1,2 ones=3 multiples_of_4=2 multiples_of_16=0}
+    specialize{kernel=k block=32,8,1 rank=2 small=1,2 tiny=2 ones=3 multiples_of_4=2 multiples_of_16=0}
     """
 
     name = "specialize"
@@ -61,9 +61,9 @@ class SpecializePass(Facts, ModulePass):
         entry = kernel.body.blocks[0]
         build = Builder.ahead_of(cast(Operation, entry.first_op))
         stated = [dict(facts_at(kernel, "arg_attrs", index)) for index in range(len(entry.args))]
-        for slot in self.small:
+        for slot, bound in (dict.fromkeys(self.small, SMALL) | dict.fromkeys(self.tiny, TINY)).items():
             width = _width_of(kernel, slot)
-            stated[slot]["llvm.range"] = ConstantRangeAttr((width, 0, SMALL))
+            stated[slot]["llvm.range"] = ConstantRangeAttr((width, 0, bound))
             # Or LLVM would freeze it ahead of a division, which hides its range.
             stated[slot]["llvm.noundef"] = UnitAttr()
         divisors = dict.fromkeys(self.multiples_of_4, 4) | dict.fromkeys(self.multiples_of_16, 16)

@@ -78,7 +78,8 @@ class Chooser:
 
 
 @pytest.mark.parametrize(
-    "number", [0, 1, 4, 12, 16, 255, 256, 2**31 - 1, 2**31, 2**32, 2**32 + 16, 2**64 - 1]
+    "number",
+    [0, 1, 4, 12, 16, 255, 256, 2**15 - 1, 2**15, 2**16, 2**31 - 1, 2**31, 2**32, 2**32 + 16, 2**64 - 1],
 )
 def test_the_facts_of_a_size_are_exact(number):
     choose, out = Chooser("sizes"), np.zeros(6, np.uint64)
@@ -86,6 +87,7 @@ def test_the_facts_of_a_size_are_exact(number):
     facts = choose(1, 1, number, 0, 0, out)
     stated = [0 in facts.small, 0 in facts.multiples_of_4, 0 in facts.multiples_of_16]
     assert stated == [number < 2**31, number % 4 == 0, number % 16 == 0]
+    assert (0 in facts.tiny) == (number < 2**15)
 
 
 @pytest.mark.parametrize("threads", [1, 96, 1024])

@@ -1,4 +1,4 @@
-// RUN: mir-opt %s -p 'specialize{kernel=rows block=32,8,1 rank=2 most_blocks=1000 small=2,3 ones=4 multiples_of_4=2,3 multiples_of_16=0,1,2}' | filecheck %s
+// RUN: mir-opt %s -p 'specialize{kernel=rows block=32,8,1 rank=2 most_blocks=1000 small=2,3 tiny=3 ones=4 multiples_of_4=2,3 multiples_of_16=0,1,2}' | filecheck %s
 // RUN: mir-opt %s -p 'specialize{kernel=rows rank=1}' | filecheck %s --check-prefix=RANK
 // RUN: mir-opt %s -p 'specialize{kernel=rows}' | filecheck %s --check-prefix=NONE
 // RUN: not mir-opt %s -p specialize 2>&1 | filecheck %s --check-prefix=WHICH
@@ -66,7 +66,7 @@ llvm.func @place() {
 // CHECK-SAME: %data: !llvm.ptr {llvm.noalias, llvm.align = 16 : i64}
 // CHECK-SAME: %pages: !llvm.ptr {llvm.align = 64 : i64}
 // CHECK-SAME: %width: i64 {llvm.range = #llvm.constant_range<i64, 0, 2147483648>, llvm.noundef}
-// CHECK-SAME: %height: i32 {llvm.range = #llvm.constant_range<i32, 0, 2147483648>, llvm.noundef}
+// CHECK-SAME: %height: i32 {llvm.range = #llvm.constant_range<i32, 0, 32768>, llvm.noundef}
 // CHECK-SAME: %stride: i64, %seed: i64, %view: !llvm.ptr, %options
 // CHECK-NEXT: %[[ONE:\w+]] = llvm.mlir.constant(1 : i64)
 // CHECK-NEXT: %[[FIFTEEN:\w+]] = llvm.mlir.constant(15 : i64)
