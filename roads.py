@@ -51,6 +51,7 @@ LOOP_PASSES = (
 LATE_PASSES = (
     "report-checks",
     "report-rolled-loops",
+    "align-accesses",
     "sink-below-checks",
     END_WAITS,
     "split-huge-functions",
@@ -90,7 +91,15 @@ ONLY_FOR_GPU = (
 """What `cpu` leaves out when it takes the GPU's road: these serve its code generator, or emit what only it runs."""
 ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
 _LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys(
-    (*EARLY_PASSES, *LOOP_PASSES, "report-checks", "report-rolled-loops", "sink-below-checks"), 2
+    (
+        *EARLY_PASSES,
+        *LOOP_PASSES,
+        "report-checks",
+        "report-rolled-loops",
+        "align-accesses",
+        "sink-below-checks",
+    ),
+    2,
 )
 
 

@@ -182,6 +182,12 @@ def _bitwise(operator: Operator, a: Interval, b: Interval) -> Interval:
     return Interval.between(0, min(a.umax, b.umax), width)
 
 
+def _with_as_many_sign_bits(a: Interval, b: Interval) -> Interval:
+    """High bits that are all alike in each operand are all alike in a bitwise result."""
+    ones = _ones_up_to(max(a.smax, b.smax, ~a.smin, ~b.smin))
+    return Interval.between(~ones, ones, a.width)
+
+
 def possible_outcomes(a: Interval, b: Interval, *, signed: bool) -> Predicate:
     """The ways in which a member of `a` may compare with one of `b`."""
     (a_low, a_high), (b_low, b_high) = a.bounds(signed=signed), b.bounds(signed=signed)
@@ -241,7 +247,7 @@ def _apply(computation: Computation, operands: Sequence[Interval], width: int) -
         case Operator.UREM | Operator.SREM:
             return _remainder(a, b, signed=operator is Operator.SREM)
         case Operator.AND | Operator.OR | Operator.XOR:
-            return _bitwise(operator, a, b)
+            return _bitwise(operator, a, b).meet(_with_as_many_sign_bits(a, b))
         case Operator.UMIN | Operator.UMAX | Operator.SMIN | Operator.SMAX:
             signed = operator in (Operator.SMIN, Operator.SMAX)
             choose = min if operator in (Operator.UMIN, Operator.SMIN) else max

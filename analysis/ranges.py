@@ -6,7 +6,7 @@ loop is widened to the limits of 32 bits and then to its type's, and afterwards 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from xdsl.ir import Attribute, Block, BlockArgument, OpResult, SSAValue
 
@@ -39,17 +39,23 @@ _FLOOR = -(1 << 31)
 """Where a bound that is widened stops first. The ends of a binary search stay within these, though no test says so."""
 _AT_MOST_FIRST_OPERAND = (Operator.LSHR, Operator.UDIV, Operator.UREM, Operator.USUB_SAT)
 _AT_MOST_EITHER_OPERAND = (Operator.AND, Operator.UMIN)
+_DEEPEST_PART = 3
 
 
 class Ranges(ValueAnalysis[Interval]):
-    def __init__(self, flow: Flow, given: Mapping[SSAValue, Interval] | None = None) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        given: Mapping[SSAValue, Interval] | None = None,
+        about: Iterable[SSAValue] | None = None,
+    ) -> None:
         self._counters: dict[Block, Counters] = {
             loop.header: Counters(self, loop) for loop in flow.analysis(Loops)
         }
         self._headers = {
             edge.target for edges in flow.edges_from.values() for edge in edges if flow.goes_back(edge)
         }
-        super().__init__(flow, given)
+        super().__init__(flow, given, about)
         for _ in range(_NARROWINGS if self._headers else 0):
             self._narrow()
 
@@ -84,7 +90,7 @@ class Ranges(ValueAnalysis[Interval]):
 
     def _order(self, lhs: SSAValue, rhs: SSAValue, at: Point) -> Predicate:
         """How two unsigned values may compare, by earlier comparisons and by how they were made."""
-        order = self.conditions.outcomes(lhs, rhs, at, signed=False)
+        order = self._as_compared(lhs, rhs, at, signed=False)
         if _is_part_of(lhs, rhs):
             return order.within(PREDICATES["le"])
         if isinstance(lhs, BlockArgument) and isinstance(rhs, BlockArgument) and lhs.block is rhs.block:
@@ -122,11 +128,22 @@ class Ranges(ValueAnalysis[Interval]):
                     yield (high - low) // step + 1
 
     def _outcomes(self, lhs: SSAValue, rhs: SSAValue, at: Point, *, signed: bool) -> Predicate | None:
-        compared = self.conditions.outcomes(lhs, rhs, at, signed=signed)
+        compared = self._as_compared(lhs, rhs, at, signed=signed)
         if width_of(lhs.type) is None:
             return compared
         a, b = self.of_operand(lhs, at), self.of_operand(rhs, at)
         return None if a is None or b is None else possible_outcomes(a, b, signed=signed).within(compared)
+
+    def _as_compared(self, lhs: SSAValue, rhs: SSAValue, at: Point, *, signed: bool) -> Predicate:
+        """By earlier comparisons. Of two values that were extended alike, LLVM compares the originals."""
+        outcomes = self.conditions.outcomes(lhs, rhs, at, signed=signed)
+        a, b = computation_of(lhs), computation_of(rhs)
+        if a and b and a.operator is b.operator and a.operator in (Operator.UCAST, Operator.SCAST):
+            (x,), (y,) = a.operands, b.operands
+            if x.type == y.type and 0 < (width_of(x.type) or 0) < (width_of(lhs.type) or 0):
+                keeps_sign = signed and a.operator is Operator.SCAST
+                return outcomes.within(self.conditions.outcomes(x, y, at, signed=keeps_sign))
+        return outcomes
 
     def _width(self, type_: Attribute) -> int | None:
         return width_of(type_)
@@ -227,16 +244,16 @@ def _rounds_down(product: SSAValue, value: SSAValue) -> SSAValue | None:
     return None
 
 
-def _is_part_of(part: SSAValue, whole: SSAValue) -> bool:
-    """Whether it is made from `whole` by an operation that gives no more, as unsigned numbers."""
+def _is_part_of(part: SSAValue, whole: SSAValue, depth: int = 0) -> bool:
+    """Whether it is made from `whole` by operations that give no more, as unsigned numbers."""
     computation = computation_of(part)
-    if computation is not None and computation.operator in _AT_MOST_FIRST_OPERAND:
-        return computation.operands[0] is whole
-    return (
-        computation is not None
-        and computation.operator in _AT_MOST_EITHER_OPERAND
-        and whole in computation.operands
-    )
+    if computation is None or depth == _DEEPEST_PART:
+        return False
+    if computation.operator in (*_AT_MOST_FIRST_OPERAND, Operator.UCAST):
+        sources = computation.operands[:1]
+    else:
+        sources = computation.operands if computation.operator in _AT_MOST_EITHER_OPERAND else ()
+    return any(source is whole or _is_part_of(source, whole, depth + 1) for source in sources)
 
 
 def _promised(bounds: range | None, width: int) -> Interval:

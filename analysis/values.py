@@ -7,14 +7,15 @@ poison. None is the empty set. Solving starts from None everywhere, and follows 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Generic, Protocol, Self, TypeVar
 
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue
 
 from .conditions import Compared, Conditions, Feeds, Point, Refinement, Version
 from .flow import Edge, Flow
-from .interfaces.questions import Predicate
+from .interfaces.memory import displacement_of
+from .interfaces.questions import Predicate, computation_of
 from .solver import Cell, Solver
 
 
@@ -28,13 +29,22 @@ Fact = TypeVar("Fact", bound=ValueSet)
 
 
 class ValueAnalysis(ABC, Generic[Fact]):
-    """`given` has what the caller knows of some values, such as a launch's arguments."""
+    """`given` has what the caller knows of some values, such as a launch's arguments.
 
-    def __init__(self, flow: Flow, given: Mapping[SSAValue, Fact] | None = None) -> None:
+    With `about`, it spends time only on those values and on what they depend on. Ask about no others.
+    """
+
+    def __init__(
+        self,
+        flow: Flow,
+        given: Mapping[SSAValue, Fact] | None = None,
+        about: Iterable[SSAValue] | None = None,
+    ) -> None:
         self.flow = flow
         self.conditions = flow.analysis(Conditions)
         self.solver = Solver()
         self._given = given or {}
+        self._wanted = None if about is None else _depended_on(about, self.conditions)
         self._cells: dict[Version, Cell[Fact | None]] = {}
         self._runs: dict[Block | Edge, Cell[bool]] = {}
         for block in flow.order:
@@ -100,7 +110,7 @@ class ValueAnalysis(ABC, Generic[Fact]):
         return self.solver.read(cell) if cell else None
 
     def _add_version(self, version: Version, value: SSAValue) -> None:
-        if self._width(value.type) is not None:
+        if (self._wanted is None or value in self._wanted) and self._width(value.type) is not None:
             self._cells[version] = Cell(None)
             self.solver.add(self._raise_version, version)
 
@@ -160,3 +170,19 @@ class ValueAnalysis(ABC, Generic[Fact]):
             cell.fact = None if fact is None or cell.fact is None else cell.fact.meet(fact)
         for place, cell in self._runs.items():
             cell.fact = cell.fact and self._is_reached(place)
+
+
+def _depended_on(values: Iterable[SSAValue], conditions: Conditions) -> set[SSAValue]:
+    """These, every value that a condition speaks of, and all that they are computed from."""
+    flow = conditions.flow
+    pending = [*values, *(fact.value for facts in conditions.refinements.values() for fact in facts)]
+    found: set[SSAValue] = set()
+    while pending:
+        if (value := pending.pop()) in found:
+            continue
+        found.add(value)
+        if isinstance(value, BlockArgument):
+            pending += [edge.arguments[value.index] for edge in flow.edges_into.get(value.block, ())]
+        elif isinstance(value, OpResult) and (computation_of(value) or displacement_of(value.op, flow.scope)):
+            pending += value.op.operands
+    return found

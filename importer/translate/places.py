@@ -13,6 +13,9 @@ from .refusals import Unsupported
 from .types import element_of, fields_of, is_empty, is_register
 from .unit import Unit
 
+_VECTOR_ALIGN = 8
+_LARGEST_VECTOR = 64
+
 
 class Place(NamedTuple):
     """Memory, or a value that has no address. With neither, it is zero-sized or uninitialised."""
@@ -146,7 +149,11 @@ class Places:
                 self.store(self.read(source), place)
             return
         source = self._retype(source, place.type)
-        align = min(self._alignment(source), self._alignment(place))
+        align, higher = sorted((self._alignment(source), self._alignment(place)))
+        if align < _VECTOR_ALIGN <= higher and self.table[place.type]["size"] <= _LARGEST_VECTOR:
+            # A copy has one alignment for both sides, and the higher one is what makes an access wide.
+            self.store(self.read(source), place)
+            return
         align = None if align == self.table[place.type]["align"] else align
         self.emit.copy(self.address(source), self.emit.writable(place.address), align=align)
 

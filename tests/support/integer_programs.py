@@ -29,6 +29,7 @@ class Writer:
         self.bounds = self.random.choices(BOUNDS, k=PARAMETERS)
         self.values = [f"%p{index}" for index in range(PARAMETERS)]
         self.lines = []
+        self.words = {}
         self.count = 0
         self.statements(6, depth=0)
 
@@ -69,7 +70,15 @@ class Writer:
             return self.define(f"intr.{opcode}({lhs}, {rhs}) : (i64, i64) -> i64")
         return self.define(f"{opcode} {lhs}, {rhs} : i64")
 
+    def extended(self, extension):
+        word = self.define(f"trunc {self.operand()} : i64 to i32")
+        value = self.define(f"{extension} {word} : i32 to i64")
+        self.words[value] = word
+        return value
+
     def compare(self, predicate, lhs, rhs):
+        if lhs in self.words and rhs in self.words and self.random.random() < 0.5:
+            return self.define(f'icmp "{predicate}" {self.words[lhs]}, {self.words[rhs]} : i32')
         return self.define(f'icmp "{predicate}" {lhs}, {rhs} : i64')
 
     def condition(self):
@@ -82,7 +91,7 @@ class Writer:
         self.lines.append(f"llvm.call @see({value}) : (i64) -> ()")
 
     def statements(self, count, depth):
-        kinds = [self.arithmetic] * 4 + [self.choice, self.index, self.remainder]
+        kinds = [self.arithmetic] * 4 + [self.choice, self.index, self.remainder, self.two_words]
         nested = [self.branch, self.counted_loop, self.counted_loop, self.search] if depth < 2 else []
         for _ in range(count):
             kind = self.random.choice(kinds + nested)
@@ -100,6 +109,10 @@ class Writer:
     def choice(self):
         self.values.append(self.select(self.condition(), self.operand(), self.operand()))
         self.see(self.values[-1])
+
+    def two_words(self):
+        extension = self.random.choice(["zext", "sext"])
+        self.values += [self.extended(extension), self.extended(extension)]
 
     def remainder(self):
         dividend, divisor = self.operand(), self.operand()

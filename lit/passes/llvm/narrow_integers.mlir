@@ -212,6 +212,44 @@ llvm.func @enumerate(%p: !llvm.ptr, %n: i64 {llvm.range = #llvm.constant_range<i
   llvm.return
 }
 
+// A row of a sparse matrix. Its ends were compared in 32 bits, and that says nothing of the signed order.
+// CHECK-LABEL: @extended_ends
+// CHECK: ^unsigned(%{{\w+}}: i32):
+// CHECK: ^signed(%j: i64):
+llvm.func @extended_ends(%a: i32, %b: i32) {
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %first = llvm.zext %a : i32 to i64
+  %end = llvm.zext %b : i32 to i64
+  %signed_first = llvm.sext %a : i32 to i64
+  %signed_end = llvm.sext %b : i32 to i64
+  %some = llvm.icmp "ult" %a, %b : i32
+  llvm.cond_br %some, ^unsigned(%first : i64), ^exit
+^unsigned(%i: i64):
+  llvm.call @see(%i) : (i64) -> ()
+  %next_i = llvm.add %i, %one : i64
+  %more_i = llvm.icmp "ne" %next_i, %end : i64
+  llvm.cond_br %more_i, ^unsigned(%next_i : i64), ^signed(%signed_first : i64)
+^signed(%j: i64):
+  llvm.call @see(%j) : (i64) -> ()
+  %next_j = llvm.add %j, %one : i64
+  %more_j = llvm.icmp "ne" %next_j, %signed_end : i64
+  llvm.cond_br %more_j, ^signed(%next_j : i64), ^exit
+^exit:
+  llvm.return
+}
+
+// CHECK-LABEL: @to_float
+// CHECK: llvm.uitofp %{{\w+}} : i32 to f32
+// CHECK: llvm.sitofp %word : i64 to f32
+// CHECK: llvm.uitofp nneg %word : i64 to f32
+llvm.func @to_float(%word: i64 {llvm.range = #llvm.constant_range<i64, 0, 4294967296>}) {
+  %unsigned = llvm.uitofp %word : i64 to f32
+  %signed = llvm.sitofp %word : i64 to f32
+  %promised = llvm.uitofp nneg %word : i64 to f32
+  %unused = llvm.add %word, %word : i64
+  llvm.return
+}
+
 // CHECK-LABEL: @binary_search
 // CHECK: ^loop(%{{\w+}}: i32, %{{\w+}}: i32):
 // CHECK-NOT: : i64{{$}}

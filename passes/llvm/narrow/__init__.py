@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, i64
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from ....analysis.flow import Flow
@@ -42,4 +43,7 @@ class NarrowIntegersPass(ModulePass):
             flow = Flow(function.body, scope)
             # LLVM leaves no block that cannot be reached, and no analysis says what one needs.
             if len(flow.order) == len(function.body.blocks):
-                Rewrite(Plan(flow.analysis(Ranges))).apply()
+                wide = (
+                    value for op in ops_in(function, Operation) for value in op.operands if value.type == i64
+                )
+                Rewrite(Plan(Ranges(flow, about=wide))).apply()

@@ -11,7 +11,7 @@ from ....analysis.flow import block_of
 from ....analysis.interfaces.questions import Operator, constant_of, width_of
 from ....analysis.intervals import Interval
 from ....dialects.llvm.builder import Builder
-from ....dialects.llvm.casts import SExtOp, TruncOp, ZExtOp
+from ....dialects.llvm.casts import SExtOp, SIToFPOp, TruncOp, UIToFPOp, ZExtOp
 from ....dialects.llvm.rewriting import replace
 from .forms import LARGEST, Form
 from .needs import NARROW
@@ -68,7 +68,8 @@ class Rewrite:
     def _convert_operands(self, op: Operation) -> None:
         plan = self._plan
         for index, operand in enumerate(tuple(op.operands)):
-            if plan.receivers.get((op, index)) in plan.arguments:
+            is_passed_on = plan.receivers.get((op, index)) in plan.arguments
+            if is_passed_on or _converts_alike(op, plan.needs.of_use.get((op, index))):
                 op.operands[index] = self._low(operand)
             elif operand not in self._narrow:
                 continue
@@ -124,6 +125,13 @@ def _build(build: Builder, form: Form, operands: list[SSAValue]) -> SSAValue:
     if form.operator in _INTRINSICS:
         return build.intrinsic(_INTRINSICS[form.operator], operands, i32)
     return build.binary(form.operator.name.lower(), lhs, rhs, *form.flags)
+
+
+def _converts_alike(op: Operation, need: Interval | None) -> bool:
+    """Whether it makes a float, and the same one from the low bits. With `nneg`, those must not look negative."""
+    if need is None or not isinstance(op, UIToFPOp | SIToFPOp):
+        return False
+    return need.fits(NARROW, signed=isinstance(op, SIToFPOp) or op.non_negative is not None)
 
 
 def _extension_for(need: Interval | None) -> tuple[str, ...]:
