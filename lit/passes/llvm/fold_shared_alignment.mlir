@@ -19,3 +19,14 @@ llvm.func @low_bits(%row: i64) -> i64 {
   %sum = llvm.add %known, %unknown : i64
   llvm.return %sum : i64
 }
+
+// LLVM writes the test of a constant address this way.
+// CHECK-LABEL: @truncated
+// CHECK: %[[ZERO:\w+]] = llvm.mlir.constant(0 : i4)
+// CHECK-NEXT: llvm.return %[[ZERO]]
+llvm.func @truncated() -> i4 {
+  %tile = llvm.mlir.addressof @tile : !llvm.ptr<3>
+  %generic = llvm.addrspacecast %tile : !llvm.ptr<3> to !llvm.ptr
+  %low = llvm.ptrtoint %generic : !llvm.ptr to i4
+  llvm.return %low : i4
+}
