@@ -48,7 +48,7 @@ def size_of(loop: Loop) -> int:
 
 
 def meets_other_threads(loop: Loop) -> bool:
-    """Whether it holds a barrier, a warp's operation or a possible wait."""
+    """Whether it holds a barrier or a warp's operation, or may."""
     return any(_meets_others(op, loop.flow.scope) for block in loop.blocks for op in block.ops)
 
 
@@ -58,5 +58,4 @@ def _meets_others(op: Operation, scope: Scope) -> bool:
         return scope.lookup(op.symbol, FuncOp, "a function").convergent is not None
     if type(op) is InlineAsmOp:
         return op.may_be_convergent or op.has_side_effects is not None
-    effects = effects_of(op)
-    return effects.convergent is not None or effects.polls
+    return effects_of(op).convergent is not None
