@@ -22,8 +22,8 @@ from .stages import (
     GENERATE_PTX,
     HOST_TEXT,
     LOWER,
-    NEST_FLATTENED,
     OPTIMIZE,
+    RESHAPE_LOOPS,
     SIMPLIFY,
     Code,
     Compilation,
@@ -49,7 +49,7 @@ TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir", HOST_TEX
 _SETTINGS_WITHOUT_OPTIMISER = {"legalize-unreachable": "{everywhere=true}"}
 _TARGET_OF_BACK_END = {
     SIMPLIFY.name: "llvm-opt",
-    NEST_FLATTENED.name: "llvm-opt",
+    RESHAPE_LOOPS.name: "llvm-opt",
     OPTIMIZE.name: "llvm-opt",
     GENERATE_PTX.name: "ptx",
 }

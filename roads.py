@@ -10,9 +10,9 @@ from .stages import (
     GENERATE_PTX,
     HOST_TEXT,
     LOWER,
-    NEST_FLATTENED,
     OPTIMIZE,
     RELOCATE_SHARED,
+    RESHAPE_LOOPS,
     SIMPLIFY,
     SURVEY_WAITS,
 )
@@ -38,7 +38,7 @@ END_WAITS = "end-waits-on-panic"
 EARLY_PASSES = ("merge-latches",)
 """What runs just ahead of LLVM's optimiser."""
 LOOP_PASSES = (
-    NEST_FLATTENED.name,
+    RESHAPE_LOOPS.name,
     "settle-counters",
     "fold-shared-alignment",
     "hoist-checks",

@@ -168,9 +168,9 @@ def _check_unrolling(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     return module
 
 
-def _nest_flattened(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+def _reshape_loops(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     from .backends import gpu
-    from .passes.llvm.loops.nest_flattened import reshape_loops
+    from .passes.llvm.loops.reshape import reshape_loops
 
     return reshape_loops(module, partial(gpu.simplify_again, options=compilation.options))
 
@@ -265,15 +265,15 @@ SIMPLIFY = Stage(
     """,
     partial(_optimize, rounds=1),
 )
-NEST_FLATTENED = Stage(
-    "nest-flattened-loops",
-    """Turn a `for` over `flat_map` or `flatten` into nested loops.
+RESHAPE_LOOPS = Stage(
+    "reshape-loops",
+    """Turn a `for` over `flat_map` or `flatten` into nested loops, and one over `chain` into two loops.
 
     Each thread runs the same ops in the same order. A loop in which threads work together is left alone, since
-    nesting changes which lanes run at once. LLVM then simplifies the module again. It does so too if a loop treats
+    this changes which lanes run at once. LLVM then simplifies the module again. It does so too if a loop treats
     its first trip apart, as one over `skip` does, and peels that trip off.
     """,
-    _nest_flattened,
+    _reshape_loops,
 )
 OPTIMIZE = Stage(
     "llvm-optimize",
@@ -340,7 +340,7 @@ _CONVERSIONS = {
         LOWER,
         CHECK_UNROLLING,
         SIMPLIFY,
-        NEST_FLATTENED,
+        RESHAPE_LOOPS,
         OPTIMIZE,
         RELOCATE_SHARED,
         SURVEY_WAITS,

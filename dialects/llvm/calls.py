@@ -265,13 +265,14 @@ class InlineAsmOp(LLVMOperation):
         # A star marks an operand that is the address of an input or an output.
         if any(code == "~{memory}" or "*" in code for code in self.constraints.data.split(",")):
             return True
+        # LLVM is told nothing of libdevice's statements, which only compute.
+        if self.has_side_effects is None and not any(map(is_pointer, self.operand_types)):
+            return False
         if self.memory_effects is not None:
             return any(
                 access != "none" for kind, access in self.memory_effects.data if kind != "inaccessibleMem"
             )
-        if EXACT in self.attributes:
-            return False
-        return self.has_side_effects is not None or any(map(is_pointer, self.operand_types))
+        return EXACT not in self.attributes
 
     @property
     def may_be_convergent(self) -> bool:

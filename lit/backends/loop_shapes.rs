@@ -1,4 +1,4 @@
-// RUN: mir-opt %s --lower-to-llvm=device=cuda --nest-flattened-loops --settle-counters --print-loops -o %t 2>&1 | filecheck %s
+// RUN: mir-opt %s --lower-to-llvm=device=cuda --reshape-loops --settle-counters --print-loops -o %t 2>&1 | filecheck %s
 // RUN: not grep llvm.alloca %t
 // After LLVM's first round, each of these is one loop. It ends at its only latch, by a test on a counter that the
 // analyses see. A bounds check is a second exit.

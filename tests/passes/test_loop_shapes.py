@@ -21,6 +21,7 @@ LOOPS = {
         lambda a, b: range(a - 128, b - 127),
         SMALL + AT_THE_ENDS,
     ),
+    "stepped": ("(a as i32 - 3..b as i32).step_by(2)", lambda a, b: range(a - 3, b, 2), SMALL),
     "rectangle": (
         "(0..a).flat_map(|row| (0..b).map(move |column| 10 * row + column))",
         lambda a, b: [10 * row + column for row in range(a) for column in range(b)],
@@ -41,12 +42,28 @@ LOOPS = {
         lambda a, b: [word for i in range(a) for j in range(i, b) for word in WORDS[:j]],
         SMALL,
     ),
+    "chained_slices": (
+        "words[..a].iter().chain(&words[b..]).copied()",
+        lambda a, b: WORDS[:a] + WORDS[b:],
+        SMALL,
+    ),
+    "chained_ranges": (
+        "(0..a).chain(a..b).chain(3..a)",
+        lambda a, b: [*range(a), *range(a, b), *range(3, a)],
+        SMALL,
+    ),
+    "chained_in_rows": (
+        "(0..a).flat_map(|i| (0..i).chain(i + 1..b))",
+        lambda a, b: [j for i in range(a) for j in (*range(i), *range(i + 1, b))],
+        SMALL,
+    ),
     "skipping": ("words.iter().skip(a).take(b).copied()", lambda a, b: WORDS[a : a + b], SMALL),
 }
 
 KERNEL = """
 #[cuda_device::kernel]
-pub fn {name}(words: &[u32], a: usize, b: usize, out: &mut [u32]) {{
+pub fn {name}(words: &[u32], bounds: &[usize], out: &mut [u32]) {{
+    let (a, b) = (bounds[0], bounds[1]);
     let mut hash = 1u32;
     for item in {items} {{
         if item as u32 == 4 {{
@@ -74,5 +91,5 @@ def test_a_reshaped_loop_visits_the_same_items(name, native_device):
         for item in items(a, b):
             if item != 4:
                 expected = (expected * 31 + item) % 2**32
-        kernels_on(native_device)[name][1, 1](words, a, b, out)
+        kernels_on(native_device)[name][1, 1](words, np.array([a, b], np.uint64), out)
         assert out[0] == expected, (a, b)

@@ -12,7 +12,7 @@ from ....analysis.flow import Flow
 from ....analysis.loops import Loop, Loops
 from ....dialects.dominance import successors_of
 from ....dialects.effects import effects_of
-from ....dialects.llvm.calls import CallOp, InlineAsmOp
+from ....dialects.llvm.calls import CallOp
 from ....dialects.llvm.rewriting import defined_functions
 from ....dialects.llvm.symbols import FuncOp
 from ....dialects.scope import Scope
@@ -53,9 +53,7 @@ def meets_other_threads(loop: Loop) -> bool:
 
 
 def _meets_others(op: Operation, scope: Scope) -> bool:
-    # These two get the worst effects, but LLVM has taken `convergent` off each that it saw not to need it.
+    # A call gets the worst effects, but LLVM has taken `convergent` off each function that it saw not to need it.
     if type(op) is CallOp and op.symbol is not None:
         return scope.lookup(op.symbol, FuncOp, "a function").convergent is not None
-    if type(op) is InlineAsmOp:
-        return op.may_be_convergent or op.has_side_effects is not None
     return effects_of(op).convergent is not None

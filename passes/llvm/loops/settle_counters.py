@@ -1,21 +1,23 @@
-"""Makes a plain counter of one that stops short of overflowing, as that of `a..=b` does.
+"""Makes plain counters of those that iterators leave in disguise.
 
-LLVM leaves such a loop as `next = i + (i < b)`, going on while `i < b && next <= b`.
+That of `a..=b` stops short of overflowing: `next = i + (i < b)`, going on while `i < b && next <= b`. And where LLVM
+has rotated a loop around an iterator, the item is a second variable, which follows a trip behind the counter.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import BlockArgument, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from ....analysis.checks import Comparison
 from ....analysis.conditions import parts_of
-from ....analysis.flow import Edge
+from ....analysis.flow import Edge, edges_of
 from ....analysis.interfaces.questions import (
     Computation,
     Operator,
@@ -36,7 +38,8 @@ _Truths = Mapping[SSAValue, int]
 class SettleCountersPass(ModulePass):
     """Where a counter moves only if the loop goes on, move it always, and drop the test that then cannot fail.
 
-    Only the back edge takes the new value, and on that edge the two are equal.
+    Only the back edge takes the new value, and on that edge the two are equal. Of two variables that start a
+    constant apart and stay so, keep one.
     """
 
     name = "settle-counters"
@@ -60,6 +63,49 @@ def _settle(loop: Loop, back: Edge) -> None:
         arguments[variable.index] = build.binary("add", variable, build.constant(step, variable.type), *flags)
         redirect(branch, back.index, loop.header, arguments)
         _drop_implied_test(back, branch, variable, passed, step)
+    if len(loop.entries) == 1:
+        for variable in loop.header.args:
+            _catch_up(variable, loop, back)
+
+
+def _catch_up(follower: BlockArgument, loop: Loop, back: Edge) -> None:
+    """If it takes its values from a counter, makes it the counter."""
+    branch = branch_of(back.source)
+    arguments = list(edges_of(back.source)[back.index].arguments)
+    leader, ahead = _offset(arguments[follower.index])
+    if not isinstance(leader, BlockArgument) or leader is follower or leader.block is not loop.header:
+        return
+    base, stride = _offset(arguments[leader.index])
+    if base is not leader or (width := width_of(leader.type)) is None:
+        return
+    starts = edges_of(loop.entries[0].source)[loop.entries[0].index].arguments
+    (base, first), (leaders_base, leaders_first) = (
+        _offset(starts[follower.index]),
+        _offset(starts[leader.index]),
+    )
+    gap = stride - ahead
+    if base is not leaders_base or (leaders_first - first - gap) % (1 << width):
+        return
+    if starts[follower.index] is not base and _flags_of(starts[follower.index]):
+        # It may be poison, which would spread to the counter.
+        return
+    build = Builder.ahead_of(cast(Operation, loop.header.first_op))
+    led = build.binary("add", follower, build.constant(gap, follower.type))
+    moved = build.binary("add", follower, build.constant(stride, follower.type)) if ahead else led
+    arguments[follower.index] = moved
+    redirect(branch, back.index, loop.header, arguments)
+    leader.replace_all_uses_with(led)
+
+
+def _offset(value: SSAValue) -> tuple[SSAValue | None, int]:
+    """A value and a constant whose sum it is."""
+    match computation_of(value):
+        case Computation(Operator.CONSTANT, bits=bits):
+            return None, bits
+        case Computation(Operator.ADD, (base, amount)) if (bits := constant_of(amount)) is not None:
+            return base, bits
+        case _:
+            return value, 0
 
 
 def _parts_on(edge: Edge) -> list[tuple[SSAValue, int]]:

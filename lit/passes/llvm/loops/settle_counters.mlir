@@ -148,3 +148,38 @@ llvm.func @either(%first: i32, %n: i32, %m: i32) -> i32 {
 ^done:
   llvm.return %moved : i32
 }
+
+// CHECK-LABEL: @follows(
+// CHECK: [[AFTER:%\w+]] = llvm.add %item,
+// CHECK: llvm.icmp "ult" [[AFTER]], %n
+// CHECK: ^top([[AFTER]], 
+llvm.func @follows(%p: !llvm.ptr, %first: i32, %n: i32) {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %gap = llvm.mlir.constant(1 : i32) : i32
+  %second = llvm.add %first, %gap : i32
+  llvm.br ^top(%first, %second : i32, i32)
+^top(%item: i32, %i: i32):
+  llvm.store %item, %p : i32, !llvm.ptr
+  %more = llvm.icmp "ult" %i, %n : i32
+  %next = llvm.add %i, %one : i32
+  llvm.cond_br %more, ^top(%i, %next : i32, i32), ^done
+^done:
+  llvm.return
+}
+
+// The first step of `%item` is longer than the others.
+// CHECK-LABEL: @starts_further_behind(
+// CHECK: ^top(%i, %next : i32, i32), ^done
+llvm.func @starts_further_behind(%p: !llvm.ptr, %first: i32, %n: i32) {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %gap = llvm.mlir.constant(2 : i32) : i32
+  %second = llvm.add %first, %gap : i32
+  llvm.br ^top(%first, %second : i32, i32)
+^top(%item: i32, %i: i32):
+  llvm.store %item, %p : i32, !llvm.ptr
+  %more = llvm.icmp "ult" %i, %n : i32
+  %next = llvm.add %i, %one : i32
+  llvm.cond_br %more, ^top(%i, %next : i32, i32), ^done
+^done:
+  llvm.return
+}

@@ -1,4 +1,4 @@
-// RUN: mir-opt %s --lower-to-llvm=device=cuda --nest-flattened-loops --print-loops -o %t 2>&1 | filecheck %s
+// RUN: mir-opt %s --lower-to-llvm=device=cuda --reshape-loops --settle-counters --print-loops -o %t 2>&1 | filecheck %s
 // RUN: mir-opt %t --llvm-optimize | not grep llvm.alloca
 use cuda_device::{kernel, thread};
 
@@ -37,6 +37,49 @@ pub fn in_place(x: &[[f32; 4]; 8], out: &mut [[f32; 4]; 8]) {
         *value *= 2.0;
     }
     *out = tile;
+}
+
+// CHECK-LABEL: @all_but_one
+// CHECK: depth 1
+// CHECK: counter {{.*}} by 1
+// CHECK-NEXT: goes on while
+// CHECK: depth 1
+// CHECK: counter {{.*}} by 1
+// CHECK-NEXT: goes on while
+#[kernel]
+pub fn all_but_one(x: &[f32], me: usize, n: usize, out: &mut f32) {
+    let mut sum = 0.0;
+    for other in (0..me).chain(me + 1..n) {
+        sum += x[3 * other];
+    }
+    *out = sum;
+}
+
+// CHECK-LABEL: @two_slices
+// CHECK: depth 1
+// CHECK: counter {{.*}} by 4
+// CHECK: depth 1
+// CHECK: counter {{.*}} by 4
+#[kernel]
+pub fn two_slices(x: &[f32], y: &[f32], out: &mut f32) {
+    let mut sum = 0.0;
+    for value in x.iter().chain(y) {
+        sum += value;
+    }
+    *out = sum;
+}
+
+// The flag may be set again, so this is no chain.
+// CHECK-LABEL: @takes_turns
+// CHECK: depth 1
+// CHECK-NOT: depth
+#[kernel]
+pub fn takes_turns(x: &[u32; 64], n: u32, mut ready: bool, out: &mut u32) {
+    for i in 0..n {
+        let word = if ready { x[0] / (i + 1) } else { x[i as usize % 64] % (n - i) };
+        ready = word == 0;
+        *out ^= word;
+    }
 }
 
 // Threads may come to the barrier from different rows, so the loop keeps its shape.
