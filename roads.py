@@ -5,6 +5,7 @@ from __future__ import annotations
 from .options import Options
 from .passes.registry import REPAIRS
 from .stages import (
+    CHECK_BARRIERS,
     CHECK_SUPPORTED,
     CHECK_UNROLLING,
     GENERATE_PTX,
@@ -17,7 +18,7 @@ from .stages import (
     SURVEY_WAITS,
 )
 
-STAGES = (CHECK_SUPPORTED.name, LOWER.name)
+STAGES = (CHECK_SUPPORTED.name, CHECK_BARRIERS.name, LOWER.name)
 """What every device needs."""
 CODEGEN = "codegen"
 """Names the place after those, for users' passes."""

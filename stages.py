@@ -19,6 +19,7 @@ from .passes.registry import PASSES, REPAIRS
 if TYPE_CHECKING:
     from xdsl.context import Context
     from xdsl.dialects.builtin import ModuleOp
+    from xdsl.ir import Operation
     from xdsl.passes import ModulePass
 
     from .backends.gpu import Generated
@@ -53,6 +54,8 @@ class Compilation:
         self.context = context or new_context()
         self.interface: ModuleInterface | None = None
         """Set by `lower-to-llvm`."""
+        self.divergent: set[Operation] = set()
+        """Set by `mir-check-barriers`: the barriers that threads may reach apart."""
         self.generated: Generated | None = None
         """Set by `generate-ptx`."""
         self.refused: dict[str, list[Diagnostic]] = {}
@@ -130,16 +133,28 @@ def _check_supported(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     return module
 
 
+def _check_barriers(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .passes.mir.check_barriers import check_barriers
+
+    if not is_lowered(module):
+        if compilation.last_stage is not CHECK_SUPPORTED:
+            _check_supported(module, compilation)
+        compilation.divergent = check_barriers(module)
+    return module
+
+
 def _lower(module: ModuleOp, compilation: Compilation, *, device: str | None = None) -> ModuleOp:
     from .lowering.conversion import lower_to_llvm
     from .lowering.target import Target
 
     if is_lowered(module):
         return module
-    if compilation.last_stage is not CHECK_SUPPORTED:
-        _check_supported(module, compilation)
+    if compilation.last_stage is not CHECK_BARRIERS:
+        _check_barriers(module, compilation)
     target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[device or compilation.device]
-    lowered = lower_to_llvm(module, compilation.intrinsics, compilation.options, target)
+    lowered = lower_to_llvm(
+        module, compilation.intrinsics, compilation.options, target, compilation.divergent
+    )
     compilation.interface = lowered.interface
     for attribute in (VERSION_ATTRIBUTE, AS_WRITTEN_ATTRIBUTE):
         lowered.module.attributes.pop(attribute, None)
@@ -240,6 +255,15 @@ def _optimize_for_host(module: ModuleOp, compilation: Compilation) -> ModuleOp:
 CHECK_SUPPORTED = Stage(
     "mir-check-supported", "Report all that entry points reach and that cannot be compiled.", _check_supported
 )
+CHECK_BARRIERS = Stage(
+    "mir-check-barriers",
+    """Warn of each barrier or warp collective that only a part of its group may reach.
+
+    If a kernel has a barrier that is not proven convergent, the lowering gives all its barriers the form that PTX
+    defines under divergence.
+    """,
+    _check_barriers,
+)
 LOWER = Stage(
     "lower-to-llvm",
     """Convert `mir` to the `llvm` and `nvvm` dialects.
@@ -337,6 +361,7 @@ _CONVERSIONS = {
     step.name: step
     for step in (
         CHECK_SUPPORTED,
+        CHECK_BARRIERS,
         LOWER,
         CHECK_UNROLLING,
         SIMPLIFY,

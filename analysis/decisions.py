@@ -9,9 +9,9 @@ The way to a panic is left out, so a check decides nothing but the panic.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from xdsl.ir import Block
+from xdsl.ir import Block, Operation
 
 from ..dialects.dominance import Dominators
 from .flow import Edge, Flow
@@ -36,6 +36,21 @@ class Decisions:
     def fork(self, merge: Block | Loop) -> int:
         """The position of the last node that all ways to this one share. No earlier choice picks among them."""
         return 0 if self.loops.irreducible else self.position[self._forward.parent[merge]]
+
+    def branches_deciding(self, block: Block) -> Iterator[Operation]:
+        """All that have a say in whether or how often it runs, the nearest first."""
+        pending: list[Node] = [block]
+        seen: set[Node] = set()
+        for node in pending:
+            around = self.loops.innermost(node) if isinstance(node, Block) else None
+            if isinstance(node, Loop):
+                around = node.parent
+            for decider in (*self.deciders[node], around):
+                if decider is not None and decider not in seen:
+                    seen.add(decider)
+                    pending.append(decider)
+                    if isinstance(decider, Block) and (branch := decider.last_op):
+                        yield branch
 
     def _successors(self, node: Node) -> Sequence[Node]:
         if isinstance(node, Edge):

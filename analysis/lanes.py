@@ -83,5 +83,14 @@ def of_computation(computation: Computation, result: SSAValue, first: Varying) -
             return None
 
 
+def of_sum_of_whole_warps(first: Varying, second: Varying) -> Varying | None:
+    """A guess for `block * threads + thread`: what a warp adds to its lanes' numbers is a multiple of its size."""
+    of_lanes, of_warp = sorted((first, second), key=group_of)
+    upper = window(of_lanes, _WARP_BITS, _WARP_BITS, UNBOUNDED)
+    if group_of(of_lanes) is Group.THREAD and group_of([*upper, *of_warp]) >= Group.WARP:
+        return [Span(0, _WARP_BITS, Group.THREAD), Span(_WARP_BITS, UNBOUNDED, Group.WARP)]
+    return None
+
+
 def _lowest_set(bits: int) -> int:
     return (bits & -bits).bit_length() - 1

@@ -20,13 +20,14 @@ from collections.abc import Iterable, Sequence
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
 from ..dialects.effects import ANYWHERE, Group, Places
+from ..dialects.gpu_effects import WARP_SIZE
 from .allocations import Allocation, Kind, Origin
 from .decisions import Decisions
 from .divergence import Divergence
 from .flow import Edge, Flow, block_of, is_nested
 from .frames import CallFrame, Description, Program, describe
 from .interfaces.memory import UNBOUNDED, Move, Part, memory_at, slot_alignment
-from .interfaces.questions import computation_of
+from .interfaces.questions import Operator, computation_of
 from .interfaces.symbols import (
     Call,
     call_of,
@@ -36,7 +37,7 @@ from .interfaces.symbols import (
     static_of,
     symbol_addressed_by,
 )
-from .lanes import Varying, group_of, of_computation, of_thread_index, throughout
+from .lanes import Varying, group_of, of_computation, of_sum_of_whole_warps, of_thread_index, throughout
 from .loops import Loop
 from .origins import Origins
 from .races import Races
@@ -89,17 +90,25 @@ class _Facts:
 
 
 class Uniformity:
-    def __init__(self, program: Program, root: Operation) -> None:
-        """A root that is not a kernel is taken to be called by all threads, with arguments that differ."""
-        self.origins = Origins(program, [root])
+    def __init__(
+        self, program: Program, root: Operation, *, hopeful: bool = False, origins: Origins | None = None
+    ) -> None:
+        """A root that is not a kernel is taken to be called by all threads, with arguments that differ.
+
+        A `hopeful` analysis proves nothing, and serves warnings. It takes the program to have no race at all, and a
+        block's rows to be whole warps, and it believes what ops expect of their results.
+        """
+        self._hopeful = hopeful
+        self.origins = origins or Origins(program, [root])
         self._races = Races(self.origins)
         self.solver = Solver()
         self._facts = {frame: _Facts(frame, self.solver) for frame in self.origins.frames}
         self._slots: defaultdict[Allocation, Cell[Varying]] = defaultdict(lambda: Cell(()))
+        self._stores: dict[Allocation, dict[tuple[CallFrame, Operation], None]] = {}
         self._any_slot_escapes = any(allocation.kind is Kind.SLOT for allocation in self.origins.escaped)
         function = function_of(root)
         assert function is not None
-        self._row_length = function.row_length
+        self._row_length = WARP_SIZE if hopeful and function.row_length % WARP_SIZE else function.row_length
         if not function.is_kernel:
             self._know_nothing_of_callers(self._facts[self.origins.roots[0]])
         for facts in self._facts.values():
@@ -119,6 +128,11 @@ class Uniformity:
         if isinstance(subject, Block):
             return min((facts.of_block(block) for facts in running), default=Group.GRID)
         return min((facts.group(subject, at or block) for facts in running), default=Group.GRID)
+
+    def stores_to(self, pointer: SSAValue, frame: CallFrame) -> list[tuple[CallFrame, Operation]]:
+        """The ops that may write the slots that it points into."""
+        origins = self.origins.of(pointer, frame)
+        return [store for origin in origins for store in self._stores.get(origin.allocation, ())]
 
     def _know_nothing_of_callers(self, facts: _Facts) -> None:
         entry = facts.frame.flow.entry
@@ -241,7 +255,8 @@ class Uniformity:
             if (operand in places or operand not in moved) and index not in effects.pools
         )
         group = min([effects.uniform, *(facts.group(operand, block) for operand in steering)])
-        if reveals_slot or (effects.may_race and self._races.may_meet_write(facts.frame, op, effects.reads)):
+        may_race = effects.may_race and not self._hopeful
+        if reveals_slot or (may_race and self._races.may_meet_write(facts.frame, op, effects.reads)):
             group = Group.THREAD
         if moves is None:
             moves = _moves_by_effects(op, effects.reads, effects.writes)
@@ -251,7 +266,7 @@ class Uniformity:
         for (_, target, size, _), varying in sources:
             if target is not None and target.in_memory:
                 stored = min(group, facts.of_block(block))
-                self._store(facts, target, [*varying, *throughout(stored, _bits(size))])
+                self._store(facts, op, target, [*varying, *throughout(stored, _bits(size))])
             elif target is not None:
                 self._vary(
                     facts.values[target.value], placed(varying, _bits(target.offset), _bits(target.offset))
@@ -270,7 +285,11 @@ class Uniformity:
             static = static_of(scope.symbols[name])
             return throughout(Group.BLOCK if static and static.is_shared else Group.GRID)
         result: OpResult = op.results[0]
+        if self._hopeful and (expected := described.effects.expected) is not None:
+            return throughout(max(expected, facts.group(op.operands[0], block)))
         if len(op.results) == 1 and (computation := computation_of(result)):
+            if self._hopeful and computation.operator is Operator.ADD:
+                return of_sum_of_whole_warps(*(facts.varying(each, block) for each in computation.operands))
             return of_computation(computation, result, facts.varying(computation.operands[0], block))
         return None
 
@@ -297,9 +316,10 @@ class Uniformity:
                 varying += throughout(self.solver.read(agreement), size)
         return varying
 
-    def _store(self, facts: _Facts, place: Part, varying: Varying) -> None:
+    def _store(self, facts: _Facts, op: Operation, place: Part, varying: Varying) -> None:
         for allocation, low, high in self._places(facts, place):
             if allocation.kind is Kind.SLOT:
+                self._stores.setdefault(allocation, {})[facts.frame, op] = None
                 self._vary(self._slots[allocation], placed(varying, _bits(low), _bits(high)))
 
     def _places(self, facts: _Facts, place: Part) -> list[Origin]:

@@ -61,6 +61,8 @@ class Effects:
     """Its result can change by another thread's doing, so a loop around it may be a wait."""
     may_race: bool = False
     """Its read may race with a write. Wherever one is possible, its result is uniform in no group."""
+    expected: Group | None = None
+    """A group in which the result is meant to be uniform, whatever the operands. Only warnings go by it."""
     convergent: Group | None = None
     """The widest group whose threads run it together. It must not move to run under another condition."""
     waits_for: Group | None = None

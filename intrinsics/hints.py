@@ -7,7 +7,7 @@ from typing import Any
 from xdsl.dialects.builtin import i1, i8
 from xdsl.ir import SSAValue
 
-from ..checker.intrinsic_api import Call, Undefined, Value
+from ..checker.intrinsic_api import Call, Undefined
 from ..lowering.intrinsic_api import Emit, Opaque
 from .row import Row
 
@@ -33,11 +33,12 @@ def _lower_black_box(call: Emit, value: SSAValue | Opaque | tuple[Any, ...]) -> 
     return build.cast("trunc", build.load(slot, stored.type, 16, volatile=True), value.type)
 
 
-def _black_box(call: Call, value: Value) -> Value:
+def _unchanged(call: Emit | Call, value: object) -> object:
     return value
 
 
 ROWS = [
     Row("assume", _lower_assume, _assume),
-    Row("black_box", _lower_black_box, _black_box),
+    Row("black_box", _lower_black_box, _unchanged),
+    Row("expect_uniform", _unchanged, _unchanged),
 ]

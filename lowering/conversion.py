@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,10 +29,14 @@ class Lowered(NamedTuple):
 
 
 def lower_to_llvm(
-    module: ModuleOp, intrinsics: Mapping[str, Row], options: Options, target: Target
+    module: ModuleOp,
+    intrinsics: Mapping[str, Row],
+    options: Options,
+    target: Target,
+    divergent: Collection[Operation],
 ) -> Lowered:
     """Lowers what the entry points reach. `module` is verified, has passed `check_supported`, and stays as it is."""
-    unit = Unit(module, intrinsics, options, target)
+    unit = Unit(module, intrinsics, options, target, divergent)
     atomics = atomic_uses(unit.graph)
     ops = [
         lower_static(unit, item)

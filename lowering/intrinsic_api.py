@@ -48,6 +48,8 @@ class Emit:
         self.layouts = emitter.layouts
         self.options = emitter.unit.options
         self.on_host = emitter.unit.target is Target.CPU
+        self.may_diverge = op in emitter.unit.divergent
+        """For a barrier, whether the threads of a block may reach it apart."""
 
     llvm_type = staticmethod(scalar_type)
 

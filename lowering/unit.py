@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Protocol
 
 from xdsl.dialects.builtin import ModuleOp
@@ -31,9 +31,16 @@ class Row(Protocol):
 
 class Unit:
     def __init__(
-        self, module: ModuleOp, intrinsics: Mapping[str, Row], options: Options, target: Target
+        self,
+        module: ModuleOp,
+        intrinsics: Mapping[str, Row],
+        options: Options,
+        target: Target,
+        divergent: Collection[Operation],
     ) -> None:
         self.intrinsics, self.options, self.target = intrinsics, options, target
+        self.divergent = divergent
+        """The barriers that threads may reach apart."""
         self.graph = CallGraph(module)
         self.communicating = self.graph.communicating()
         self.layouts = self.graph.scope.analysis(mir.Layouts)

@@ -39,6 +39,8 @@ from .symbols import (
     symbol_addressed_by,
 )
 
+_OPS_SINCE_CHECK = 32
+
 
 def _layout(type_: Attribute, scope: Scope) -> mir.Layout:
     return scope.analysis(mir.Layouts).of(type_)
@@ -170,10 +172,24 @@ def _(op: mir.FieldOp, scope: Scope) -> Displacement:
     return Displacement(op.base, _field_offset(op, mir.pointee_of(op.base), op.index.data, scope))
 
 
+def _last_index(op: mir.IndexOp, length: int) -> int:
+    """An index may equal the length, unless a bounds check stands shortly before."""
+    earlier = op.prev_op
+    for _ in range(_OPS_SINCE_CHECK):
+        if earlier is None:
+            break
+        if isinstance(earlier, mir.AssertOp) and isinstance(test := earlier.condition.owner, mir.CmpOp):
+            is_check = test.predicate.data is mir.Predicate.LT and test.lhs is op.index
+            if is_check and length and constant_of(test.rhs) == length:
+                return length - 1
+        earlier = earlier.prev_op
+    return length
+
+
 @displacement_of.register
 def _(op: mir.IndexOp, scope: Scope) -> Displacement:
     sequence, scale = mir.pointee_of(op.base), _layout(mir.pointee_of(op.result), scope).size
-    most = sequence.length * scale if isinstance(sequence, mir.ArrayType) else UNBOUNDED
+    most = _last_index(op, sequence.length) * scale if isinstance(sequence, mir.ArrayType) else UNBOUNDED
     return Displacement(op.base, 0, [(op.index, scale)], (0, most))
 
 

@@ -63,6 +63,8 @@ declare! {
     [] sync_grid[]();
     [] cluster_barrier[const STEP: Name]();
     [] async_fence[const KIND: Name]();
+    /// Gives `value`, and says that a correct program has the same in the whole "warp" or "block". It only spares warnings.
+    [] expect_uniform[T, const GROUP: Name](value: T) -> T;
     [] nanosleep[](nanoseconds: u32);
 
     [] active_mask[]() -> u32;

@@ -160,7 +160,7 @@ macro_rules! reductions {
         #[inline(always)]
         pub fn $whole(value: $value) -> $value {
             let step = |value: $value, distance| $combine(value, value.shuffled::<"bfly">(ALL, distance, 31));
-            step(step(step(step(step(value, 16), 8), 4), 2), 1)
+            intrinsics::expect_uniform::<_, "warp">(step(step(step(step(step(value, 16), 8), 4), 2), 1))
         }
 
         /// Combines the values of the first `live_lanes` lanes, and gives each of them the result.

@@ -2,7 +2,7 @@
 //!
 //! All the warp's lanes must make the same call of a collective. If they do not, they may deadlock or get unspecified values.
 
-use crate::__intrinsics::{shuffle_plain, sync_warp};
+use crate::__intrinsics::{expect_uniform, shuffle_plain, sync_warp};
 use crate::lanes::{self, LANES};
 use crate::thread::{block_size, rank_in_block};
 use crate::warp::ALL;
@@ -17,7 +17,7 @@ functions! {
     /// The number of warps in a block.
     fn count() -> usize = block_size().div_ceil(LANES) as usize;
     /// The number of lanes in this warp: 32, but for the last one of a block that is not whole warps.
-    fn size() -> usize = lanes::live() as usize;
+    fn size() -> usize = expect_uniform::<_, "warp">(lanes::live()) as usize;
     /// Waits for every lane of the warp, and makes their writes visible.
     fn sync() = sync_warp(ALL);
     /// This lane's part of `range`. Each index goes to one lane of the warp, always the same for the same range.

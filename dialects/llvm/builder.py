@@ -361,9 +361,10 @@ class Builder:
         }
         return self.value(calls.CallIntrinsicOp, arguments, result, properties)
 
-    def void_intrinsic(self, name: str) -> None:
-        """One with no arguments and no result."""
-        self.op(calls.CallIntrinsicOp, (), (), {"intrin": StringAttr(name), **calls.no_bundles(0)})
+    def void_intrinsic(self, name: str, arguments: _Values = ()) -> None:
+        """One with no result."""
+        properties = {"intrin": StringAttr(name), **calls.no_bundles(len(arguments))}
+        self.op(calls.CallIntrinsicOp, arguments, (), properties)
 
     def inline_asm(
         self,

@@ -130,14 +130,14 @@ def parse_shape(parser: AttrParser, is_enum: bool) -> Shape:
     if (low := parse_count_after(parser, "valid")) is not None:
         parser.parse_keyword("to")
         valid = (low, parse_count(parser))
-    marks = [parse_flag(parser, mark) for mark in _MARKS]
+    marks = {mark: parse_flag(parser, mark) for mark in _MARKS}
     float_format = parser.parse_identifier() if parse_flag(parser, "float") else None
     placed = size is not None
     if is_enum:
         variants = _parse_variants(parser, placed, tag is not None or not placed)
     else:
         variants = (Variant(_parse_fields(parser, placed)),)
-    return Shape(variants, size, align, tag, packed, valid, *marks)._replace(float_format=float_format)
+    return Shape(variants, size, align, tag, packed, valid, float_format=float_format, **marks)
 
 
 def _print_fields(printer: Printer, fields: tuple[Field, ...], placed: bool) -> None:

@@ -19,7 +19,11 @@ _FENCED = "fence.mbarrier_init"
 
 
 def _sync_threads(call: Emit) -> None:
-    barrier(call.build)
+    if call.may_diverge:
+        # The usual form promises that whole warps run it, and ptxas then keeps values in registers that lanes share.
+        call.build.void_intrinsic("llvm.nvvm.barrier.cta.sync.all", [call.build.constant(0, i32)])
+    else:
+        barrier(call.build)
 
 
 def _interpret_sync_threads(call: Call) -> Waiting[None]:
@@ -36,7 +40,7 @@ def _sync_grid(call: Emit) -> None:
         return reduce(lambda a, b: build.binary(opcode, a, b), values)
 
     done, spin, arrive = build.new_block(), build.new_block(), build.new_block()
-    barrier(build)
+    _sync_threads(call)
     build.cond_br(build.icmp("eq", over_axes("or", "tid"), zero), arrive, done)
 
     build.block = arrive
@@ -53,7 +57,7 @@ def _sync_grid(call: Emit) -> None:
     build.cond_br(build.icmp("slt", build.binary("xor", before, now), zero), done, spin)
 
     build.block = done
-    barrier(build)
+    _sync_threads(call)
 
 
 def _interpret_sync_grid(call: Call) -> Waiting[None]:

@@ -11,6 +11,9 @@ import pytest
 
 import xmir
 
+# Some of the UB is divergent barriers.
+pytestmark = pytest.mark.filterwarnings("ignore:.*possibly divergent:xmir.KernelWarning")
+
 INPUTS = Path(__file__).parents[2] / "lit" / "checker"
 
 

@@ -20,6 +20,9 @@ ONLY_ON_A_GPU = {
 }
 """Neither `cpu` nor `check` has a model of these. Each has the test that runs it."""
 
+# Threads whose mask is 0 return at once, on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore:.*possibly divergent:xmir.KernelWarning")
+
 GROUPS = {
     "scalars": cases.SCALARS,
     "warps": cases.WARPS,

@@ -10,6 +10,9 @@ import xmir
 from support import waits
 from support.llvm_kernels import entry
 
+# In some cases, threads return before a barrier on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore:.*possibly divergent:xmir.KernelWarning")
+
 BENCHMARKS = Path(xmir.__file__).parent / "benchmarks" / "kernels"
 PORTABLE, ASSEMBLY = waits.INPUTS / "portable.rs", waits.INPUTS / "assembly.rs"
 every_way = pytest.mark.parametrize(("backend", "opt_level"), [("llvm", 3), ("llvm", 0), ("libnvvm", 3)])

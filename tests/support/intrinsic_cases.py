@@ -134,6 +134,7 @@ SCALARS = [
     simple("nextafter", "x z", "f32", lambda t: np.nextafter(np.float32(t.x), np.float32(t.z))),
     simple("powi", "x power", "f32", _near(lambda x: x**-3, "x")),
     simple("float_to_int_unchecked", "z", "si32", lambda t: math.trunc(t.z)),
+    *(simple("expect_uniform", "two", "ui32", lambda t: 2, group) for group in ("warp", "block")),
     simple("black_box", "a", "ui32", lambda t: t.a),
     simple("instruction", "x y z", "f32", lambda t: np.float32(t.x * t.y + t.z), "fma.rn.f32"),
     simple("instruction", "x y", "ui32", lambda t: packed([t.y, t.x]), "cvt.rn.f16x2.f32"),

@@ -2,7 +2,7 @@
 
 use super::ops::ReduceOp;
 use super::{ThreadBlock, ThreadGroup, WarpCollective, WarpTile};
-use crate::__intrinsics::shared_scratch;
+use crate::__intrinsics::{expect_uniform, shared_scratch};
 use crate::SharedArray;
 
 /// A value that a group can shuffle.
@@ -41,7 +41,7 @@ pub fn warp_reduce<T: WarpShuffle, Op: ReduceOp<T>, const N: u32>(tile: &WarpTil
         value = Op::combine(value, T::shfl_xor_via(tile, value, distance));
         distance /= 2;
     }
-    value
+    if N == 32 { expect_uniform::<_, "warp">(value) } else { value }
 }
 
 /// Gives each lane the combination of the values up to and including its own.
@@ -89,7 +89,7 @@ pub fn block_reduce<T: WarpShuffle, Op: ReduceOp<T>, const NUM_WARPS: usize>(
     _scratch: *mut SharedArray<T, NUM_WARPS>,
 ) -> T {
     let total = warp_reduce::<T, Op, 32>(&block.tiled_partition(), value);
-    across_warps::<T, Op, NUM_WARPS>(block, total, block.size() / 32)
+    expect_uniform::<_, "block">(across_warps::<T, Op, NUM_WARPS>(block, total, block.size() / 32))
 }
 
 /// Gives each thread the combination of the values up to and including its own. `_scratch` is as for `block_reduce`.

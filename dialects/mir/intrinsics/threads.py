@@ -54,6 +54,11 @@ def _of_cluster_step(op: IntrinsicOp) -> Effects:
     return whole if op.params[0] in ("wait", "wait.aligned") else replace(whole, waits_for=None)
 
 
+def _of_expectation(op: IntrinsicOp) -> Effects:
+    """Speculatable, and expected to be uniform in the group that it names."""
+    return Effects(speculatable=True, expected=Group[str(op.params[0]).upper()])
+
+
 def _of_shuffle(op: IntrinsicOp) -> Effects:
     """Convergent in a warp, waits for the warp. An `idx` whose #3 is the constant 31 is uniform in it, and pools #1."""
     bounds = op.operands[3].owner
@@ -100,6 +105,7 @@ _BARRIERS = [
     Declaration(
         "async_fence", "->", gpu.FENCE, params=[_ASYNC_FENCES], min_arch=90, title="fence.{0}".format
     ),
+    Declaration("expect_uniform", "T -> T", _of_expectation, params=[("warp", "block")]),
     Declaration("nanosleep", "ui32 ->", Effects(volatile=True)),
 ]
 _WARPS = [

@@ -5,6 +5,9 @@ import pytest
 
 import xmir
 
+# `diverge` is divergent on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore:.*possibly divergent:xmir.KernelWarning")
+
 SOURCE = """
 use core::hint::black_box;
 use core::sync::atomic::{AtomicU32, Ordering};

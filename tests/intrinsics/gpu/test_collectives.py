@@ -7,6 +7,9 @@ import pytest
 import xmir
 from support.device_library import kernels_of
 
+# `some_leave` is divergent on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore:.*possibly divergent:xmir.KernelWarning")
+
 
 @pytest.fixture
 def kernels(target):
