@@ -31,10 +31,30 @@ class MlirSource(NamedTuple):
 Source: TypeAlias = "str | os.PathLike[str] | RustSource | MlirSource | ModuleOp"
 
 
+class Snapshot(NamedTuple):
+    """Enough to make a module again once its files have changed. It costs far less than printing the module."""
+
+    name: str = ""
+    is_rust: bool = False
+    data: bytes = b""
+
+    def restore(self) -> ModuleOp:
+        from .dialects.printing import mark_source
+        from .importer import import_again
+
+        if not self.is_rust:
+            return load(MlirSource(self.data.decode(errors="surrogatepass"), self.name), Options()).module
+        module = import_again(self.data)
+        mark_source(module, self.name)
+        return module
+
+
 class Loaded(NamedTuple):
     module: ModuleOp
     inputs: Inputs = Inputs()
     outline: Outline = Outline()
+    snapshot: Snapshot = Snapshot()
+    """Empty if the source was a module."""
 
 
 def is_rust(path: str | os.PathLike[str]) -> bool:
@@ -52,15 +72,19 @@ def load(
     source = Path(source) if isinstance(source, str | os.PathLike) else source
     with headroom():
         if isinstance(source, MlirSource):
-            return Loaded(_read(source, context))
+            return Loaded(_read(source, context), snapshot=_snapshot_of(source))
         if isinstance(source, Path) and not is_rust(source):
             started = time.time_ns()
             text = MlirSource(read_source(source), str(source))
             inputs = files_read([source], since=started)
-            return Loaded(_read(text, context), inputs)
+            return Loaded(_read(text, context), inputs, snapshot=_snapshot_of(text))
         loaded = Loaded(source.clone()) if isinstance(source, ModuleOp) else _import(source, options, roots)
         verify_module(loaded.module)
     return loaded
+
+
+def _snapshot_of(source: MlirSource) -> Snapshot:
+    return Snapshot(source.name, False, source.text.encode(errors="surrogatepass"))
 
 
 def _read(source: MlirSource, context: Context | None) -> ModuleOp:
@@ -94,5 +118,6 @@ def _import(source: Path | RustSource, options: Options, roots: Roots) -> Loaded
         if isinstance(source, Path) and source.is_file() and not read_source(source).strip():
             return Loaded(ModuleOp([]), files_read([source], since=started))
         raise
-    mark_source(imported.module, str(source) if isinstance(source, Path) else source.name)
-    return Loaded(imported.module, imported.inputs, imported.outline)
+    name = str(source) if isinstance(source, Path) else source.name
+    mark_source(imported.module, name)
+    return Loaded(imported.module, imported.inputs, imported.outline, Snapshot(name, True, imported.export))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
 
     from ..dialects import mir
+
+_MARSHAL_WITHOUT_SHARING = 2
+"""In this version, equal values give equal bytes."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Imported:
     inputs: Inputs
     """All that was read, but for what `toolchain_key` covers."""
     outline: Outline
+    export: bytes
+    """What rustc gave, from which `import_again` makes the same module."""
 
 
 def import_rust(source: Path | RustSource, options: Options, roots: Roots = Roots.ALL) -> Imported:
@@ -41,6 +47,7 @@ def import_rust(source: Path | RustSource, options: Options, roots: Roots = Root
     from .translate import translate
 
     exported = export_program(source, options, roots=roots)
+    export = marshal.dumps((exported.program, options.imports_as_written), _MARSHAL_WITHOUT_SHARING)
     module = translate(exported.program, options)
     if not options.imports_as_written and _unsupported_in(module):
         if not _folds_to_supported(source, options, roots):
@@ -49,7 +56,18 @@ def import_rust(source: Path | RustSource, options: Options, roots: Roots = Root
         _panic_in_place_of_unsupported(module)
     # The translator's reference cycles would keep the bodies until a collection, and compiling puts that off.
     exported.program["functions"].clear()
-    return Imported(module, exported.inputs, outline_of(exported.program, module))
+    return Imported(module, exported.inputs, outline_of(exported.program, module), export)
+
+
+def import_again(export: bytes) -> ModuleOp:
+    """It needs neither rustc nor the source."""
+    from .translate import translate
+
+    program, as_written = marshal.loads(export)
+    module = translate(program, Options(as_written=as_written))
+    if not as_written:
+        _panic_in_place_of_unsupported(module)
+    return module
 
 
 def _unsupported_in(module: ModuleOp) -> list[mir.UnsupportedOp]:

@@ -1,7 +1,7 @@
 """One program's code for each device, compiled when it is first needed and kept in the cache.
 
 Where kernels have variants, the source is read and lowered once, and the general code and each variant are made from
-that. The cache keeps the `mir` for the same purpose, so none of them depends on the source's files.
+that. The cache keeps a snapshot of the source for the same purpose, so none of them depends on the source's files.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from .. import pipeline, roads
+from .. import loading, pipeline, roads
 from ..errors import CompileError, DeviceError
 from ..facts import Plan, Specialization
 from ..options import Options
@@ -21,7 +21,7 @@ from ..outline import Outline, Roots
 from ..plumbing.cache import digest
 from ..signature import ModuleInterface
 from ..stages import Compilation
-from .entries import Entries, Extensions, contents_for, interface_in, mir_in
+from .entries import Entries, Extensions, contents_for, interface_in, source_in
 from .gpu_code import GpuCode
 from .source import Source
 from .storage.container import Container
@@ -178,21 +178,25 @@ class Build:
         fresh: list[pipeline.CheckCode] = []
 
         def make(module: ModuleOp, options: Options) -> Container:
+            from ..dialects.printing import print_module
+
             fresh.append(code := pipeline.for_check(module, options, **self.extensions.keywords))
+            text = print_module(code.module, locations=True) if self._entries.is_cached(source) else ""
             contents = contents_for(options.arch, code.interface, code.remarks)
-            return Container(contents, {"mir": self._entries.text_of(source, code.module)})
+            return Container(contents, {"mir": text.encode()})
 
         def new_machine() -> Machine:
             from ..checker import Machine
 
             if not fresh:
+                module = loading.load(loading.MlirSource(entry.blobs["mir"].decode()), options).module
                 chosen = dataclasses.replace(options, arch=entry.contents["arch"])
-                fresh.append(pipeline.for_check(mir_in(entry), chosen, intrinsics=self.extensions.intrinsics))
+                fresh.append(pipeline.for_check(module, chosen, intrinsics=self.extensions.intrinsics))
             return Machine(fresh[0].module, fresh[0].intrinsics)
 
         options = dataclasses.replace(self.options, as_written=True)
         source = self._require(self._unoptimised)
-        entry, _ = self._entries.from_source("check", "code", source, options, make)
+        entry, _ = self._entries.from_source("check", source, options, make)
         return new_machine, interface_in(entry)
 
     def mir_text(self, *, unoptimised: bool) -> str | None:
@@ -219,7 +223,7 @@ class Build:
         source = self._require(self._source)
         if variant is None and not self.specializes(device):
             options = dataclasses.replace(self.options, arch=arch)
-            return self._entries.from_source(device, "code", source, options, make)[0]
+            return self._entries.from_source(device, source, options, make)[0]
         basis = self._basis(device, arch)
         # A variant reaches nothing that is linked.
         options = dataclasses.replace(basis.options, link=()) if variant else basis.options
@@ -242,23 +246,23 @@ class Build:
                 "plan": dataclasses.asdict(lowered.plan),
                 "may_be_refused": bool(lowered.may_be_refused or has_additions or not is_ready(options)),
             }
-            return Container(contents, {"mir": self._entries.text_of(source, module)})
+            return Container(contents, {})
 
         def lower(module: ModuleOp, options: Options) -> pipeline.Lowered:
             return pipeline.lower_for_variants(module, device, options, **self.extensions.keywords)
 
         asked = dataclasses.replace(self.options, arch=arch)
         source = self._require(self._source)
-        entry, key = self._entries.from_source(device, "basis", source, asked, make)
-        contents = entry.contents
+        entry, key = self._entries.from_source(device, source, asked, make, keep_source=True)
+        contents, snapshot = entry.contents, source_in(entry)
         options = dataclasses.replace(asked, arch=contents["arch"])
         basis = _Basis(
             options,
             interface_in(entry),
             Plan.from_json(contents["plan"]),
             contents["may_be_refused"],
-            digest(key, entry.blobs["mir"]) if key and entry.blobs["mir"] else None,
-            functools.cache(lambda: fresh[0] if fresh else lower(mir_in(entry), options)),
+            key and digest(key, snapshot.data),
+            functools.cache(lambda: fresh[0] if fresh else lower(snapshot.restore(), options)),
         )
         saved = self._prebuilt.get(arch) if device == "cuda" else None
         if saved and (saved.interface, saved.plan) != (basis.interface, basis.plan):

@@ -51,28 +51,34 @@ class Entries:
     def from_source(
         self,
         device: Device,
-        kind: str,
         source: Source,
         options: Options,
         make: Callable[[ModuleOp, Options], Container],
+        *,
+        keep_source: bool = False,
     ) -> tuple[Container, str | None]:
-        """With its key, if it has one."""
+        """With its key, if it has one. `source_in` gives back a source that is kept."""
         main_file = observe(files=[source.path] if source.path else [])
 
         def compile_it(located: Options) -> tuple[Container, Inputs]:
             loaded = source.load(options, self._roots)
             entry = self._make(make, loaded.module, located)
             entry.contents["outline"] = loaded.outline
+            if keep_source:
+                name, is_rust, data = loaded.snapshot
+                entry = Container(
+                    {**entry.contents, "source": [name, is_rust]}, {**entry.blobs, "source": data}
+                )
             return entry, main_file | loaded.inputs
 
         def key_for(linked: Inputs) -> str | None:
             """With the contents of the named files, so that going back to an earlier version of one is a hit."""
-            if not self._is_cached(source):
+            if not self.is_cached(source):
                 return None
             folder = source.surroundings.folder if options.extern else None
             settings = options, self._roots.name, self._is_arch_chosen, folder, self._extensions.cache_key
             tools = _tools_key(device), source.toolchain
-            return cache.key_of(device, kind, source.key, linked | main_file, settings, tools)
+            return cache.key_of(device, keep_source, source.key, linked | main_file, settings, tools)
 
         entry, key = self._get(device, source, options, key_for, compile_it)
         if self.outline == Outline():
@@ -94,14 +100,7 @@ class Entries:
 
         return self._get(device, source, options, key_for, lambda located: (make(located), Inputs()))[0]
 
-    def text_of(self, source: Source, module: ModuleOp) -> bytes:
-        """For an entry's blob `mir`. It is empty if no later process will read it."""
-        from ..dialects.printing import print_module
-
-        is_kept = self._is_cached(source) and cache.is_on()
-        return print_module(module, locations=True).encode() if is_kept else b""
-
-    def _is_cached(self, source: Source) -> bool:
+    def is_cached(self, source: Source) -> bool:
         passes, intrinsics, user_key = self._extensions
         return bool(source.key) and (user_key is not None or not (passes or intrinsics))
 
@@ -163,8 +162,9 @@ def remarks_in(entry: Container) -> list[Diagnostic]:
     return [Diagnostic.from_json(fields) for fields in entry.contents.get("remarks", ())]
 
 
-def mir_in(entry: Container) -> ModuleOp:
-    return loading.load(loading.MlirSource(entry.blobs["mir"].decode()), Options()).module
+def source_in(entry: Container) -> loading.Snapshot:
+    name, is_rust = entry.contents["source"]
+    return loading.Snapshot(name, is_rust, entry.blobs["source"])
 
 
 def _tools_key(device: Device) -> str:

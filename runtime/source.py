@@ -125,9 +125,8 @@ class Source:
                 )
         except (OSError, WorkerDied) as error:
             raise CompileError(f"cannot read the source again in {folder}: {error}") from None
-        return loading.Loaded(
-            loading.load(loading.MlirSource(text), options).module, inputs, outline
-        ), toolchain
+        loaded = loading.load(loading.MlirSource(text), options)
+        return loaded._replace(inputs=inputs, outline=outline), toolchain
 
 
 def _load(

@@ -25,17 +25,13 @@ def _max_bytes() -> int:
     return int(chosen) if chosen.isdecimal() else DEFAULT_MAX_BYTES
 
 
-def is_on() -> bool:
-    return _max_bytes() > 0
-
-
 def key_of(*parts: object) -> str:
     return digest(_compiler_stamp(), *parts)
 
 
 def read(key: str, environment: Mapping[bytes, bytes]) -> tuple[Container, Inputs] | None:
     """The entry and what it was made from, if it is whole and all of that is as it was."""
-    if not is_on() or (data := KERNELS.read(key)) is None:
+    if not _max_bytes() or (data := KERNELS.read(key)) is None:
         return None
     entry = container.decode(data)
     inputs = Inputs.from_json(entry.contents["inputs"])

@@ -12,6 +12,7 @@ import pytest
 import xmir
 from support.runtime import INPUTS, line_of
 from xmir import loading, pipeline
+from xmir.options import Options
 from xmir.plumbing.cache import Section
 from xmir.runtime.arguments.packet import aligned_bytes
 from xmir.runtime.kernels import library_of
@@ -52,7 +53,7 @@ def trips(monkeypatch, tmp_path):
     made, load, for_cuda = [], loading.load, pipeline.for_cuda
 
     def noting_load(source, *arguments, **keywords):
-        made.append("parse" if isinstance(source, loading.MlirSource) else "rustc")
+        made.append("rustc")
         return load(source, *arguments, **keywords)
 
     def noting_code(*arguments, variant, **keywords):
@@ -256,7 +257,16 @@ def test_later_code_needs_no_source(trips, tmp_path):
     assert "4321" in cached.ptx
     assert "4321" in fresh._variant_for(1, 32, words(32)).ptx
     assert "4321" in cached._variant_for(1, 64, words(32)).ptx
-    assert trips == ["rustc", "parse", "general", "variant", "variant"]
+    assert trips == ["rustc", "general", "variant", "variant"]
+
+
+def test_a_module_is_restored_as_it_was_loaded():
+    from xmir.dialects.printing import print_module
+
+    from_rust = loading.load(SOURCE, Options())
+    text = print_module(from_rust.module, locations=True)
+    for loaded in (from_rust, loading.load(loading.MlirSource(text), Options())):
+        assert print_module(loaded.snapshot.restore(), locations=True) == text
 
 
 @pytest.mark.parametrize(
