@@ -250,7 +250,7 @@ class CheckCode(NamedTuple):
 
 
 class Lowered(NamedTuple):
-    """A module that is lowered once, for its general code and all its variants. Nothing changes it."""
+    """A module that is lowered once, for its general code and all its variants."""
 
     module: ModuleOp
     interface: ModuleInterface
@@ -258,6 +258,8 @@ class Lowered(NamedTuple):
     plan: Plan
     may_be_refused: bool
     """By a back end, so that only its general code can show whether it compiles."""
+    is_disposable: bool = False
+    """If so, a variant is made of the module itself. Otherwise nothing changes it."""
 
 
 def _require_mir(module: ModuleOp) -> None:
@@ -313,7 +315,7 @@ def _finish_for_launching(
         return finish(source.module, compilation), source.interface
     specialize = Stage.of(SpecializePass(kernel=variant.symbol, **asdict(variant.facts)), ours=True)
     with headroom():
-        module = copy_of_kernel(source.module, variant.symbol)
+        module = source.module if source.is_disposable else copy_of_kernel(source.module, variant.symbol)
     return run(module, [specialize, *remaining(module, compilation)], compilation), source.interface
 
 

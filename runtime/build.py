@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import functools
 from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from .. import loading, pipeline, roads
 from ..errors import CompileError, DeviceError
@@ -35,16 +34,38 @@ if TYPE_CHECKING:
 Device = Literal["cuda", "cpu"]
 
 
-class _Basis(NamedTuple):
+class _Basis:
     """What the general code and the variants for one device and architecture are made from."""
 
-    options: Options
-    interface: ModuleInterface
-    plan: Plan
-    may_be_refused: bool
-    key: str | None
-    """Stands for all of this in the cache."""
-    lowered: Callable[[], pipeline.Lowered]
+    def __init__(
+        self,
+        entry: Container,
+        key: str | None,
+        options: Options,
+        lower: Callable[[ModuleOp, Options], pipeline.Lowered],
+        fresh: list[pipeline.Lowered],
+    ) -> None:
+        """`fresh` holds the lowered module, unless the entry comes from the cache."""
+        self.options = dataclasses.replace(options, arch=entry.contents["arch"])
+        self.interface = interface_in(entry)
+        self.plan = Plan.from_json(entry.contents["plan"])
+        self.needs_general_code: bool = entry.contents["may_be_refused"] or self.plan.may_wait_for_host
+        self._snapshot = source_in(entry)
+        self.key = key and digest(key, self._snapshot.data)
+        """Stands for all of this in the cache."""
+        self._lower = lower
+        self._fresh = fresh
+        self._kept: pipeline.Lowered | None = None
+
+    def lowered(self) -> pipeline.Lowered:
+        with contextlib.suppress(IndexError):
+            fresh = self._fresh.pop()
+            # Most kernels get one variant. Where there is one kernel, a copy of its module would be wasted.
+            if len(self.interface.kernels) == 1 and not self.needs_general_code:
+                return fresh._replace(is_disposable=True)
+            self._kept = fresh
+        self._kept = self._kept or self._lower(self._snapshot.restore(), self.options)
+        return self._kept
 
 
 class Build:
@@ -116,7 +137,7 @@ class Build:
         """Raises what compiling the general code would. It makes that only if nothing less will tell."""
         if self.specializes("cuda") and arch not in self._prebuilt:
             basis = self._basis("cuda", arch)
-            if not (basis.may_be_refused or basis.plan.may_wait_for_host):
+            if not basis.needs_general_code:
                 return basis.interface
         return self.gpu_code(arch).interface
 
@@ -254,16 +275,7 @@ class Build:
         asked = dataclasses.replace(self.options, arch=arch)
         source = self._require(self._source)
         entry, key = self._entries.from_source(device, source, asked, make, keep_source=True)
-        contents, snapshot = entry.contents, source_in(entry)
-        options = dataclasses.replace(asked, arch=contents["arch"])
-        basis = _Basis(
-            options,
-            interface_in(entry),
-            Plan.from_json(contents["plan"]),
-            contents["may_be_refused"],
-            key and digest(key, snapshot.data),
-            functools.cache(lambda: fresh[0] if fresh else lower(snapshot.restore(), options)),
-        )
+        basis = _Basis(entry, key, asked, lower, fresh)
         saved = self._prebuilt.get(arch) if device == "cuda" else None
         if saved and (saved.interface, saved.plan) != (basis.interface, basis.plan):
             raise CompileError("this release of xmir would compile the saved module differently")

@@ -83,7 +83,7 @@ def test_a_saved_module_runs_with_no_compiler(kernels, tmp_path, monkeypatch):
         assert (marks.tolist(), ".entry tick" in mark.ptx) == ([1, 2, 3], is_general)
 
 
-def test_occupancy_is_the_drivers(torch):
+def test_occupancy_is_the_drivers(kernels, torch):
     from cuda.bindings import driver
 
     from xmir.runtime.cuda.driver import call
@@ -94,9 +94,10 @@ def test_occupancy_is_the_drivers(torch):
         unsafe { (&raw mut TILE).cast::<u32>().add(held[0] as usize).write_volatile(1) };
         #[unroll] for i in 0..100 { unsafe { (&raw mut values[i]).write_volatile(held[99 - i]) } }
     }"""
+    reverse = xmir.compile(source, "cuda").reverse
     torch.zeros(1, device="cuda")
     most = torch.cuda.get_device_properties(0).max_threads_per_multi_processor
-    for kernel in (xmir.compile(source, "cuda").reverse, xmir.compile(INPUTS / "variants.rs", "cuda").mark):
+    for kernel in (reverse, kernels.mark):
         module = call(driver.cuModuleLoadData, kernel._code.cubin)
         function = call(driver.cuModuleGetFunction, module, kernel.name.encode())
         for threads in (1, 32, 96, 160, 256, 500, 768, 1024):
