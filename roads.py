@@ -42,6 +42,8 @@ LOOP_PASSES = (
     RESHAPE_LOOPS.name,
     "settle-counters",
     "fold-shared-alignment",
+    "inline-slot-users",
+    "index-merged-pointers",
     "hoist-checks",
     "defer-checks",
     "merge-checks",
@@ -49,9 +51,18 @@ LOOP_PASSES = (
     "choose-unrolling",
 )
 """What runs between its two rounds."""
+MEMORY_PASSES = (
+    "forward-parameters",
+    "promote-slots",
+    "flatten-slot-branches",
+    "expand-bulk-memory",
+    "remark-local-memory",
+)
+"""They follow the second round, whose unrolling makes indices constant, and which turns loops into `memset`."""
 LATE_PASSES = (
     "report-checks",
     "report-rolled-loops",
+    *MEMORY_PASSES,
     "align-accesses",
     "sink-below-checks",
     END_WAITS,
@@ -91,7 +102,7 @@ ONLY_FOR_GPU = (
 )
 """What `cpu` leaves out when it takes the GPU's road: these serve its code generator, or emit what only it runs."""
 ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
-_LOWEST_LEVEL = dict.fromkeys(GUARDS, 1) | dict.fromkeys(
+_LOWEST_LEVEL = dict.fromkeys((*GUARDS, *MEMORY_PASSES), 1) | dict.fromkeys(
     (
         *EARLY_PASSES,
         *LOOP_PASSES,

@@ -17,6 +17,8 @@ from .types import bit_width, is_integer, is_pointer, is_value_type, scalar_of
 Facts: TypeAlias = Mapping[str, Attribute]
 FactLists: TypeAlias = ArrayAttr[DictionaryAttr]
 
+GRID_CONSTANT = "nvvm.grid_constant"
+"""On a kernel's `byval` parameter: it is never written, so all threads may share it."""
 _POINTER_FLAGS = (
     "noalias",
     "nonnull",

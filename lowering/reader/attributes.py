@@ -16,13 +16,16 @@ from ...dialects.llvm.attributes import (
     integer_attr,
 )
 from ...dialects.llvm.definitions import FUNCTION_KEYWORDS, OTHER_FUNCTION_KEYWORDS
-from ...dialects.llvm.parameters import FLAG_FACTS, SIZE_FACTS, TYPE_FACTS, WORD_FACTS
+from ...dialects.llvm.parameters import FLAG_FACTS, GRID_CONSTANT, SIZE_FACTS, TYPE_FACTS, WORD_FACTS
 from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import bit_width
 from .tokens import END, Line, Unreadable, text_of
 from .types import Types
 
-_FACTS = frozenset((*FLAG_FACTS, *SIZE_FACTS, *TYPE_FACTS, *WORD_FACTS, "align", "range", "initializes"))
+_QUOTED = f'"{GRID_CONSTANT}"'
+_FACTS = frozenset(
+    (*FLAG_FACTS, *SIZE_FACTS, *TYPE_FACTS, *WORD_FACTS, "align", "range", "initializes", _QUOTED)
+)
 _MEMORY_KINDS = {f"{spelled}:": name for name, spelled in MEMORY_KINDS.items()}
 FunctionAttributes: TypeAlias = Mapping[str, Attribute | None]
 """By LLVM's keyword, or by a string's text in quotes. Only `memory` and strings may have a value."""
@@ -34,6 +37,8 @@ def parameter_facts(line: Line, types: Types) -> dict[str, Attribute]:
     while word := line.one_of(_FACTS):
         if word in FLAG_FACTS:
             facts[f"llvm.{word}"] = UNIT
+        elif word == _QUOTED:
+            facts[GRID_CONSTANT] = UNIT
         elif word == "align":
             facts["llvm.align"] = integer_attr(line.integer())
         elif word in WORD_FACTS:

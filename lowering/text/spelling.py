@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import StringAttr, UnitAttr, bf16, f16, f32, f64
 from xdsl.ir import Attribute
 
 from ...dialects.llvm.attributes import ConstantRangeAttr, integer_of, integers_of
-from ...dialects.llvm.parameters import Facts
+from ...dialects.llvm.parameters import GRID_CONSTANT, Facts
 from ...dialects.llvm.types import ArrayType, PointerType, StructType, bit_width, vector_parts
 from .flavor import Flavor
 
@@ -88,6 +88,9 @@ class Spelling:
         words: list[str] = []
         for key, value in facts.items():
             dialect, _, name = key.partition(".")
+            if key == GRID_CONSTANT and "llvm.byval" in facts and not self.flavor.libnvvm:
+                words += [quote(key)] if self.flavor.gpu else []
+                continue
             if dialect == "nvvm" or not name:
                 raise Unprintable(f"the parameter attribute '{key}' is not supported")
             if dialect != "llvm" or name in _UNKNOWN_TO[self.flavor.reader]:

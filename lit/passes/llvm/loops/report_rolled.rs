@@ -1,4 +1,4 @@
-// RUN: mir-opt %s --lower-to-llvm=device=cuda -t ptx -o %t --remarks 2>&1 | grep "loop" | grep "unroll" | filecheck %s
+// RUN: mir-opt %s --lower-to-llvm=device=cuda -t ptx -o %t --remarks 2>&1 | grep -v "in local memory, since" | grep "loop" | grep "unroll" | filecheck %s
 // RUN: mir-opt %s -t ptx -o %t 2>&1 | filecheck %s --check-prefix=QUIET
 // QUIET-COUNT-3: warning:
 // QUIET-NOT: {{warning:|remark:}}

@@ -1,0 +1,1 @@
+"""Keeps values out of local memory, and moves what stays in memory by words."""
