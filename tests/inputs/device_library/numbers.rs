@@ -84,6 +84,17 @@ pub fn constants(out: &mut [f32; 4]) {
     *out = const { [THIRDS.0.to_f32(), THIRDS.1.to_f32(), THIRDS.2.to_f32(), THIRDS.3.to_f32()] };
 }
 
+#[kernel(f16, bf16, f8e4m3, f8e5m2)]
+pub fn count<T: Float + Atomic>(cells: TensorMut<T, 1>, before: TensorMut<T, 1>) {
+    let own = shared!(T; 2);
+    own.set([thread::x()], T::ZERO);
+    block::sync();
+    own.atomic_sub([1], T::ONE);
+    block::sync();
+    before.set([grid::x()], cells.atomic_add([1], T::ONE));
+    cells.atomic_add([2], own.get([1]) / T::from_f32(4.0));
+}
+
 #[kernel]
 pub fn total(x: &[bf16], out: &mut bf16) {
     *out += x.iter().sum::<bf16>();

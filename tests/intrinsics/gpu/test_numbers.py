@@ -186,19 +186,28 @@ def test_a_sum_is_gathered_in_f32(target):
     assert float(out[0]) == 300
 
 
+@each_type
+def test_atomic_addition_leaves_its_neighbours_alone(target, name):
+    cells, before = np.array([3, 0, 1, 5], DTYPES[name]), np.zeros(6, DTYPES[name])
+    getattr(kernels_of("numbers", **target), f"count_{name}")[3, 2](cells, before)
+    assert cells.astype(float).tolist() == [3, 6, -2, 5]
+    assert sorted(before.astype(float)) == [0, 1, 2, 3, 4, 5]
+
+
 MIXED = """use prelude::{bf16, bf16x2, f16x2, *};
 #[kernel]
-pub fn mixed(a: &mut [f16x2; 3], b: &mut [bf16x2; 2], c: &mut [bf16; 2], d: f8e4m3, e: &mut f8e5m2, x: f32) {
+pub fn mixed(a: &mut [f16x2; 3], b: &mut [bf16x2; 2], c: &mut [bf16; 2], d: f8e4m3, e: TensorMut<bf16, 1>, x: f32) {
     a[0] = (a[0] + a[1]).mul_add(a[1], a[2]).max(a[1]);
     b[0] = (b[0] * b[1]).mul_add(b[1], bf16x2::from_f32s([x, d.to_f32()]));
     c[0] = c[1].mul_add(c[0], c[1] + bf16::from_f32(x));
-    *e = d.cast();
+    e.atomic_add([0], d.cast::<f8e5m2>().cast());
 }"""
 PACKED = ["add.rn.f16x2", "fma.rn.f16x2"]
 ON_AMPERE = [*PACKED, "cvt.rn.bf16.f32", "cvt.rn.bf16x2.f32", "fma.rn.bf16x2", "max.f16x2"]
 ON_HOPPER = [
     *ON_AMPERE,
     "mul.rn.bf16x2",
+    "atom.add.noftz.bf16",
     "add.rn.bf16 ",
     "cvt.rn.satfinite.e5m2x2.f32",
     "cvt.rn.f16x2.e4m3x2",
