@@ -312,11 +312,11 @@ def _finish_for_launching(
     compilation.interface = source.interface
     compilation.remarks += source.remarks
     if variant is None:
-        return finish(source.module, compilation), source.interface
+        return finish(source.module, compilation), _interface_of(compilation)
     specialize = Stage.of(SpecializePass(kernel=variant.symbol, **asdict(variant.facts)), ours=True)
     with headroom():
         module = source.module if source.is_disposable else copy_of_kernel(source.module, variant.symbol)
-    return run(module, [specialize, *remaining(module, compilation)], compilation), source.interface
+    return run(module, [specialize, *remaining(module, compilation)], compilation), _interface_of(compilation)
 
 
 def for_cuda(

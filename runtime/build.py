@@ -277,7 +277,7 @@ class Build:
         entry, key = self._entries.from_source(device, source, asked, make, keep_source=True)
         basis = _Basis(entry, key, asked, lower, fresh)
         saved = self._prebuilt.get(arch) if device == "cuda" else None
-        if saved and (saved.interface, saved.plan) != (basis.interface, basis.plan):
+        if saved and (_as_lowered(saved.interface), saved.plan) != (basis.interface, basis.plan):
             raise CompileError("this release of xmir would compile the saved module differently")
         return self._bases.setdefault((device, arch), basis)
 
@@ -287,6 +287,12 @@ class Build:
                 f"the saved module holds only code for {', '.join(self.archs)}: its passes changed more than `mir`"
             )
         return source
+
+
+def _as_lowered(interface: ModuleInterface) -> ModuleInterface:
+    """Without what later passes add."""
+    kernels = (dataclasses.replace(kernel, relocated_shared=0) for kernel in interface.kernels)
+    return dataclasses.replace(interface, kernels=tuple(kernels))
 
 
 def _cubin_runs(arch: str, capability: int) -> bool:

@@ -24,6 +24,10 @@ class GpuCode(NamedTuple):
     """With the warnings."""
     plan: Plan = Plan()
 
+    def relocated_shared(self, symbol: str) -> int:
+        """It belongs to the code, since a variant may lay out its shared memory in another way."""
+        return next(kernel.relocated_shared for kernel in self.interface.kernels if kernel.symbol == symbol)
+
     def pack(self) -> Container:
         contents = contents_for(self.arch, self.interface, self.remarks)
         contents |= {"resources": dict(self.resources), "plan": asdict(self.plan)}

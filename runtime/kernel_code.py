@@ -62,8 +62,8 @@ class KernelCode:
 
     @property
     def shared_bytes(self) -> int:
-        """Static shared memory, for each block."""
-        return self._resources[1]
+        """The shared memory that it declares, for each block."""
+        return self._resources[1] + self._code.relocated_shared(self._signature.symbol)
 
     @property
     def local_bytes(self) -> int:

@@ -40,7 +40,9 @@ def is_filled(record: int) -> bool:
 
 
 class Function:
-    def __init__(self, module: Module, entry: Entry, variant: Specialization | None) -> None:
+    def __init__(
+        self, module: Module, entry: Entry, variant: Specialization | None, relocated_shared: int
+    ) -> None:
         signature, contract = entry.signature, entry.signature.contract
         if module.gpu.capability < contract.min_compute_capability:
             needed, found = contract.min_compute_capability, module.gpu.capability
@@ -54,7 +56,7 @@ class Function:
         self._name = signature.name
         self._handle = call(cu.cuModuleGetFunction, module.images[variant], signature.symbol.encode())
         self._max_threads = self._get("MAX_THREADS_PER_BLOCK")
-        self._relocated_shared = signature.relocated_shared
+        self._relocated_shared = relocated_shared
         self._max_dynamic_shared = self._get("MAX_DYNAMIC_SHARED_SIZE_BYTES") - self._relocated_shared
         if math.prod(contract.cluster or ()) > _PORTABLE_CLUSTER_SIZE:
             self._set("NON_PORTABLE_CLUSTER_SIZE_ALLOWED", 1)

@@ -262,7 +262,10 @@ class CudaProgram(Program):
             if variant not in module.images:
                 module.load(variant, image, self._statics)
             if (entry, ordinal, variant) not in self._functions:
-                self._functions[entry, ordinal, variant] = Function(module, entry, variant)
+                relocated = self._build.gpu_code(module.arch, variant).relocated_shared(
+                    entry.signature.symbol
+                )
+                self._functions[entry, ordinal, variant] = Function(module, entry, variant, relocated)
             return self._functions[entry, ordinal, variant]
 
     def write_static(self, symbol: str, data: bytes) -> None:

@@ -351,3 +351,38 @@ def test_a_saved_module_makes_variants_unless_it_is_old_or_told_not_to(tmp_path)
     old = xmir.load(INPUTS / "first-format-1.xmir", "cpu").saxpy
     old._variant_for(1, 32, 2.0, np.ones(4, np.float32), np.ones(4, np.float32))
     assert facts_of(old) is None
+
+
+BIG_TILE = """use cuda_device::prelude::*;
+#[kernel] pub fn through(at: usize, out: &mut u32) {
+    let tile = shared!(u32; 20000);
+    tile.set([at], 7);
+    *out = tile.get([19999]);
+}"""
+
+
+def test_a_variant_keeps_its_shared_arrays_that_move_to_dynamic_memory(native_device, tmp_path):
+    kernels = xmir.compile(BIG_TILE, native_device, specialize=True)
+    assert kernels.through.shared_bytes == 80000
+    xmir.save(kernels, tmp_path / "tile.xmir")
+    for kernel in (
+        kernels.through,
+        xmir.load(tmp_path / "tile.xmir", native_device, specialize=True).through,
+    ):
+        kernel[1, 1](19999, out := words(1))
+        assert (out[0], facts_of(kernel).block) == (7, (1, 1, 1))
+        assert (kernel.shared_bytes, kernel.occupancy(1024)) == (80000, 1)
+
+
+def test_only_kernels_that_reach_nothing_linked_have_variants(tmp_path):
+    (tmp_path / "more.ptx").write_text(
+        ".version 8.0\n.target sm_90\n.address_size 64\n.visible .func elsewhere() { ret; }\n"
+    )
+    source = (
+        FILL % "" + 'unsafe extern "C" { fn elsewhere(); } #[kernel] pub fn far() { unsafe { elsewhere() } }'
+    )
+    kernels = xmir.compile(source, "cuda", arch="sm_90", link=[tmp_path / "more.ptx"])
+    (tmp_path / "more.ptx").unlink()
+    kernels.far._variant_for(1, 32)
+    kernels.fill._variant_for(1, 32, words(32))
+    assert (facts_of(kernels.far), facts_of(kernels.fill).block) == (None, (32, 1, 1))
