@@ -58,6 +58,8 @@ class Specialization(NamedTuple):
 
     symbol: str
     facts: Facts
+    kept: tuple[int, ...] | None = None
+    """The checks that it keeps, though its launcher could test them. With None it leaves the launcher no test."""
 
 
 @dataclass(frozen=True)

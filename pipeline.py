@@ -6,7 +6,7 @@ Like the stages, it imports xDSL only when it is needed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
@@ -16,7 +16,7 @@ from .facts import Plan, Specialization
 from .options import Options
 from .passes.registry import REPAIRS
 from .progress import record_stage, stages_behind
-from .roads import CODEGEN, LATE_PASSES, LEGALIZERS, STAGES, road_to
+from .roads import CODEGEN, HOIST_CHECKS, LATE_PASSES, LEGALIZERS, STAGES, road_to
 from .stages import (
     CHECK_SUPPORTED,
     GENERATE_PTX,
@@ -316,7 +316,24 @@ def _finish_for_launching(
     specialize = Stage.of(SpecializePass(kernel=variant.symbol, **asdict(variant.facts)), ours=True)
     with headroom():
         module = source.module if source.is_disposable else copy_of_kernel(source.module, variant.symbol)
-    return run(module, [specialize, *remaining(module, compilation)], compilation), _interface_of(compilation)
+    steps = [specialize, *remaining(module, compilation)]
+    if variant.kept is not None:
+        steps.insert([step.name for step in steps].index(HOIST_CHECKS), _leaving_checks(variant.kept))
+    return run(module, steps, compilation), _interface_of(compilation)
+
+
+def _leaving_checks(kept: tuple[int, ...]) -> Stage:
+    """The pass, and then its tests go from the module to the interface."""
+    from .passes.llvm.checks.launcher import LeaveChecksToLauncherPass, take_launch_tests
+
+    step = Stage.of(LeaveChecksToLauncherPass(kept), ours=True)
+
+    def apply(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+        step.apply(module, compilation)
+        compilation.interface = replace(_interface_of(compilation), launch_tests=take_launch_tests(module))
+        return module
+
+    return replace(step, apply=apply)
 
 
 def for_cuda(

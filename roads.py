@@ -35,6 +35,8 @@ LEGALIZERS = (
     "legalize-for-libnvvm",
 )
 """What follows on the way to a GPU."""
+HOIST_CHECKS = "hoist-checks"
+"""Just before it, a variant leaves to its launcher what checks it can."""
 END_WAITS = "end-waits-on-panic"
 EARLY_PASSES = ("merge-latches",)
 """What runs just ahead of LLVM's optimiser."""
@@ -44,7 +46,7 @@ LOOP_PASSES = (
     "fold-shared-alignment",
     "inline-slot-users",
     "index-merged-pointers",
-    "hoist-checks",
+    HOIST_CHECKS,
     "defer-checks",
     "merge-checks",
     "narrow-integers",

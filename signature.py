@@ -203,6 +203,8 @@ class ModuleInterface:
     panic_sites: tuple[PanicSite, ...] = ()
     statics: tuple[Static, ...] = ()
     fills: tuple[Fill, ...] = ()
+    launch_tests: str = ""
+    """Of a variant, in the form that `launch_tests.py` describes. It may run only a launch that passes them."""
 
     def to_json(self) -> dict[str, Any]:
         """Plain values for `json.dumps`."""

@@ -49,6 +49,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "inline-deep-calls": _loader("llvm.inline_deep_calls", "InlineDeepCallsPass"),
     "index-merged-pointers": _loader("llvm.memory.index_merged_pointers", "IndexMergedPointersPass"),
     "inline-slot-users": _loader("llvm.memory.inline_slot_users", "InlineSlotUsersPass"),
+    "leave-checks-to-launcher": _loader("llvm.checks.launcher", "LeaveChecksToLauncherPass"),
     "legalize-for-libnvvm": _loader("llvm.legalize_for_libnvvm", "LegalizeForLibnvvmPass"),
     "legalize-for-nvptx": _loader("llvm.legalize_for_nvptx", "LegalizeForNvptxPass"),
     "legalize-global-cycles": _loader("llvm.legalize_global_cycles", "LegalizeGlobalCyclesPass"),

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..facts import Facts, Specialization
+from ..facts import Specialization
 from ..signature import PANIC_RECORD_SIZE, ModuleInterface
 from . import addresses, jobs
 from .arguments.arrays import HOST
@@ -99,6 +99,7 @@ class CpuProgram(_HostMemoryProgram):
         self._plan = build.plan("cpu", build.options.arch)
         self._variants: dict[Entry, Variants[_CpuCode]] = {}
         self._loaded: dict[Specialization, HostProgram] = {}
+        self._launch_tests: dict[Specialization, str] = {}
         self._statics: dict[str, bytes] = {}
         self._writing = threading.Lock()
 
@@ -110,23 +111,26 @@ class CpuProgram(_HostMemoryProgram):
         if entry.signature.symbol not in self._plan.kernels:
             return functools.partial(self._run, self._general, packet)
         variants = self._variants.get(entry) or self._variants.setdefault(entry, Variants(entry, self._plan))
-        load_variant = functools.partial(self._load_variant, entry.signature.symbol)
         variant, code = variants.resolve(
-            packet.grid, packet.block, packet.data, load_variant, lambda: (None, self._general)
+            packet.grid, packet.block, packet.data, self._load_variant, lambda: (None, self._general)
         )
         entry.latest = self._build.options.arch, variant
         return functools.partial(self._run, code, packet)
 
-    def _load_variant(self, symbol: str, facts: Facts) -> _CpuCode | None:
-        variant = Specialization(symbol, facts)
+    def _load_variant(self, variant: Specialization) -> tuple[_CpuCode, str] | None:
         if variant not in self._loaded and ("cpu", variant) not in self._build.failures:
             with self._build.noting_failure("cpu", variant):
-                code = self._load(self._build.cpu_code(variant)[0])
+                image, interface = self._build.cpu_code(variant)
+                code, self._launch_tests[variant] = self._load(image), interface.launch_tests
                 with self._writing:
                     for static, data in self._statics.items():
                         _write_copy(code, static, data)
                     self._loaded[variant] = code
-        return (variant, self._loaded[variant]) if variant in self._loaded else None
+        return (
+            ((variant, self._loaded[variant]), self._launch_tests[variant])
+            if variant in self._loaded
+            else None
+        )
 
     def _run(self, code: HostProgram, packet: Packet, check_for_stop: Callable[[], None]) -> None:
         signature = packet.entry.signature

@@ -16,7 +16,7 @@ from .build import Build
 from .device import Entry
 from .gpu_code import GpuCode
 from .occupancy import occupancy
-from .variants import FactReader
+from .variants import Variants
 
 
 class KernelCode:
@@ -122,13 +122,14 @@ class KernelCode:
         """
         from .cuda.staging import as_staged, to_be_staged
 
-        entry, arch, symbol = self._entry, self._build.options.arch, self._signature.symbol
+        entry, build, arch = self._entry, self._build, self._build.options.arch
         shape = entry.geometry.check((grid, block))
         data, regions, _ = entry.marshaller.marshal(arguments, None)
-        variant = None
-        if wanted := self._build.plan("cuda", arch).kernels.get(symbol):
-            facts = FactReader(entry, wanted).read(*shape, as_staged(data, to_be_staged(regions)))
-            variant = Specialization(symbol, facts)
-        code = self._build.gpu_code(arch, variant)
+
+        def load(variant: Specialization) -> tuple[Specialization | None, str]:
+            return variant, build.gpu_code(arch, variant).interface.launch_tests
+
+        variants = Variants[Specialization | None](entry, build.plan("cuda", arch))
+        variant = variants.resolve(*shape, as_staged(data, to_be_staged(regions)), load, lambda: None)
         entry.latest = arch, variant
-        return code
+        return build.gpu_code(arch, variant)

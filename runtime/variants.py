@@ -4,6 +4,9 @@ The first few different launches each get a variant with all their facts. After 
 that it fits. If it fits none, one is made from the facts that all of them share, so a program that goes through many
 shapes soon has one for all. The general kernel takes what is left.
 
+A variant also leaves to the launcher each check that a test on the launch's sizes can stand for. A launch that fails
+some of those tests gets a second variant with the same facts, which keeps those checks.
+
 A launch like an earlier one costs a look-up. Its key is the packet with each byte reduced to the few bits that
 decide a fact, and all other bytes masked.
 """
@@ -15,7 +18,8 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from ..facts import MOST_BLOCKS, SMALL, Facts, Plan
+from ..facts import MOST_BLOCKS, SMALL, Facts, Plan, Specialization
+from ..launch_tests import LaunchTests
 from ..signature import Dim3
 from .device import Entry
 from .geometry import MAX_THREADS
@@ -24,6 +28,8 @@ _Code = TypeVar("_Code")
 
 MOST_EXACT = 8
 MOST_VARIANTS = 12
+MOST_RETRIES = 4
+"""Variants that keep more checks, beyond those."""
 _MOST_KEYS = 4096
 _FEW_BLOCKS = (SMALL - 1) // MAX_THREADS
 """A grid this long has fewer than 2^31 threads along `x`, whatever its block."""
@@ -46,12 +52,17 @@ _TRAITS = bytes(map(_traits_of, range(256)))
 _from_bytes = int.from_bytes
 
 
+def _slots_of(entry: Entry) -> list[tuple[int, int]]:
+    """Each one's offset in the packet, and its size."""
+    pairs = zip(entry.signature.parameters, entry.marshaller.spans, strict=True)
+    return [(span.start + slot.offset, slot.size) for one, span in pairs for slot in one.slots]
+
+
 class FactReader:
     """Finds which of the `wanted` facts hold in a launch. Each holds if the packet has none of some traits."""
 
     def __init__(self, entry: Entry, wanted: Facts) -> None:
-        pairs = zip(entry.signature.parameters, entry.marshaller.spans, strict=True)
-        slots = [(span.start + slot.offset, slot.size) for one, span in pairs for slot in one.slots]
+        slots = _slots_of(entry)
 
         def masks(numbers: Iterable[int], by_byte: bytes) -> dict[int, int]:
             return {n: _from_bytes(by_byte[: slots[n][1]], "little") << 8 * slots[n][0] for n in numbers}
@@ -92,12 +103,19 @@ class Variants(Generic[_Code]):
         self._mask = self._reader.mask if self._reader else 0
         self._most = 1 if plan.may_wait_for_host else MOST_VARIANTS
         self._made: list[Facts] = []
-        self._by_key: dict[object, _Code] = {}
+        self._entry = entry
+        self._has_one_try = plan.may_wait_for_host
+        self._kept: dict[Facts, list[tuple[int, ...] | None]] = {}
+        self._retries = 0
+        self._by_key: dict[object, list[tuple[LaunchTests | None, _Code]]] = {}
         self._lock = threading.Lock()
 
     def find(self, grid: Dim3, block: Dim3, data: bytes) -> _Code | None:
         """The code that an earlier launch of the same kind got."""
-        return self._by_key.get(self._key(grid, block, data))
+        for tests, code in self._by_key.get(self._key(grid, block, data), ()):
+            if tests is None or not tests.failing(grid, block, data):
+                return code
+        return None
 
     def _key(self, grid: Dim3, block: Dim3, data: bytes) -> object:
         if not self._reader:
@@ -111,19 +129,43 @@ class Variants(Generic[_Code]):
         grid: Dim3,
         block: Dim3,
         data: bytes,
-        load_variant: Callable[[Facts], _Code | None],
+        load_variant: Callable[[Specialization], tuple[_Code, str] | None],
         load_general: Callable[[], _Code],
     ) -> _Code:
-        """`load_variant` gives None for one that cannot serve this launch."""
+        """`load_variant` gives the code and its launch tests, or None for one that cannot serve this launch."""
         if code := self.find(grid, block, data):
             return code
         with self._lock:
             facts = self._reader and self._choose(self._reader.read(grid, block, data))
-            code = (facts and load_variant(facts)) or load_general()
+            candidates: list[tuple[LaunchTests | None, _Code]] = []
+            if not (facts and self._try_variants(facts, (grid, block, data), load_variant, candidates)):
+                candidates.append((None, load_general()))
             if len(self._by_key) >= _MOST_KEYS:
                 self._by_key.clear()
-            self._by_key[self._key(grid, block, data)] = code
-            return code
+            self._by_key[self._key(grid, block, data)] = candidates
+            return candidates[-1][1]
+
+    def _try_variants(
+        self,
+        facts: Facts,
+        launch: tuple[Dim3, Dim3, bytes],
+        load: Callable[[Specialization], tuple[_Code, str] | None],
+        tried: list[tuple[LaunchTests | None, _Code]],
+    ) -> bool:
+        """Whether the last that it adds to `tried` takes the launch. Each keeps more checks than the one before."""
+        chain = self._kept.setdefault(facts, [None if self._has_one_try else ()])
+        for kept in chain:
+            if (loaded := load(Specialization(self._entry.signature.symbol, facts, kept))) is None:
+                break
+            code, text = loaded
+            tests = LaunchTests(text, _slots_of(self._entry)) if text else None
+            tried.append((tests, code))
+            if not (failing := tests and tests.failing(*launch)):
+                return True
+            if kept is chain[-1] and self._retries < MOST_RETRIES:
+                self._retries += 1
+                chain.append(tuple(sorted((*(kept or ()), *failing))))
+        return False
 
     def _choose(self, facts: Facts) -> Facts | None:
         made = self._made

@@ -16,7 +16,7 @@ from ..flow import Edge
 from ..interfaces.questions import PREDICATES, Operator, computation_of, constant_of
 from ..loops import Loop
 from .polynomials import Atom, Polynomial, Span
-from .readings import Readings, bits_in
+from .readings import SIGNED_OPERATORS, Readings, bits_in, operation_of
 
 _MOST_KNOWN = 48
 """Of the facts from branches, only so many of the nearest are kept."""
@@ -282,10 +282,10 @@ class Facts:
             yield Fact(gap, provisos)
 
     def _of_operation(self, value: SSAValue, result: Polynomial) -> Definition:
-        if (computation := computation_of(value)) is None:
+        if (computation := operation_of(value)) is None:
             return Definition()
         operator = computation.operator
-        signed = operator in _SIGNED
+        signed = operator in SIGNED_OPERATORS
         if operator in (Operator.UCAST, Operator.SCAST):
             if bits_in(computation.operands[0]) >= bits_in(value):
                 return Definition()
@@ -300,9 +300,6 @@ class Facts:
                 return Definition([] if signed else [_fact(lhs.polynomial - result, lhs.not_below)])
             operator, rhs = Operator.UDIV, _Number(Polynomial.of(1 << shift), [], [])
         return _of_binary(operator, result, lhs, rhs)
-
-
-_SIGNED = (Operator.SCAST, Operator.SMIN, Operator.SMAX, Operator.SDIV, Operator.SREM, Operator.ASHR)
 
 
 def _of_binary(operator: Operator, result: Polynomial, lhs: _Number, rhs: _Number) -> Definition:
@@ -322,7 +319,7 @@ def _of_binary(operator: Operator, result: Polynomial, lhs: _Number, rhs: _Numbe
             return Definition([*at_least_each, _fact(left + right - result, lhs.not_below + rhs.not_below)])
         case Operator.USUB_SAT:
             return Definition(
-                [_fact(result - left + right, exact)], [_case(left - right, exact), Case(_ZERO)]
+                [_fact(result - left + right, exact)], [_case(left - right, exact), Case(Polynomial.of(0))]
             )
         case Operator.UREM:
             return Definition([_fact(right - 1 - result, rhs.not_below), at_most_each[1]])
@@ -336,6 +333,3 @@ def _of_binary(operator: Operator, result: Polynomial, lhs: _Number, rhs: _Numbe
             return Definition([_fact(remainder, provisos), _fact(right - 1 - remainder, provisos)])
         case _:
             return Definition()
-
-
-_ZERO = Polynomial.of(0)

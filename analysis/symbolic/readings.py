@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from functools import cached_property
-from itertools import count
+from itertools import count, permutations
 from typing import NamedTuple
 
 from xdsl.ir import Block, BlockArgument, OpResult, SSAValue
@@ -36,7 +36,8 @@ _DEEPEST = 48
 _ADDRESS_BITS = 64
 _ANY_NUMBER = Span(-(1 << 512), 1 << 512)
 _MOST_TRIPS = 1 << 64
-_SIGNED_RESULTS = (Operator.SCAST, Operator.SMIN, Operator.SMAX, Operator.SDIV, Operator.SREM, Operator.ASHR)
+_REMAINDERS = {Operator.UDIV: Operator.UREM, Operator.SDIV: Operator.SREM}
+SIGNED_OPERATORS = (Operator.SCAST, Operator.SMIN, Operator.SMAX, Operator.SDIV, Operator.SREM, Operator.ASHR)
 
 
 class Reading(NamedTuple):
@@ -47,6 +48,20 @@ class Reading(NamedTuple):
 
 def bits_in(value: SSAValue) -> int:
     return width_of(value.type) or _ADDRESS_BITS
+
+
+def operation_of(value: SSAValue) -> Computation | None:
+    """As `computation_of`, but that it knows the remainder in `a - a / d * d`, to which LLVM expands some."""
+    computation = computation_of(value)
+    if computation and computation.operator is Operator.SUB:
+        dividend, taken = computation.operands
+        product = computation_of(taken)
+        factors = product.operands if product and product.operator is Operator.MUL else ()
+        for quotient, divisor in permutations(factors, 2):
+            division = computation_of(quotient)
+            if division and division.operator in _REMAINDERS and (*division.operands,) == (dividend, divisor):
+                return Computation(_REMAINDERS[division.operator], division.operands)
+    return computation
 
 
 class Readings:
@@ -172,7 +187,7 @@ class Readings:
             return induction and self._counter(induction)
         if is_pointer(value.type):
             return self._address(value)
-        computation = computation_of(value)
+        computation = operation_of(value)
         if computation is None:
             return None
         # A test should use what the program has computed already, but must still see that `n + 1` exceeds `n`.
@@ -251,8 +266,8 @@ class Readings:
 
 def _is_read_as_signed(value: SSAValue) -> bool:
     """For an atom that varies. A `usize` has no sign, and a shorter number may well have one."""
-    if computation := computation_of(value):
-        return computation.operator in _SIGNED_RESULTS
+    if computation := operation_of(value):
+        return computation.operator in SIGNED_OPERATORS
     return 1 < bits_in(value) < _ADDRESS_BITS
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import DeviceError, Error, LaunchError
-from ...facts import Facts, Specialization
+from ...facts import Specialization
 from ...signature import Dim3
 from .. import jobs
 from ..arguments.arrays import HOST, TORCH_STREAM
@@ -222,12 +222,13 @@ class CudaProgram(Program):
     def _function_for(self, packet: Packet, on_host: list[Region], gpu: Gpu, capturing: bool) -> Function:
         entry = packet.entry
 
-        def load_variant(facts: Facts) -> Function | None:
-            variant = Specialization(entry.signature.symbol, facts)
-            if not self._build.has_gpu_variant(self._build.arch_for(gpu.capability), variant):
+        def load_variant(variant: Specialization) -> tuple[Function, str] | None:
+            arch = self._build.arch_for(gpu.capability)
+            if not self._build.has_gpu_variant(arch, variant):
                 return None
             function = self._load(entry, variant, gpu, capturing)
-            return function if function.takes(packet.block) else None
+            tests = self._build.gpu_code(arch, variant).interface.launch_tests
+            return (function, tests) if function.takes(packet.block) else None
 
         variants = self._variants.get((entry, gpu.ordinal)) or self._new_variants(entry, gpu, capturing)
         data = as_staged(packet.data, on_host) if on_host else packet.data

@@ -75,7 +75,7 @@ class Chooser:
     def __call__(self, grid, block, *arguments):
         shape = self.entry.geometry.check((grid, block))
         data = self.entry.marshaller.marshal(arguments, None)[0]
-        return self.variants.resolve(*shape, data, lambda facts: facts, lambda: "general")
+        return self.variants.resolve(*shape, data, lambda variant: (variant.facts, ""), lambda: "general")
 
 
 @pytest.mark.parametrize(
