@@ -83,8 +83,6 @@ declare! {
     /// The same with whether there is such an instruction. If there is none, the first part means nothing.
     [] try_instruction[Operands, T, const OPCODE: Name](operands: Operands) -> (T, bool);
     [unsafe] atomic_add_pair[const FORMAT: Name](place: *mut u32, pair: u32) -> u32;
-    /// The value from before and true; or, having done nothing, false where there is no such instruction.
-    [unsafe] try_atomic_add_bf16[](place: *mut u16, bits: u16) -> (u16, bool);
     [unsafe] inline_ptx[
         Inputs, Outputs, const TEXT: Name, const CONSTRAINTS: Name, const VOLATILE: bool, const NEEDS: Name,
         const MAY_DIVERGE: bool

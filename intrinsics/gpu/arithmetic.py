@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from xdsl.dialects.builtin import i1, i16, i32
+from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import Attribute, SSAValue
 
 from ...checker.intrinsic_api import Call, NotModelled, Pointer, Value
@@ -55,16 +55,13 @@ def _interpret(call: Call, *arguments: Value) -> Value:
     return from_bits(call.result_types, [_compute(DIRECT, opcode, to_bits(call.argument_types, arguments))])
 
 
-def _if_available(call: Emit, opcode: str, emit: Callable[[], SSAValue]) -> Any:
-    """A result, and whether there is one. It declines on `cpu`, where the caller's own way is faster than a model."""
-    is_available = not call.on_host and call.options.compute_capability >= arithmetic_arch(opcode)
-    result = emit() if is_available else call.build.zero(result_registers(call)[0])
-    return outcome(call.result_types, [result, call.build.constant(int(is_available), i1)])
-
-
 def _attempt(call: Emit, *arguments: Any) -> Any:
-    operands, type_ = leaves(call.argument_types, arguments), result_registers(call)[0]
-    return _if_available(call, call.params[0], lambda: _assemble(call, operands, type_))
+    """It declines on `cpu`, where the caller's own way is faster than a model."""
+    opcode, type_ = call.params[0], result_registers(call)[0]
+    if call.on_host or call.options.compute_capability < arithmetic_arch(opcode):
+        return outcome(call.result_types, [call.build.zero(type_), call.build.constant(0, i1)])
+    result = _assemble(call, leaves(call.argument_types, arguments), type_)
+    return outcome(call.result_types, [result, call.build.constant(1, i1)])
 
 
 def _interpret_attempt(call: Call, *arguments: Value) -> Value:
@@ -72,15 +69,6 @@ def _interpret_attempt(call: Call, *arguments: Value) -> Value:
     return from_bits(
         call.result_types, [_compute(DIRECT, opcode, operands), 1] if _is_modelled(opcode) else [0, 0]
     )
-
-
-def _attempt_addition(call: Emit, address: SSAValue, bits: SSAValue) -> Any:
-    text = "atom.add.noftz.bf16 $0, [$1], $2;"
-    return _if_available(call, "add.bf16", lambda: ptx(call, text, [address, bits], [i16], memory=True)[0])
-
-
-def _interpret_attempted_addition(call: Call, address: Pointer, bits: int) -> Value:
-    return from_bits(call.result_types, [0, 0])
 
 
 def _add_pair(call: Emit, address: SSAValue, pair: SSAValue) -> SSAValue:
@@ -108,6 +96,5 @@ def _interpret_add_pair(call: Call, address: Pointer, pair: int) -> Value:
 ROWS = [
     Row("instruction", _lower, _interpret),
     Row("try_instruction", _attempt, _interpret_attempt),
-    Row("try_atomic_add_bf16", _attempt_addition, _interpret_attempted_addition),
     Row("atomic_add_pair", _add_pair, _interpret_add_pair, host=_add_pair_on_host),
 ]

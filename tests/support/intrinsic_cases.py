@@ -334,17 +334,6 @@ def _add_pair(format_, one, two):
 
 # `%slot` is 16 bytes of shared memory, and `%barrier` 8 more. `%input` points to `%a` and `%b` in global memory.
 MEMORY = [
-    Case(
-        "try_atomic_add_bf16",
-        "%bf16_one = mir.constant 0x3F80 : ui32\n%bf16_two = mir.constant 0x4000 : ui32\n"
-        + store("bf16_one", "own")
-        + "%addend = mir.int_cast %bf16_one : ui32 to ui16\n"
-        + call("try_atomic_add_bf16", "own addend", "ui16, i1", to="old added", addend="ui16")
-        + load("own", "new")
-        + "%meant = mir.select %added, %bf16_two, %bf16_one : ui32\n%r = mir.sub %new, %meant : ui32\n",
-        "ui32",
-        lambda t: 0,
-    ),
     Case("cp_async ca", _COPY + _FINISH + load("slot"), "ui32", lambda t: t.a),
     Case(
         "cp_async cg",

@@ -1,7 +1,7 @@
 //! Atomic operations on a tensor's elements. They hold among all the threads of a GPU.
 
 use super::TensorMut;
-use crate::__intrinsics::{atomic_cmpxchg, atomic_load, atomic_rmw, atomic_store, freeze, try_atomic_add_bf16};
+use crate::__intrinsics::{atomic_cmpxchg, atomic_load, atomic_rmw, atomic_store, freeze};
 use crate::Plain;
 use crate::number::{self, Float};
 
@@ -57,66 +57,32 @@ integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 native!(f32: u32, f64: u64);
 
 macro_rules! narrow_floats {
-    ($($float:ident: $bits:ty, $add:ident;)*) => {$(
+    ($($float:ident: $bits:ty),*) => {$(
         // SAFETY: the float is a wrapper of the integer.
         unsafe impl Atomic for number::$float {
             type __Bits = $bits;
 
             #[inline(always)]
             unsafe fn __apply<const OPERATION: Name>(place: *mut Self, value: Self) -> Self {
-                // SAFETY: it is an element.
-                unsafe {
+                let change = |old: Self| {
                     if const { matches!(OPERATION.as_bytes(), b"add") } {
-                        $add(place, value)
+                        old + value
                     } else if const { matches!(OPERATION.as_bytes(), b"sub") } {
-                        $add(place, -value)
+                        old - value
                     } else if const { matches!(OPERATION.as_bytes(), b"min") } {
-                        update_by_exchange(place, |old| old.min(value))
+                        old.min(value)
                     } else {
-                        update_by_exchange(place, |old| old.max(value))
+                        old.max(value)
                     }
-                }
+                };
+                // SAFETY: it is an element.
+                unsafe { update_by_exchange(place, change) }
             }
         }
     )*};
 }
 
-narrow_floats! {
-    f16: u16, add_f16;
-    bf16: u16, add_bf16;
-    f8e4m3: u8, add_by_exchange;
-    f8e5m2: u8, add_by_exchange;
-}
-
-/// # Safety
-/// `place` must be an element of a `TensorMut`.
-#[inline(always)]
-unsafe fn add_f16(place: *mut number::f16, value: number::f16) -> number::f16 {
-    let addend = f16::from_bits(value.to_bits());
-    // SAFETY: it is an element, which has the layout of Rust's own `f16`.
-    from_bits(unsafe { atomic_rmw::<f16, "add", "relaxed", "device">(place.cast(), addend) }.to_bits())
-}
-
-/// # Safety
-/// `place` must be an element of a `TensorMut`.
-#[inline(always)]
-unsafe fn add_bf16(place: *mut number::bf16, value: number::bf16) -> number::bf16 {
-    // SAFETY: it is an element.
-    unsafe {
-        match try_atomic_add_bf16(place.cast(), value.to_bits()) {
-            (old, true) => from_bits(old),
-            (_, false) => add_by_exchange(place, value),
-        }
-    }
-}
-
-/// # Safety
-/// `place` must be an element of a `TensorMut`.
-#[inline(always)]
-unsafe fn add_by_exchange<T: Atomic + Float>(place: *mut T, value: T) -> T {
-    // SAFETY: it is an element.
-    unsafe { update_by_exchange(place, |old| old + value) }
-}
+narrow_floats!(f16: u16, bf16: u16, f8e4m3: u8, f8e5m2: u8);
 
 #[inline(always)]
 fn to_bits<T: Atomic>(value: T) -> T::__Bits {

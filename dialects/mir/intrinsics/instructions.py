@@ -33,10 +33,6 @@ def _attempt_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
     return _arithmetic_signature(op, layouts, "i1")
 
 
-def _atomic_attempt_signature(op: IntrinsicOp, layouts: Layouts) -> str | None:
-    return register_mismatch(op, ["ptr", "b16"], ["b16", "i1"])
-
-
 def arithmetic_arch(text: str) -> int:
     """The oldest architecture that has the instruction."""
     if not (opcode := FloatOpcode.parse(text)):
@@ -105,9 +101,6 @@ DECLARATIONS = [
         params=[("f16x2", "bf16x2")],
         min_arch=_pair_arch,
         title="atom.add.{0}".format,
-    ),
-    Declaration(
-        "try_atomic_add_bf16", _atomic_attempt_signature, access(0, reads=True, writes=True, atomic=True)
     ),
     Declaration("mma", _product_signature, EXCHANGE, min_arch=_product_arch, title="mma.{0}".format),
     Declaration("ldmatrix", _load_signature, replace(EXCHANGE, reads=(0,)), min_arch=75),

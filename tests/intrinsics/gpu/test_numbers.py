@@ -207,7 +207,6 @@ ON_AMPERE = [*PACKED, "cvt.rn.bf16.f32", "cvt.rn.bf16x2.f32", "fma.rn.bf16x2", "
 ON_HOPPER = [
     *ON_AMPERE,
     "mul.rn.bf16x2",
-    "atom.add.noftz.bf16",
     "add.rn.bf16 ",
     "cvt.rn.satfinite.e5m2x2.f32",
     "cvt.rn.f16x2.e4m3x2",
