@@ -33,7 +33,7 @@ from .values import ValueAnalysis
 _PATIENCE_IN_LOOPS = 2
 _PATIENCE = 12
 """How often a merge is evaluated before its bounds are widened: at a loop's header, and elsewhere."""
-_NARROWINGS = 2
+_NARROWINGS = 3
 _CEILINGS = ((1 << 31) - 1, (1 << 32) - 1)
 _FLOOR = -(1 << 31)
 """Where a bound that is widened stops first. The ends of a binary search stay within these, though no test says so."""
@@ -55,9 +55,9 @@ class Ranges(ValueAnalysis[Interval]):
         self._headers = {
             edge.target for edges in flow.edges_from.values() for edge in edges if flow.goes_back(edge)
         }
+        self._widened: set[int] = set()
         super().__init__(flow, given, about)
-        for _ in range(_NARROWINGS if self._headers else 0):
-            self._narrow()
+        self._narrow(self._widened, _NARROWINGS)
 
     def proves(self, lhs: SSAValue, predicate: Predicate, rhs: SSAValue, at: Point) -> bool:
         """Whether `lhs predicate rhs` holds there, by their ranges or by an earlier comparison of the two."""
@@ -204,6 +204,7 @@ class Ranges(ValueAnalysis[Interval]):
         repeats, full = self.solver.repeats, Interval.full(old.width)
         if repeats < (_PATIENCE_IN_LOOPS if version.block in self._headers else _PATIENCE):
             return new
+        self._widened.add(self.solver.running)
         widened = Interval(
             old.width,
             umin=old.umin if new.umin == old.umin else 0,

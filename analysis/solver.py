@@ -10,7 +10,7 @@ without loops in one round.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from typing import Generic, TypeVar, TypeVarTuple
 
@@ -49,11 +49,16 @@ class Solver:
         return cell.fact
 
     def write(self, cell: Cell[Fact], fact: Fact) -> None:
-        """`fact` must include what the cell held."""
+        """Except in `revisit`, `fact` must include what the cell held."""
         if fact is not cell.fact and fact != cell.fact:
             cell.fact = fact
             for reader in cell.readers:
                 self._schedule(reader)
+
+    @property
+    def running(self) -> int:
+        """The number of the running step."""
+        return self._running
 
     @property
     def repeats(self) -> int:
@@ -68,12 +73,27 @@ class Solver:
     def solve(self) -> None:
         """Run until nothing changes. More steps may be added and solved afterwards."""
         while self._queue:
-            self._round, self._running = heappop(self._queue)
-            self._queued.remove(self._running)
-            rule, arguments = self._steps[self._running]
-            rule(*arguments)
-            self._runs[self._running] += 1
+            self._run_next()
         self._running = -1
+
+    def revisit(self, steps: Iterable[int], rounds: int) -> None:
+        """After solving, run these again, and then those that read what has changed, for a few rounds."""
+        last = self._round + rounds
+        self._round += 1
+        for step in steps:
+            self._schedule(step)
+        while self._queue and self._queue[0][0] <= last:
+            self._run_next()
+        self._queue.clear()
+        self._queued.clear()
+        self._running = -1
+
+    def _run_next(self) -> None:
+        self._round, self._running = heappop(self._queue)
+        self._queued.remove(self._running)
+        rule, arguments = self._steps[self._running]
+        rule(*arguments)
+        self._runs[self._running] += 1
 
     def _schedule(self, step: int) -> None:
         if step not in self._queued:

@@ -45,6 +45,7 @@ class ValueAnalysis(ABC, Generic[Fact]):
         self.solver = Solver()
         self._given = given or {}
         self._wanted = None if about is None else _depended_on(about, self.conditions)
+        self._is_narrowing = False
         self._cells: dict[Version, Cell[Fact | None]] = {}
         self._runs: dict[Block | Edge, Cell[bool]] = {}
         for block in flow.order:
@@ -112,7 +113,7 @@ class ValueAnalysis(ABC, Generic[Fact]):
     def _add_version(self, version: Version, value: SSAValue) -> None:
         if (self._wanted is None or value in self._wanted) and self._width(value.type) is not None:
             self._cells[version] = Cell(None)
-            self.solver.add(self._raise_version, version)
+            self.solver.add(self._update_version, version)
 
     def _add_refinements(self, point: Point) -> None:
         for refinement in self.conditions.refinements.get(point, ()):
@@ -120,15 +121,18 @@ class ValueAnalysis(ABC, Generic[Fact]):
 
     def _add_place(self, place: Block | Edge) -> None:
         self._runs[place] = Cell(False)
-        self.solver.add(self._raise_place, place)
+        self.solver.add(self._update_place, place)
 
-    def _raise_version(self, version: Version) -> None:
+    def _update_version(self, version: Version) -> None:
         cell, fact = self._cells[version], self._evaluate(version)
-        if fact is not None:
+        if self._is_narrowing:
+            self.solver.write(cell, None if fact is None or cell.fact is None else cell.fact.meet(fact))
+        elif fact is not None:
             self.solver.write(cell, fact if cell.fact is None else self._grown(version, cell.fact, fact))
 
-    def _raise_place(self, place: Block | Edge) -> None:
-        if not self._runs[place].fact:
+    def _update_place(self, place: Block | Edge) -> None:
+        may_change = self._runs[place].fact if self._is_narrowing else not self._runs[place].fact
+        if may_change:
             self.solver.write(self._runs[place], self._is_reached(place))
 
     def _is_reached(self, place: Block | Edge) -> bool:
@@ -163,13 +167,10 @@ class ValueAnalysis(ABC, Generic[Fact]):
             other = self._read(refinement.other)
         return None if other is None else self._compared(fact, refinement.predicate, other)
 
-    def _narrow(self) -> None:
-        """Apply each rule once more. From facts that hold, rules give facts that hold, and maybe tighter ones."""
-        for version, cell in self._cells.items():
-            fact = self._evaluate(version)
-            cell.fact = None if fact is None or cell.fact is None else cell.fact.meet(fact)
-        for place, cell in self._runs.items():
-            cell.fact = cell.fact and self._is_reached(place)
+    def _narrow(self, steps: Iterable[int], rounds: int) -> None:
+        """Apply some rules again. From facts that hold, rules give facts that hold, and maybe tighter ones."""
+        self._is_narrowing = True
+        self.solver.revisit(steps, rounds)
 
 
 def _depended_on(values: Iterable[SSAValue], conditions: Conditions) -> set[SSAValue]:

@@ -138,5 +138,5 @@ _INTRINSICS = {
 @computes.register
 def _(op: intrinsics.IntrinsicOperation | calls.CallIntrinsicOp) -> Computation | None:
     name = op.intrin.data if isinstance(op, calls.CallIntrinsicOp) else op.intrinsic
-    operator = _INTRINSICS.get(name.removesuffix(f".{op.results[0].type}"))
+    operator = _INTRINSICS.get(name.removesuffix(f".i{bit_width(op.results[0].type)}"))
     return Computation(operator, tuple(op.operands)) if operator and len(op.operands) == 2 else None
