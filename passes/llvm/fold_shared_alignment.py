@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import IntegerType, ModuleOp
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from ...analysis.divisibility import Divisibility
@@ -15,7 +15,7 @@ from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.casts import PtrToIntOp, TruncOp
 from ...dialects.llvm.rewriting import ops_in, replace
 from ...dialects.llvm.symbols import FuncOp, GlobalOp
-from ...dialects.llvm.types import SHARED
+from ...dialects.llvm.types import SHARED, bit_width, is_integer
 from ...dialects.scope import Scope
 from .read_back import functions_to_improve
 
@@ -43,5 +43,5 @@ def _fold(function: FuncOp, divisibility: Divisibility) -> None:
     facts = {op: divisibility.of(op.results[0]) for op in ops_in(function, AndOp, TruncOp, PtrToIntOp)}
     for op, low in facts.items():
         type_ = op.results[0].type
-        if low and isinstance(type_, IntegerType) and low.known >= type_.bitwidth:
+        if low and is_integer(type_) and low.known >= bit_width(type_):
             replace(op, [Builder.ahead_of(op).constant(low.remainder, type_)])

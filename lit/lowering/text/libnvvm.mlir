@@ -56,9 +56,9 @@ llvm.func @flags(%a: i32, %b: i32, %f: f32, %c: i1, %v: vector<2xf32>) {
   // OPAQUE-NEXT: select nnan i1 %a3
   // TYPED-NEXT: select i1 %a3
   %4 = llvm.select %c, %f, %f {fastmathFlags = #llvm.fastmath<nnan>} : i1, f32
-  // OPAQUE-NEXT: freeze i32 %a0
-  // TYPED-NEXT: select i1 true, i32 %a0, i32 %a0
-  %5 = llvm.freeze %a : i32
+  // OPAQUE-NEXT: freeze <2 x float> %a4
+  // TYPED-NEXT: select i1 true, <2 x float> %a4, <2 x float> %a4
+  %5 = llvm.freeze %v : vector<2xf32>
   // OPAQUE-NEXT: fneg nsz <2 x float> %a4
   // TYPED-NEXT: fsub nsz <2 x float> <float 0x8000000000000000, float 0x8000000000000000>, %a4
   %6 = llvm.fneg %v {fastmathFlags = #llvm.fastmath<nsz>} : vector<2xf32>

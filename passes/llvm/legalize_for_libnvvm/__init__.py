@@ -8,14 +8,14 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from ....dialects.llvm.arithmetic import FNegOp
+from ....dialects.llvm.arithmetic import FNegOp, FreezeOp
 from ....dialects.llvm.calls import CallIntrinsicOp
 from ....dialects.llvm.comparisons import FCmpOp
 from ....dialects.llvm.intrinsics import IntrinsicOperation, MemcpyOp
 from ....dialects.llvm.memory import Synchronizing
 from ....dialects.llvm.rewriting import Declarations, defined_functions, ops_in
 from ....dialects.nvvm.base import NVVMOperation
-from . import atomics, comparisons, constants, copies, intrinsics, ptx
+from . import atomics, comparisons, constants, copies, freezes, intrinsics, ptx
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class LegalizeForLibnvvmPass(ModulePass):
     since it would find a constant NaN equal to itself. A volatile copy becomes a loop, or its reads would be
     plain ones. A copy into part of a slot becomes a `memmove`, or the rest of the slot could be lost.
     Private constants become generic, or loads from a copy of one could lose their alignment.
-    The result suits both of its dialects.
+    A `freeze` becomes a move that it cannot see through. The result suits both of its dialects.
     """
 
     name = "legalize-for-libnvvm"
@@ -43,6 +43,8 @@ class LegalizeForLibnvvmPass(ModulePass):
                     copies.rewrite(call)
                 elif isinstance(call, MemcpyOp):
                     copies.guard_partial_copy(call)
+            for freeze in ops_in(function, FreezeOp):
+                freezes.rewrite(freeze)
             for negation in ops_in(function, FNegOp):
                 intrinsics.rewrite_negation(negation)
             # Second, since a loop that stands for an atomic may use intrinsics.
