@@ -295,7 +295,8 @@ RESHAPE_LOOPS = Stage(
 
     Each thread runs the same ops in the same order. A loop in which threads work together is left alone, since
     this changes which lanes run at once. LLVM then simplifies the module again. It does so too if a loop treats
-    its first trip apart, as one over `skip` does, and peels that trip off.
+    its first trip apart, as one over `skip` does, and peels that trip off. A small struct that a loop merges, as
+    `take_while` does its tag and value, is first taken apart.
     """,
     _reshape_loops,
 )

@@ -11,6 +11,7 @@ from .adapters import adapted_shapes, conditions_on, passed_by, truth_of
 from .finding import loops_in, size_of
 from .nest_flattened import is_flattened, nest
 from .split_chained import is_chained, split
+from .split_structs import split_structs
 
 _MOST_LEVELS = 4
 """Of adapters that are stacked, each shows only once the one after it is undone."""
@@ -21,6 +22,10 @@ def reshape_loops(module: ModuleOp, simplify: Callable[[ModuleOp], ModuleOp]) ->
     """`simplify` gives a new module. It must promote the stack slots in which a loop's variables are left."""
     for level in range(_MOST_LEVELS):
         all_loops = [loop for loops in loops_in(module) for loop in loops]
+        had_structs = [split_structs(loop) for loop in all_loops]
+        if any(had_structs):
+            module = simplify(module)
+            continue
         changed: set[Loop] = set()
         for loop in reversed(all_loops):
             # What is known of a loop is stale once a loop inside it has changed.
