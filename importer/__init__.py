@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import CompileError
 from ..options import Options
@@ -47,7 +47,8 @@ def import_rust(source: Path | RustSource, options: Options, roots: Roots = Root
     from .translate import translate
 
     exported = export_program(source, options, roots=roots)
-    export = marshal.dumps((exported.program, options.imports_as_written), _MARSHAL_WITHOUT_SHARING)
+    kept: Any = exported.program, options.imports_as_written
+    export = marshal.dumps(kept, _MARSHAL_WITHOUT_SHARING)
     module = translate(exported.program, options)
     if not options.imports_as_written and _unsupported_in(module):
         if not _folds_to_supported(source, options, roots):

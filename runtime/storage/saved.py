@@ -26,10 +26,11 @@ _SAVED_OPTIONS = ("opt_level", "backend", "fp_contract", "line_info")
 
 def write_saved(build: Build, archs: Sequence[str], path: Path) -> None:
     contents, blobs = _pack(build, archs)
-    contents["outline"], contents["instances"] = build.outline, []
+    instances: list[dict[str, Any]] = []
+    contents |= {"outline": build.outline, "instances": instances}
     for index, (name, instance) in enumerate(build.instances.copy().items()):
         packed = _pack(instance, archs)
-        contents["instances"].append({"name": name, **packed.contents})
+        instances.append({"name": name, **packed.contents})
         blobs = {**blobs, **{_prefix(index) + own: blob for own, blob in packed.blobs.items()}}
     data = container.encode(Container(contents, blobs))
     refuse_overwriting(path, build.input_files)
