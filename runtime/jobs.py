@@ -359,6 +359,10 @@ def has_room() -> bool:
     return _state.has_reaper and len(_state.jobs) < MAX_PENDING and len(_state.orphans) <= MAX_PENDING
 
 
+def pending_works() -> list[Work]:
+    return [work for job in _state.pending() if (work := job.work)]
+
+
 def follow(work: Work, belongings: object) -> Job:
     """For a launch that is already going, and has no epilogue, background work or arrays on the host."""
     job = Job(belongings, work)

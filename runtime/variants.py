@@ -31,6 +31,8 @@ MOST_VARIANTS = 12
 MOST_RETRIES = 4
 """Variants that keep more checks, beyond those."""
 _MOST_KEYS = 4096
+_MOST_STAND_INS = 64
+"""So that a program which always keeps the GPU busy gets its own variants in the end."""
 _FEW_BLOCKS = (SMALL - 1) // MAX_THREADS
 """A grid this long has fewer than 2^31 threads along `x`, whatever its block."""
 
@@ -107,6 +109,8 @@ class Variants(Generic[_Code]):
         self._has_one_try = plan.may_wait_for_host
         self._kept: dict[Facts, list[tuple[int, ...] | None]] = {}
         self._retries = 0
+        self._loaded: dict[Specialization, tuple[LaunchTests | None, _Code]] = {}
+        self._stand_ins = 0
         self._by_key: dict[object, list[tuple[LaunchTests | None, _Code]]] = {}
         self._lock = threading.Lock()
 
@@ -131,12 +135,17 @@ class Variants(Generic[_Code]):
         data: bytes,
         load_variant: Callable[[Specialization], tuple[_Code, str] | None],
         load_general: Callable[[], _Code],
+        is_busy: Callable[[], bool] = lambda: False,
     ) -> _Code:
         """`load_variant` gives the code and its launch tests, or None for one that cannot serve this launch."""
         if code := self.find(grid, block, data):
             return code
         with self._lock:
-            facts = self._reader and self._choose(self._reader.read(grid, block, data))
+            exact = self._reader and self._reader.read(grid, block, data)
+            if exact and (code := self._stand_in(exact, (grid, block, data))) and is_busy():
+                self._stand_ins += 1
+                return code
+            facts = exact and self._choose(exact)
             candidates: list[tuple[LaunchTests | None, _Code]] = []
             if not (facts and self._try_variants(facts, (grid, block, data), load_variant, candidates)):
                 candidates.append((None, load_general()))
@@ -144,6 +153,16 @@ class Variants(Generic[_Code]):
                 self._by_key.clear()
             self._by_key[self._key(grid, block, data)] = candidates
             return candidates[-1][1]
+
+    def _stand_in(self, facts: Facts, launch: tuple[Dim3, Dim3, bytes]) -> _Code | None:
+        """Loaded code that will do for now. Loading the launch's own would wait for the kernels that are running."""
+        if facts in self._made or self._stand_ins >= _MOST_STAND_INS:
+            return None
+        for variant, (tests, code) in self._loaded.items():
+            fits = variant.facts.block == facts.block and facts.implies(variant.facts)
+            if fits and not (tests and tests.failing(*launch)):
+                return code
+        return None
 
     def _try_variants(
         self,
@@ -155,11 +174,13 @@ class Variants(Generic[_Code]):
         """Whether the last that it adds to `tried` takes the launch. Each keeps more checks than the one before."""
         chain = self._kept.setdefault(facts, [None if self._has_one_try else ()])
         for kept in chain:
-            if (loaded := load(Specialization(self._entry.signature.symbol, facts, kept))) is None:
+            variant = Specialization(self._entry.signature.symbol, facts, kept)
+            if (loaded := load(variant)) is None:
                 break
             code, text = loaded
             tests = LaunchTests(text, _slots_of(self._entry)) if text else None
             tried.append((tests, code))
+            self._loaded[variant] = tests, code
             if not (failing := tests and tests.failing(*launch)):
                 return True
             if kept is chain[-1] and self._retries < MOST_RETRIES:

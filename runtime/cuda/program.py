@@ -233,7 +233,12 @@ class CudaProgram(Program):
         variants = self._variants.get((entry, gpu.ordinal)) or self._new_variants(entry, gpu, capturing)
         data = as_staged(packet.data, on_host) if on_host else packet.data
         return variants.resolve(
-            packet.grid, packet.block, data, load_variant, lambda: self._load(entry, None, gpu, capturing)
+            packet.grid,
+            packet.block,
+            data,
+            load_variant,
+            lambda: self._load(entry, None, gpu, capturing),
+            _is_busy,
         )
 
     def _new_variants(self, entry: Entry, gpu: Gpu, capturing: bool) -> Variants[Function]:
@@ -275,6 +280,10 @@ class CudaProgram(Program):
             for module in self._modules.values():
                 with module.gpu.current():
                     module.write_static(symbol, data)
+
+
+def _is_busy() -> bool:
+    return any(isinstance(work, _CudaWork) and not work.wait(0) for work in jobs.pending_works())
 
 
 def _buffers_among(regions: list[Region]) -> list[tuple[DeviceMemory, bool]]:

@@ -72,10 +72,12 @@ class Chooser:
         self.entry = for_gpu()[name]._entry
         self.variants = Variants(self.entry, library_of(for_gpu()).build.plan("cuda", "sm_90"))
 
-    def __call__(self, grid, block, *arguments):
+    def __call__(self, grid, block, *arguments, busy=False):
         shape = self.entry.geometry.check((grid, block))
         data = self.entry.marshaller.marshal(arguments, None)[0]
-        return self.variants.resolve(*shape, data, lambda variant: (variant.facts, ""), lambda: "general")
+        return self.variants.resolve(
+            *shape, data, lambda variant: (variant.facts, ""), lambda: "general", lambda: busy
+        )
 
 
 @pytest.mark.parametrize(
@@ -128,6 +130,15 @@ def test_past_the_last_variant_comes_the_general_kernel():
     assert len(set(chosen[:MOST_VARIANTS])) == MOST_VARIANTS
     assert chosen[MOST_VARIANTS:] == ["general"] * 2
     assert choose(1, 1, 16, 0, 0, out) == chosen[0]
+
+
+def test_a_busy_device_makes_do_with_a_loaded_variant_for_a_while():
+    choose, out = Chooser("quads"), words(4)
+    misaligned = choose(1, 4, words(4, 1), out, busy=True)
+    assert choose(1, 8, words(4), out, busy=True).block == (8, 1, 1)
+    assert 0 not in choose(1, 8, words(4, 1), out, busy=True).multiples_of_16
+    chosen = [choose(1, 4, words(4), out, busy=True) for _ in range(100)]
+    assert chosen[0] == misaligned and 0 in chosen[-1].multiples_of_16
 
 
 def test_sizes_at_each_boundary(kernels):
