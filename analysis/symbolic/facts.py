@@ -329,7 +329,12 @@ def _of_binary(operator: Operator, result: Polynomial, lhs: _Number, rhs: _Numbe
         case Operator.UDIV | Operator.SDIV:
             remainder = left - right * result
             # Only for such operands does a signed quotient round down.
-            provisos = [*exact, left, right] if operator is Operator.SDIV else exact
-            return Definition([_fact(remainder, provisos), _fact(right - 1 - remainder, provisos)])
+            signs = [*exact, left, right] if operator is Operator.SDIV else []
+            return Definition(
+                [
+                    _fact(remainder, [*lhs.not_below, *rhs.not_above, *signs]),
+                    _fact(right - 1 - remainder, [*lhs.not_above, *rhs.not_below, *signs]),
+                ]
+            )
         case _:
             return Definition()

@@ -60,8 +60,9 @@ def _pruned(bounds: Iterable[_Bound]) -> list[_Bound]:
     for bound in bounds:
         if not any(_is_as_good(each, bound) for each in kept):
             kept = [*(each for each in kept if not _is_as_good(bound, each)), bound]
-    # The first rest on the program's own conditions, and the last on its loops' bounds alone.
-    return kept if len(kept) <= _MOST_ALTERNATIVES else [*kept[: _MOST_ALTERNATIVES - 1], kept[-1]]
+    # A fact that has nothing to do with an index leaves its own terms behind, so the shortest test is the likeliest.
+    kept.sort(key=lambda bound: sum(len(each.terms) for each in bound.lows + bound.demands))
+    return kept[:_MOST_ALTERNATIVES]
 
 
 def _all_of(parts: Iterable[list[_Bound]]) -> list[_Bound]:

@@ -21,6 +21,8 @@ from .editing import LIKELY, erase_unreached
 from .emitting import emit_demands, emit_tests
 
 MOST_OPS_COPIED = 1500
+_MOST_TRIED = 2
+"""Of a test's alternatives."""
 _FALLBACK_OPTIONS = ArrayAttr[Attribute](
     [FALLBACK, ArrayAttr([StringAttr("llvm.loop.unroll.runtime.disable")])]
 )
@@ -76,7 +78,9 @@ class Fallbacks:
         build.cond_br(likeliest, fast, otherwise, weights=LIKELY)
         if otherwise is not slow:
             build.block = otherwise
-            build.cond_br(emit_tests(tests, build), fast, slow, weights=LIKELY)
+            build.cond_br(
+                emit_tests([test[:_MOST_TRIED] for test in tests], build), fast, slow, weights=LIKELY
+            )
 
     def _copy(self, blocks: Sequence[Block], loop: Loop) -> Block:
         twins = {block: Block(arg_types=block.arg_types) for block in blocks}

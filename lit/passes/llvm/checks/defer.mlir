@@ -2,7 +2,8 @@
 
 // CHECK-LABEL: @gather
 // The test ahead keeps the counter's loads within `places`.
-// CHECK: llvm.sub %count, %n
+// CHECK: %[[COUNT:[0-9]+]] = llvm.freeze %count
+// CHECK: llvm.sub %[[COUNT]],
 // CHECK: llvm.cond_br {{.*}}, ^[[AGAIN:bb[0-9]+]]{{$}}
 // CHECK: ^loop(%i: i64, %previous: i64, %[[SO_FAR:[0-9]+]]: i1):
 // CHECK: llvm.load %from

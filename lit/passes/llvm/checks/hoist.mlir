@@ -2,8 +2,11 @@
 
 // `x[first + i]` for `i` in `0..n` needs `first + n <= len`.
 // CHECK-LABEL: @affine
-// CHECK: %[[ROOM:[0-9]+]] = llvm.sub %len, %first
-// CHECK: %[[LEFT:[0-9]+]] = llvm.sub %[[ROOM]], %n
+// CHECK: %[[LEN:[0-9]+]] = llvm.freeze %len
+// CHECK-NEXT: %[[FIRST:[0-9]+]] = llvm.freeze %first
+// CHECK-NEXT: %[[ROOM:[0-9]+]] = llvm.sub %[[LEN]], %[[FIRST]]
+// CHECK-NEXT: %[[N:[0-9]+]] = llvm.freeze %n
+// CHECK-NEXT: %[[LEFT:[0-9]+]] = llvm.sub %[[ROOM]], %[[N]]
 // CHECK-NEXT: %[[ZERO:[0-9]+]] = llvm.mlir.constant(0 : i64)
 // CHECK-NEXT: llvm.icmp "sge" %[[LEFT]], %[[ZERO]]
 // CHECK: llvm.cond_br {{.*}} weights([2000, 1])

@@ -48,7 +48,7 @@ pub fn ring(a: &[f32], out: &mut f32, first: usize, n: usize) {
 pub fn search(sorted: &[u32], out: &mut usize, wanted: u32) {
     let (mut low, mut high) = (0, sorted.len());
     while low < high {
-        let middle = low + (high - low) / 2;
+        let middle = (low + high) / 2;
         if sorted[middle] < wanted { low = middle + 1 } else { high = middle }
     }
     *out = low;
