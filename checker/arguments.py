@@ -63,7 +63,7 @@ class Arguments:
         first = group[0]
         size = max(buffer.address + buffer.size for buffer in group) - first.address
         allocation = Allocation(
-            f"the argument `{first.name}`" if first.name else "a buffer",
+            _name_of(group),
             "global",
             first.address,
             size,
@@ -122,6 +122,14 @@ class Arguments:
             if allocation not in typed and buffer.number_size > 1:
                 number = self._types.representation(mir.UNSIGNED[8 * buffer.number_size])
                 check_output(Output(allocation, buffer.span_in(allocation), number, began_valid=False))
+
+
+def _name_of(group: list[HostBuffer]) -> str:
+    """Views that interleave lie in one allocation, so a report cannot tell which was meant."""
+    names = [f"`{name}`" for name in dict.fromkeys(buffer.name for buffer in group) if name]
+    if len(names) > 1:
+        return f"the memory of the arguments {', '.join(names[:-1])} and {names[-1]}"
+    return f"the argument {names[0]}" if names else "a buffer"
 
 
 def _overlapping(buffers: Sequence[HostBuffer]) -> list[list[HostBuffer]]:

@@ -157,3 +157,11 @@ def test_an_unspecified_index_stays_in_bounds_and_check_reports_it(kernels, targ
     else:
         kernels[name][1, 64](whole[:50], out)
         assert set(out) <= {1, 2}
+
+
+def test_a_race_among_interleaved_views_names_them_all():
+    whole = np.zeros((4, 3), np.int32)
+    with pytest.raises(
+        xmir.UndefinedBehavior, match="data race on the memory of the arguments `x`, `y` and `z`"
+    ):
+        kernels_of("tensors", device="check").two_halves[2, 4](*whole.T)
