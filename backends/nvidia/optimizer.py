@@ -47,11 +47,11 @@ def _simplify(llvm: Any, module: Any, machine: Any, level: int) -> None:
         _run_pipeline(llvm, module, machine, level)
         return
     # The next step would inline these too, but without the lifetimes that let their stack slots be shared.
-    _run_passes(llvm, module, "always_inliner")
+    _run_passes(llvm, module, None, "always_inliner")
     # This settles libdevice's questions about the target, and gives the special registers their ranges.
     _run_pipeline(llvm, module, machine, 0)
     # The pipeline starts by turning branches into selects, which would hide the `Option`s that rustc has inlined.
-    _run_passes(llvm, module, "sroa", "instruction_combine", "jump_threading")
+    _run_passes(llvm, module, None, "sroa", "instruction_combine", "jump_threading")
     # With its first trip peeled off, a loop over `flat_map` could not be nested.
     with _settings(llvm, _FIRST_ROUND | {"unroll-peel-max-count": 0}):
         _run_pipeline(llvm, module, None, 2)
@@ -63,8 +63,14 @@ def _simplify_again(llvm: Any, module: Any, machine: Any, level: int) -> None:
 
 
 def _finish(llvm: Any, module: Any, machine: Any, level: int) -> None:
-    if level >= 2:
-        _run_pipeline(llvm, module, machine, level)
+    if level < 2:
+        return
+    _run_pipeline(llvm, module, machine, level)
+    # The pipeline never comes back to the remainder of a loop that it has unrolled, which may have a hint of its own.
+    # With this threshold nothing else is unrolled, and with 0 the hint would not be read.
+    with _settings(llvm, {"unroll-threshold": 1, "unroll-peel-max-count": 0}):
+        _run_passes(llvm, module, None, "loop_unroll")
+    _run_passes(llvm, module, machine, "simplify_cfg")
 
 
 ROUNDS = (_simplify, _finish, _simplify_again)
@@ -92,8 +98,8 @@ def _run_pipeline(llvm: Any, module: Any, machine: Any, level: int) -> None:
     builder.getModulePassManager().run(module, builder)
 
 
-def _run_passes(llvm: Any, module: Any, *names: str) -> None:
+def _run_passes(llvm: Any, module: Any, machine: Any, *names: str) -> None:
     passes = llvm.create_new_module_pass_manager()
     for name in names:
         getattr(passes, f"add_{name}_pass")()
-    passes.run(module, llvm.create_pass_builder(None, llvm.create_pipeline_tuning_options()))
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))

@@ -23,6 +23,8 @@ POSTPONED = "xmir.unroll.postponed"
 """The user's hint, kept from LLVM's first round: a factor, or 0 for the whole loop."""
 ASKED = "xmir.unroll.asked"
 """The same, once LLVM has it. It is there for as long as the hint is unmet."""
+CHOSEN = "xmir.unroll.chosen"
+"""The loop's factor is ours, and not the user's."""
 UNROLLED = "xmir.unroll.done"
 BOUNDED_BY_CHECK = "xmir.unroll.bounded_by_check"
 

@@ -17,7 +17,7 @@ from ....dialects.llvm.branches import branch_of
 from ....dialects.locations import position_of
 from ....dialects.remarks import remark_at, warning_at
 from .finding import is_in_fallback, loops_in, meets_other_threads, size_of
-from .hints import ASKED, BOUNDED_BY_CHECK, UNROLLED, WHOLE, asks_for_copies, hint_of, value_of
+from .hints import ASKED, BOUNDED_BY_CHECK, CHOSEN, UNROLLED, WHOLE, asks_for_copies, hint_of, value_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class ReportRolledLoopsPass(ModulePass):
 
 def _report(loop: Loop) -> None:
     branch = branch_of(loop.latches[0])
-    hint = hint_of(branch)
+    hint = None if value_of(branch, CHOSEN) and asks_for_copies(hint_of(branch)) else hint_of(branch)
     if value_of(branch, ASKED) is not None:
         warning_at(_place_of(loop), f"`#[unroll]` could not unroll this loop whole: {_why_not_whole(loop)}")
     elif hint is not None and hint != WHOLE and asks_for_copies(hint):

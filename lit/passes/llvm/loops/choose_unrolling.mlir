@@ -136,3 +136,26 @@ llvm.func @postponed(%p: !llvm.ptr, %n: i32) {
 ^done:
   llvm.return
 }
+
+// The inner loop's length comes from memory, so lanes may differ in it, and its remainder stays a loop.
+// CHECK-LABEL: @ragged(
+// CHECK-NOT: followup_remainder
+// CHECK: ^done {{.*}}llvm.loop.unroll.runtime.disable
+llvm.func @ragged(%p: !llvm.ptr, %n: i32) {
+  %zero = llvm.mlir.constant(0 : i32) : i32
+  %one = llvm.mlir.constant(1 : i32) : i32
+  llvm.br ^rows(%zero : i32)
+^rows(%row: i32):
+  %length = llvm.load %p : !llvm.ptr -> i32
+  llvm.br ^columns(%zero : i32)
+^columns(%column: i32):
+  %next_column = llvm.add %column, %one : i32
+  %more_columns = llvm.icmp "ult" %next_column, %length : i32
+  llvm.cond_br %more_columns, ^columns(%next_column : i32), ^row_done
+^row_done:
+  %next_row = llvm.add %row, %one : i32
+  %more_rows = llvm.icmp "ult" %next_row, %n : i32
+  llvm.cond_br %more_rows, ^rows(%next_row : i32), ^done
+^done:
+  llvm.return
+}

@@ -1,5 +1,5 @@
 // RUN: mir-opt %s --lower-to-llvm=device=cuda -t ptx | filecheck %s
-use cuda_device::kernel;
+use cuda_device::{kernel, thread};
 
 // Four at a time, and a remainder.
 // CHECK-LABEL: .entry any_length(
@@ -23,6 +23,35 @@ pub fn by_a_factor(x: &[[f32; 4]], out: &mut f32) {
     #[unroll(8)]
     for row in x {
         sum += row[0];
+    }
+    *out = sum;
+}
+
+// Threads take turns over `x`, so eight loads are put in flight.
+// CHECK-LABEL: .entry shared_out(
+// CHECK-COUNT-9: ld.global
+// CHECK-NOT: ld.global
+#[kernel]
+pub fn shared_out(x: &[f32; 1 << 20], n: u16, out: &mut f32) {
+    let mut peak = 0f32;
+    for i in (thread::threadIdx_x()..u32::from(n)).step_by(256) {
+        peak = peak.max(x[i as usize % (1 << 20)]);
+    }
+    *out = peak;
+}
+
+// Four at a time, and up to three more with no loop. The outer loop is not unrolled.
+// CHECK-LABEL: .entry inner_remainder(
+// CHECK-NOT: nounroll
+// CHECK-COUNT-7: ld.global
+// CHECK-NOT: {{ld.global|nounroll}}
+#[kernel]
+pub fn inner_remainder(x: &[[f32; 4]; 256], rows: u32, columns: u32, out: &mut f32) {
+    let mut sum = 0.0;
+    for row in 0..rows {
+        for column in 0..columns {
+            sum += x[(row * column) as usize % 256][0];
+        }
     }
     *out = sum;
 }
