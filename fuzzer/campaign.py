@@ -14,12 +14,14 @@ from ..errors import CompileError
 from ..importer import toolchain_key
 from ..runtime.storage.cache import key_of
 from .findings import write_finding
+from .profiles import SCALARS, AnyProfile
 from .running.batches import GENERATING, Batch, export_batch, generate_batch, has_rust, run_batch, schema_key
-from .running.columns import columns_for, device_of
+from .running.columns import Column, columns_for, device_of
 from .store import Store
 from .verdicts import Verdict, judge
 
 _BATCH_SIZE = 25
+_WITH_RUST = ("rustc", "miri")
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,32 @@ class Plan:
     timeout: float
     compile_only: bool = False
     """Do only what needs rustc."""
+    profile: AnyProfile = SCALARS
 
     def columns(self, seed: int) -> list[str]:
-        names = columns_for(self.devices, seed)
-        return [name for name in names if not self.compile_only or device_of(name) in ("rustc", "miri")]
+        names = columns_for(self.devices, seed, self.profile)
+        return [name for name in names if not self.compile_only or device_of(name) in _WITH_RUST]
+
+    def export_levels(self) -> list[int]:
+        """What must be ready for a machine with no Rust."""
+        if not self.compile_only:
+            return []
+        names = (
+            name
+            for seed in self.seeds[:_BATCH_SIZE]
+            for name in columns_for(self.devices, seed, self.profile)
+        )
+        asked = (Column.named(name).opt_level for name in names if device_of(name) not in _WITH_RUST)
+        return sorted({*self.profile.export_levels, *asked})
+
+    def command(self, seed: int, devices: str) -> str:
+        """What runs one seed again."""
+        kind = (
+            f"--static-count {self.static_count}"
+            if self.profile.has_statics
+            else f"--profile {self.profile.name}"
+        )
+        return f"mir-fuzz run --seeds {seed}-{seed} {kind} --devices {devices}"
 
 
 class Result(NamedTuple):
@@ -45,7 +69,7 @@ class Result(NamedTuple):
 
 def run_campaign(plan: Plan, folder: Path, executor: Executor, width: int) -> Generator[Result]:
     """Gives each seed's result as it comes. `width` is how many batches can run at once."""
-    store, compiler = Store(folder, plan.static_count), key_of()
+    store, compiler = Store(folder, plan.static_count, plan.profile), key_of()
     waiting = _divide(plan.seeds, store.stored(), min(_BATCH_SIZE, math.ceil(len(plan.seeds) / width)))
     running: dict[Future[Batch], range] = {}
     try:
@@ -78,7 +102,7 @@ def _divide(seeds: range, stored: Sequence[range], size: int) -> Iterator[range]
 
 
 def _is_complete(plan: Plan, batch: Batch) -> bool:
-    if plan.compile_only and len({export.opt_level for export in batch.exports}) < 2:
+    if {*plan.export_levels()} - {export.opt_level for export in batch.exports}:
         return False
     wanted = [seed for seed in batch.sources if seed in plan.seeds]
     return all(name in batch.outcomes.get(seed, ()) for seed in wanted for name in plan.columns(seed))
@@ -89,7 +113,7 @@ def advance(plan: Plan, seeds: range, batch: Batch | None, compiler: str) -> Bat
     if batch is None or batch.compiler != compiler:
         batch = _refreshed(plan, seeds, batch)
         batch.compiler = compiler
-    for opt_level in (0, 3) if plan.compile_only else ():
+    for opt_level in plan.export_levels():
         export_batch(batch, opt_level, plan.timeout)
     run_batch(batch, {seed: plan.columns(seed) for seed in seeds if seed in plan.seeds}, plan.timeout)
     return batch
@@ -99,7 +123,7 @@ def _refreshed(plan: Plan, seeds: range, old: Batch | None) -> Batch:
     """What another xmir found says nothing of this one, but rustc's work may still stand."""
     if old is None or has_rust():
         toolchain = toolchain_key()
-        fresh = generate_batch(seeds, plan.static_count, plan.timeout)
+        fresh = generate_batch(plan.profile, seeds, plan.static_count, plan.timeout)
         if old is None or (fresh.sources, toolchain) != (old.sources, old.toolchain):
             return fresh
     if old.exports and old.schema != schema_key():
@@ -117,14 +141,15 @@ def _results(plan: Plan, store: Store, seeds: range, batch: Batch, *, resumed: b
         if seed not in plan.seeds:
             continue
         # What rustc gave is the best reference, whether or not it was asked for this time.
-        names = [GENERATING, *columns_for(["rustc"], seed), *plan.columns(seed)]
+        names = [GENERATING, *columns_for(["rustc"], seed, plan.profile), *plan.columns(seed)]
         outcomes = batch.outcomes.get(seed, {})
-        verdict, path = judge({name: outcomes[name] for name in names if name in outcomes}), None
+        verdict, path = (
+            judge({name: outcomes[name] for name in names if name in outcomes}, plan.profile),
+            None,
+        )
         if verdict and seed in batch.sources:
             devices = ",".join(dict.fromkeys(map(device_of, [verdict.reference, *verdict.columns])))
-            command = (
-                f"mir-fuzz run --seeds {seed}-{seed} --static-count {plan.static_count} --devices {devices}"
-            )
+            command = plan.command(seed, devices)
             path = store.finding_path(seed)
             write_finding(path, batch.sources[seed], verdict, [verdict.explanation, f"Found by: {command}"])
         yield Result(seed, verdict, path, resumed)

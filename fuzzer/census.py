@@ -12,6 +12,7 @@ from .language.syntax import Assign, Call, Dump, Function, Instruction, Move, Op
 from .language.types import Pointer, Scalar
 from .model.execution import Execution, execute
 from .model.memory import Address, pointers_in
+from .profiles.base import Tally
 
 _STATIC_DEEDS = (
     "a scalar `static` is reached by `Static`",
@@ -19,6 +20,8 @@ _STATIC_DEEDS = (
     "a scalar `static mut` is reached by `StaticMut`",
     "an aggregate `static mut` is reached by `StaticMut`",
     *(f"a static is {deed}" for deed in ("read", "written", "borrowed", "passed", "returned", "dumped")),
+    "an immutable `static` is read",
+    "a `static mut` is read",
     "a static is written in more than one function",
 )
 _ALIAS_DEEDS = (
@@ -111,6 +114,8 @@ class _Census(Execution):
         pointer = source[1]
         if static := pointer.allocation.static:
             self.counts.update(f"a static is {deed}" for deed in deeds)
+            if "read" in deeds:
+                self.counts[f"{'a `static mut`' if static.mutable else 'an immutable `static`'} is read"] += 1
             if "written" in deeds:
                 writers = self._writers.setdefault(static.name, set())
                 self.counts[_STATIC_DEEDS[-1]] += len(writers - {self.frame.function.name}) > 0
@@ -136,14 +141,8 @@ class _Census(Execution):
                     self.counts[_ALIAS_DEEDS[-1]] += 1
 
 
-def take_census(seeds: Sequence[int], static_count: int) -> dict[str, tuple[float, float]]:
-    """For each deed: the share of programs that do it, and how often a program does on average."""
+def take_census(seeds: Sequence[int], static_count: int) -> dict[str, Tally]:
     texts = (show_program(generate(seed, static_count)) for seed in seeds)
     counts = [execute(parse_program(text), _Census).counts for text in texts]
-    return {
-        deed: (
-            sum(bool(one[deed]) for one in counts) / len(seeds),
-            sum(one[deed] for one in counts) / len(seeds),
-        )
-        for deed in (*(_STATIC_DEEDS if static_count else ()), *_ALIAS_DEEDS)
-    }
+    deeds = (*(_STATIC_DEEDS if static_count else ()), *_ALIAS_DEEDS)
+    return {deed: Tally.of([one[deed] for one in counts]) for deed in deeds}

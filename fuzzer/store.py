@@ -1,6 +1,7 @@
-"""A campaign's folder: `batches/kK-FIRST-LAST.json.gz`, each written whole, and `findings/kK-seedN.rs`.
+"""A campaign's folder: `batches/NAME-FIRST-LAST.json.gz`, each written whole, and `findings/NAME-seedN.rs`.
 
-A batch is a JSON object: `format`, and the fields of `Batch`, with each export's data in base 64.
+NAME is the profile's, or for `scalars` with K statics, `kK`. A batch is a JSON object: `format`, and the fields of
+`Batch`, with each export's data in base 64 and the profile by its name.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from pathlib import Path
 
 from ..errors import CompileError, Diagnostic, Position
 from ..plumbing.files import write_file
+from .profiles import SCALARS, AnyProfile
 from .running.batches import Batch, Export
 from .running.outcomes import Outcome
 
@@ -21,9 +23,10 @@ FORMAT = 1
 
 
 class Store:
-    def __init__(self, folder: Path, static_count: int) -> None:
+    def __init__(self, folder: Path, static_count: int, profile: AnyProfile = SCALARS) -> None:
         self._folder = folder
-        self._prefix = f"k{static_count}"
+        self._profile = profile
+        self._prefix = f"k{static_count}" if profile.has_statics else profile.name
 
     def stored(self) -> list[range]:
         pattern = re.compile(rf"{self._prefix}-(\d+)-(\d+)\.json\.gz")
@@ -56,6 +59,7 @@ class Store:
                 stored["schema"],
                 stored["toolchain"],
                 stored["compiler"],
+                self._profile,
             )
         except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError, AttributeError):
             problem = "the batch is damaged; delete it, and its seeds will run again"
@@ -66,7 +70,8 @@ class Store:
             (one.opt_level, one.indices, base64.b64encode(one.data).decode(), one.failure)
             for one in batch.exports
         ]
-        text = json.dumps({"format": FORMAT, **vars(batch), "exports": exports}, separators=(",", ":"))
+        fields = {"format": FORMAT, **vars(batch), "exports": exports, "profile": batch.profile.name}
+        text = json.dumps(fields, separators=(",", ":"))
         path = self._path(seeds)
         path.parent.mkdir(parents=True, exist_ok=True)
         write_file(path, gzip.compress(text.encode(), 6, mtime=0))

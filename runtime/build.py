@@ -7,6 +7,7 @@ that. The cache keeps a snapshot of the source for the same purpose, so none of 
 from __future__ import annotations
 
 import contextlib
+import copy
 import dataclasses
 from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
@@ -61,7 +62,8 @@ class _Basis:
         with contextlib.suppress(IndexError):
             fresh = self._fresh.pop()
             # Most kernels get one variant. Where there is one kernel, a copy of its module would be wasted.
-            if len(self.interface.kernels) == 1 and not self.needs_general_code:
+            # A source that was a module has no snapshot to be lowered from again.
+            if len(self.interface.kernels) == 1 and not self.needs_general_code and self._snapshot.data:
                 return fresh._replace(is_disposable=True)
             self._kept = fresh
         self._kept = self._kept or self._lower(self._snapshot.restore(), self.options)
@@ -96,6 +98,8 @@ class Build:
         self._gpu_code: dict[tuple[str, Specialization | None], GpuCode] = {
             (code.arch, None): code for code in prebuilt
         }
+        self._cpu_code: dict[Specialization | None, Container] = {}
+        self._has_variants = True
         self._bases: dict[tuple[Device, str], _Basis] = {}
         self._roots = roots
         self._entries = Entries(extensions, roots, outline or Outline(), is_arch_chosen=bool(archs))
@@ -109,6 +113,17 @@ class Build:
             return None
         options = dataclasses.replace(self.options, instantiate=(request,))
         return Build(self._source, options, self.archs, self.extensions, roots=Roots.INSTANCES)
+
+    def without_variants(self) -> Build:
+        """It shares this one's general code."""
+        general = copy.copy(self)
+        general._has_variants = False
+        return general
+
+    @property
+    def cpu_variants(self) -> list[Specialization]:
+        """Those that have been compiled."""
+        return [variant for variant in self._cpu_code if variant]
 
     @property
     def outline(self) -> Outline:
@@ -127,7 +142,7 @@ class Build:
         return is_wanted and options.opt_level >= 2 and options.backend == "llvm" and not has_late_passes
 
     def plan(self, device: Device, arch: str) -> Plan:
-        if not self.specializes(device):
+        if not (self._has_variants and self.specializes(device)):
             return Plan()
         if device == "cuda" and arch in self._prebuilt:
             return self._prebuilt[arch].plan
@@ -192,7 +207,9 @@ class Build:
             code = pipeline.for_cpu(source, options, variant=variant, **self.extensions.keywords)
             return Container(contents_for(options.arch, code.interface, code.remarks), {"image": code.image})
 
-        entry = self._code("cpu", self.options.arch, variant, make)
+        if variant not in self._cpu_code:
+            self._cpu_code[variant] = self._code("cpu", self.options.arch, variant, make)
+        entry = self._cpu_code[variant]
         return entry.blobs["image"], interface_in(entry)
 
     def check_code(self) -> tuple[Callable[[], Machine], ModuleInterface]:

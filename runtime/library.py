@@ -33,6 +33,10 @@ class Library:
         """Of each static that may change."""
         self._lock = threading.Lock()
 
+    def without_variants(self) -> Library:
+        """The same code, loaded again, whose launches all run the general kernels."""
+        return Library(self.build.without_variants(), self._open_program)
+
     def instance(self, request: str) -> Kernel:
         name = instance_name(request)
         if found := self.kernels.get(name) or self._instances.get(name):

@@ -11,7 +11,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..fuzzer.running.columns import DEVICES
+from ..fuzzer.profiles import PROFILES, SCALARS, AnyProfile
+from ..fuzzer.running.columns import DEVICES, columns_for, device_of
 from ..plumbing.files import refuse_overwriting
 from .command import UNDEFINED_BEHAVIOR, new_parser, run_command
 from .output import write_output
@@ -52,7 +53,7 @@ def _devices(text: str) -> tuple[str, ...]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = new_parser("mir-fuzz", "A differential fuzzer for xmir, on programs in rustc's custom MIR.")
+    parser = new_parser("mir-fuzz", "A differential fuzzer for xmir, on random Rust programs.")
     commands = parser.add_subparsers(dest="command", required=True)
     gen, run, reduce, census = (
         commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
@@ -71,14 +72,21 @@ def _parser() -> argparse.ArgumentParser:
     for command in (run, census):
         command.add_argument("--seeds", type=_seeds, required=command is census, metavar="FIRST-LAST")
     for command in (gen, run, census):
-        command.add_argument("--static-count", type=_static_count, default=0, metavar="K", help="default: 0")
+        add = command.add_argument
+        add(
+            "--profile",
+            choices=PROFILES,
+            default=SCALARS.name,
+            help="the kind of program (default: %(default)s)",
+        )
+        add("--static-count", type=_static_count, default=0, metavar="K", help="for scalars (default: 0)")
     for command in (run, reduce):
         add = command.add_argument
         add(
             "--devices",
             type=_devices,
             metavar=",".join(DEVICES),
-            help="default: a finding's, or all here but miri",
+            help="default: a finding's, or the profile's",
         )
         add(
             "--timeout",
@@ -101,33 +109,29 @@ def _parser() -> argparse.ArgumentParser:
 def _gen(settings: argparse.Namespace) -> int:
     from ..fuzzer.running.steps import generate_source
 
-    write_output(settings.output, generate_source(settings.seed, settings.static_count).encode())
+    source = generate_source(settings.seed, settings.static_count, PROFILES[settings.profile])
+    write_output(settings.output, source.encode())
     return 0
 
 
 def _census(settings: argparse.Namespace) -> int:
-    from ..fuzzer.census import take_census
-
+    census = PROFILES[settings.profile].census(settings.seeds, settings.static_count)
     print(f"{'':<58}{'programs':>9}{'times in each':>15}")
-    for deed, (share, mean) in take_census(settings.seeds, settings.static_count).items():
+    for deed, (share, mean) in census.items():
         print(f"{deed:<58}{share:>9.0%}{mean:>15.1f}")
     return 0
 
 
-def _default_devices() -> tuple[str, ...]:
+def _default_devices(profile: AnyProfile) -> tuple[str, ...]:
     from ..runtime.naming import resolve_device
 
-    return tuple(dict.fromkeys(("rustc", "check", "cpu", "passes", resolve_device("auto")[0])))
+    return tuple(dict.fromkeys((*profile.default_devices, resolve_device("auto")[0])))
 
 
-def _columns(settings: argparse.Namespace, recorded: Sequence[str]) -> Sequence[str]:
-    from ..fuzzer.running.columns import columns_for
-
-    return (
-        recorded
-        if recorded and not settings.devices
-        else columns_for(settings.devices or _default_devices(), 0)
-    )
+def _columns(settings: argparse.Namespace, profile: AnyProfile, recorded: Sequence[str]) -> Sequence[str]:
+    if recorded and not settings.devices:
+        return recorded
+    return columns_for(settings.devices or _default_devices(profile), 0, profile)
 
 
 def _run_files(settings: argparse.Namespace) -> int:
@@ -136,9 +140,9 @@ def _run_files(settings: argparse.Namespace) -> int:
 
     status = 0
     for file in settings.files:
-        program, recorded = read_finding(file)
-        columns = _columns(settings, recorded)
-        (verdict,) = judge_programs([program], columns, settings.timeout)
+        profile, program, recorded = read_finding(file)
+        columns = _columns(settings, profile, recorded)
+        (verdict,) = judge_programs(profile, [program], columns, settings.timeout)
         print(f"{file}: {verdict.headline if verdict else 'agreed on ' + ','.join(columns)}")
         status = FINDING if verdict else status
     return status
@@ -146,17 +150,17 @@ def _run_files(settings: argparse.Namespace) -> int:
 
 def _reduce(settings: argparse.Namespace) -> int:
     from ..fuzzer.findings import read_finding, write_finding
-    from ..fuzzer.language.printing import show_program
     from ..fuzzer.reducer import reduce
 
     def show_progress(lines: int) -> None:
         print(f"{lines} lines", file=sys.stderr)
 
-    program, recorded = read_finding(settings.file)
+    profile, program, recorded = read_finding(settings.file)
     output: Path = settings.output or settings.file.with_suffix(".reduced.rs")
     refuse_overwriting(output, [settings.file])
-    program, verdict = reduce(program, _columns(settings, recorded), settings.timeout, show_progress)
-    write_finding(output, show_program(program), verdict, verdict.explanation.splitlines()[:1])
+    columns = _columns(settings, profile, recorded)
+    program, verdict = reduce(profile, program, columns, settings.timeout, show_progress)
+    write_finding(output, profile.show(program), verdict, verdict.explanation.splitlines()[:1])
     print(f"{output}: {verdict.headline}")
     return 0
 
@@ -189,8 +193,11 @@ def _run_seeds(settings: argparse.Namespace) -> int:
     from ..fuzzer.campaign import Plan, run_campaign
     from ..fuzzer.executors import dask_cluster, local_threads
 
-    devices = settings.devices or _default_devices()
-    plan = Plan(settings.seeds, settings.static_count, devices, settings.timeout, settings.compile_only)
+    profile = PROFILES[settings.profile]
+    devices = settings.devices or _default_devices(profile)
+    plan = Plan(
+        settings.seeds, settings.static_count, devices, settings.timeout, settings.compile_only, profile
+    )
     jobs = settings.jobs or len(os.sched_getaffinity(0))
     progress, kinds, done, resumed = _Progress(len(plan.seeds)), Counter[str](), 0, 0
     with dask_cluster(settings.scheduler) if settings.scheduler else local_threads(jobs) as (executor, width):
@@ -206,7 +213,8 @@ def _run_seeds(settings: argparse.Namespace) -> int:
                     break
             progress.show(done, kinds.total())
     progress.clear()
-    good = "compiled" if plan.compile_only else f"agreed on {','.join(dict.fromkeys(('check', *devices)))}"
+    compared = dict.fromkeys((device_of(profile.baseline), *devices))
+    good = "compiled" if plan.compile_only else f"agreed on {','.join(compared)}"
     counts = [f"{done - kinds.total()} {good}", *(f"{count} {kind}" for kind, count in sorted(kinds.items()))]
     print(f"{done} seeds{f' ({resumed} from an earlier run)' * bool(resumed)}: {'; '.join(counts)}")
     return FINDING if kinds else 0
@@ -217,6 +225,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     settings = parser.parse_args(argv)
     if settings.command == "run" and bool(settings.files) == bool(settings.seeds):
         parser.error("run takes either --seeds or files")
+    if getattr(settings, "static_count", 0) and not PROFILES[settings.profile].has_statics:
+        parser.error(f"the profile {settings.profile} has no statics, so it takes no --static-count")
     run = _run_files if getattr(settings, "files", None) else _run_seeds
     body = {"gen": _gen, "run": run, "reduce": _reduce, "census": _census}[settings.command]
     return run_command(lambda: body(settings))

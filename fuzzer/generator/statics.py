@@ -16,11 +16,11 @@ from .values import produce
 def add_statics(builder: Builder, count: int) -> tuple[Static, ...]:
     statics: list[Static] = []
     for index in range(count):
-        mutable = index % 3 != 1
+        mutable = index % 2 == 0
         statics.append(Static(f"S{index}", mutable, _initial_value(builder, statics, mutable)))
         builder.execution.define(statics[-1])
     builder.ready_made += statics
-    builder.simple |= {_read: 4, _write: 6, _borrow: 7}
+    builder.simple |= {_read: 13, _write: 6, _borrow: 7}
     builder.epilogue.append(_dump_changed)
     return tuple(statics)
 
@@ -43,7 +43,8 @@ def _choose(builder: Builder, *, mutable: bool) -> Static:
         for local, allocation in builder.execution.frame.locals.items()
         for _, address in pointers_in(local.type, allocation.value)
     ]
-    statics = [one for one in builder.ready_made if isinstance(one, Static) and (one.mutable or not mutable)]
+    every = [one for one in builder.ready_made if isinstance(one, Static)]
+    statics = [one for one in every if one.mutable == mutable] or every
     return builder.pick(statics, [6 if any(one is other for other in reached) else 1 for one in statics])
 
 
@@ -55,7 +56,8 @@ def _reach(builder: Builder, static: Static) -> Place:
 
 
 def _read(builder: Builder) -> None:
-    source = descend(builder, _reach(builder, _choose(builder, mutable=False)), anything)
+    """Mostly of an immutable one, since the others are also read wherever they are dumped."""
+    source = descend(builder, _reach(builder, _choose(builder, mutable=builder.maybe(0.05))), anything)
     builder.assign(builder.new_local(source.type), "use", source)
 
 
@@ -64,7 +66,9 @@ def _write(builder: Builder) -> None:
 
 
 def _borrow(builder: Builder) -> None:
-    point_to(builder, descend(builder, _reach(builder, _choose(builder, mutable=False)), anything))
+    point_to(
+        builder, descend(builder, _reach(builder, _choose(builder, mutable=builder.maybe(0.25))), anything)
+    )
 
 
 def _dump_changed(builder: Builder) -> None:

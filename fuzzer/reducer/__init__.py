@@ -1,62 +1,61 @@
-"""Shrinks a finding. The model discards most candidates at once, and `check` confirms that the rest have no UB."""
+"""Shrinks a finding. The profile proposes candidates, and its baseline confirms that they are still valid."""
 
 from __future__ import annotations
 
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import Generic
 
 from ...errors import CompileError
-from ..language.printing import show_program
-from ..language.syntax import Program
-from ..running.columns import CHECK
+from ..profiles.base import Profile, Program
 from ..trials import judge_programs
 from ..verdicts import Verdict
-from .candidates import STRATEGIES, Strategy
-from .edits import dumped_values
 
 _TRIED_TOGETHER = 8
 
 
 def reduce(
-    program: Program, columns: Sequence[str], timeout: float, progress: Callable[[int], object]
+    profile: Profile[Program],
+    program: Program,
+    columns: Sequence[str],
+    timeout: float,
+    progress: Callable[[int], object],
 ) -> tuple[Program, Verdict]:
     """The result fails in the same way, on the same column. `progress` is told each new count of lines."""
-    (verdict,) = judge_programs([program], columns, timeout)
+    (verdict,) = judge_programs(profile, [program], columns, timeout)
     if verdict is None:
         raise CompileError(f"there is nothing to reduce: the program agrees on {', '.join(columns)}")
-    if verdict.kind == "generator" or not _is_sound(program):
+    if verdict.kind == "generator" or not profile.is_sound(program):
         raise CompileError(f"only a valid program that is free of UB can be reduced; {verdict.headline}")
-    reduction, before = _Reduction(program, verdict, timeout, progress), None
+    reduction, before = _Reduction(profile, program, verdict, timeout, progress), None
     while reduction.program is not before:
         before = reduction.program
-        for strategy in STRATEGIES:
+        for strategy in profile.strategies():
             reduction.apply(strategy)
     return reduction.program, reduction.verdict
 
 
-def _is_sound(program: Program) -> bool:
-    """The model trusts its input's types, which a file that was edited by hand may get wrong."""
-    try:
-        return dumped_values(program) is not None
-    except (TypeError, ValueError, AttributeError, LookupError, AssertionError):
-        return False
-
-
-class _Reduction:
+class _Reduction(Generic[Program]):
     def __init__(
-        self, program: Program, verdict: Verdict, timeout: float, progress: Callable[[int], object]
+        self,
+        profile: Profile[Program],
+        program: Program,
+        verdict: Verdict,
+        timeout: float,
+        progress: Callable[[int], object],
     ) -> None:
         self.program = program
         self.verdict: Verdict = verdict
-        self._columns = [*dict.fromkeys([CHECK, verdict.reference, verdict.columns[0]])]
+        self._profile = profile
+        self._columns = [*dict.fromkeys([profile.baseline, verdict.reference, verdict.columns[0]])]
         self._timeout = timeout
         self._progress = progress
         self._tried: set[str] = set()
         # A candidate that does not compile would take its whole group with it.
         self._together = _TRIED_TOGETHER if verdict.kind == "mismatch" else 1
 
-    def apply(self, strategy: Strategy) -> None:
+    def apply(self, strategy: Callable[[Program, int | None], Iterator[Program]]) -> None:
         """After a success it goes on from the same place, since the candidates before it failed."""
         start = 0
         while True:
@@ -65,33 +64,37 @@ class _Reduction:
             if found is None:
                 return
             start, self.program, self.verdict = found
-            self._progress(_size(self.program)[0])
+            self._progress(self._size(self.program)[0])
 
     def _first_failing(
         self, candidates: Iterator[tuple[int, Program]]
     ) -> tuple[int, Program, Verdict] | None:
         while group := [*itertools.islice(candidates, self._together)]:
-            verdicts = judge_programs([program for _, program in group], self._columns, self._timeout)
+            verdicts = judge_programs(
+                self._profile, [program for _, program in group], self._columns, self._timeout
+            )
             failing = [
                 (position, program, verdict)
                 for (position, program), verdict in zip(group, verdicts, strict=True)
                 if verdict and _symptom(verdict) == _symptom(self.verdict)
             ]
             if failing:
-                return failing[0][0], *min(failing, key=lambda one: _size(one[1]))[1:]
+                return failing[0][0], *min(failing, key=lambda one: self._size(one[1]))[1:]
         return None
 
     def _is_new(self, candidate: Program) -> bool:
-        """Whether it is smaller, untried, and sound in the model."""
-        if _size(candidate) >= _size(self.program) or (text := show_program(candidate)) in self._tried:
+        """Whether it is smaller, untried, and sound."""
+        if (
+            self._size(candidate) >= self._size(self.program)
+            or (text := self._profile.show(candidate)) in self._tried
+        ):
             return False
         self._tried.add(text)
-        return dumped_values(candidate) is not None
+        return self._profile.is_sound(candidate)
 
-
-def _size(program: Program) -> tuple[int, int]:
-    text = show_program(program)
-    return text.count("\n"), len(text)
+    def _size(self, program: Program) -> tuple[int, int]:
+        text = self._profile.show(program)
+        return text.count("\n"), len(text)
 
 
 def _symptom(verdict: Verdict) -> tuple[str, str, str]:

@@ -9,15 +9,13 @@ from dataclasses import dataclass, field
 
 from ...errors import CompileError
 from ...importer import schema, toolchain_key
-from ..language.harness import batch_source, with_own_lines
+from ..profiles import SCALARS, AnyProfile
 from . import native, sandbox, steps
 from .columns import Column
 from .outcomes import Failure, Outcome
 
 GENERATING = "generating"
 """Stands for a column, when there is no program to run."""
-_RUNNING_SHARE = 1 / 8
-"""Of the timeout. Compiling takes a whole batch, but running only one short program."""
 
 
 @dataclass
@@ -43,6 +41,7 @@ class Batch:
     """Stands for the rustc and the exporter behind `exports`."""
     compiler: str = ""
     """Stands for the xmir behind `outcomes`."""
+    profile: AnyProfile = SCALARS
 
 
 def schema_key() -> str:
@@ -56,11 +55,13 @@ def has_rust() -> bool:
         return False
 
 
-def generate_batch(seeds: Sequence[int], static_count: int, timeout: float) -> Batch:
-    batch = Batch()
+def generate_batch(profile: AnyProfile, seeds: Sequence[int], static_count: int, timeout: float) -> Batch:
+    batch = Batch(profile=profile)
     for seed in seeds:
         try:
-            batch.sources[seed] = sandbox.call(steps.generate_source, seed, static_count, timeout=timeout)
+            batch.sources[seed] = sandbox.call(
+                steps.generate_source, seed, static_count, profile, timeout=timeout
+            )
         except Failure as failure:
             batch.outcomes[seed] = {GENERATING: failure.outcome}
     return batch
@@ -81,7 +82,7 @@ def _bisect(
 
 def export_batch(batch: Batch, opt_level: int, timeout: float) -> None:
     def attempt(indices: Sequence[int]) -> None:
-        source = batch_source({index: batch.sources[index] for index in indices})
+        source = batch.profile.batch_source({index: batch.sources[index] for index in indices})
         data = sandbox.call(steps.export, source, opt_level, timeout=timeout)
         batch.exports.append(Export(opt_level, [*indices], data))
 
@@ -112,6 +113,7 @@ def run_batch(batch: Batch, columns: Mapping[int, Sequence[str]], timeout: float
 class _Runner:
     def __init__(self, batch: Batch, name: str, timeout: float) -> None:
         self._batch = batch
+        self._profile = batch.profile
         self._name = name
         self._column = Column.named(name)
         self._timeout = timeout
@@ -120,7 +122,9 @@ class _Runner:
         if self._column.device == "miri":
             native.require_miri()
             for index in indices:
-                self._record(index, native.run_on_miri(index, self._batch.sources[index], self._timeout))
+                self._record(
+                    index, native.run_on_miri(self._profile, index, self._batch.sources[index], self._timeout)
+                )
         elif self._column.device == "rustc":
             _bisect(indices, self._run_natively, self._record)
         else:
@@ -136,23 +140,32 @@ class _Runner:
 
     def _record(self, index: int, outcome: Outcome, compiled_with: Sequence[int] = ()) -> None:
         sources = {other: self._batch.sources[other] for other in compiled_with or [index]}
-        detail = outcome.detail if outcome.status == "ok" else with_own_lines(outcome.detail, sources, index)
+        detail = (
+            outcome.detail
+            if outcome.status == "ok"
+            else self._profile.with_own_lines(outcome.detail, sources, index)
+        )
         self._batch.outcomes[index][self._name] = outcome._replace(detail=detail)
 
     def _run_natively(self, indices: Sequence[int]) -> None:
         sources = {index: self._batch.sources[index] for index in indices}
-        for index, outcome in native.run_natively(sources, self._column.opt_level, self._timeout).items():
+        for index, outcome in native.run_natively(
+            self._profile, sources, self._column.opt_level, self._timeout
+        ).items():
             self._record(index, outcome, indices)
 
     def _run_export(self, export: Export, indices: Sequence[int]) -> None:
+        launching_timeout = self._timeout * self._profile.launching_share
+
         def record(index: int, outcome: Outcome) -> None:
             self._record(index, outcome, export.indices)
 
         def attempt(indices: Sequence[int]) -> None:
             sandbox.call(steps.load, export.data, self._name, indices, timeout=self._timeout)
             for position, index in enumerate(indices, 1):
+                arguments = self._profile, index, self._batch.sources[index], self._name
                 try:
-                    record(index, sandbox.call(steps.launch, index, timeout=self._timeout * _RUNNING_SHARE))
+                    record(index, sandbox.call(steps.launch, *arguments, timeout=launching_timeout))
                 except Failure as failure:
                     record(index, failure.outcome)
                     if failure.outcome.status in ("crash", "timeout"):
@@ -162,5 +175,8 @@ class _Runner:
 
         if export.failure:
             record(indices[0], export.failure)
+        elif self._profile.compiles_alone:
+            for index in indices:
+                _bisect([index], attempt, record)
         else:
             _bisect(indices, attempt, record)

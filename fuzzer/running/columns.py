@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import CompileError
+
+if TYPE_CHECKING:
+    from ..profiles import AnyProfile
 
 CHECK, MIRI, NATIVE = "check", "miri", "rustc-O0"
 DEVICES = {
@@ -18,10 +21,15 @@ DEVICES = {
     "passes": (),
     "miri": (MIRI,),
 }
+"""The columns of each, unless a profile has others."""
+STEP_LIMIT = 1_000_000
+"""Of a launch on `check`."""
 MIR_PASSES = ("canonicalize", "cse", "mir-inline", "mir-mem2reg", "symbol-dce")
 _SEEDS_PER_ORDER = 5
 """Seeds with the same order of passes are compiled together."""
-_NAME = re.compile(r"(check|miri|rustc-O[03]|cpu-O[03]|cuda-llvm|cuda-libnvvm)(\+[-\w]+)*")
+_NAME = re.compile(
+    r"(check|miri|rustc-O[03]|cpu-O[03]|cuda-llvm|cuda-libnvvm|(cpu|cuda)-variants)(\+[-\w]+)*"
+)
 
 
 class Column(NamedTuple):
@@ -29,6 +37,8 @@ class Column(NamedTuple):
     opt_level: int
     backend: str
     passes: tuple[str, ...]
+    specializes: bool
+    """Whether it runs both the general kernel and the variants, after the GPU's passes."""
 
     @staticmethod
     def named(name: str) -> Column:
@@ -36,13 +46,15 @@ class Column(NamedTuple):
             raise CompileError(f"expected a column such as cpu-O3 or check+cse, got {name!r}")
         base, *passes = name.split("+")
         device, _, variant = base.partition("-")
-        optimised = device == "cuda" or variant == "O3"
-        return Column(device, 3 * optimised, variant if device == "cuda" else "llvm", tuple(passes))
+        opt_level = 3 if device == "cuda" or variant in ("O3", "variants") else 0
+        backend = "libnvvm" if variant == "libnvvm" else "llvm"
+        return Column(device, opt_level, backend, tuple(passes), variant == "variants")
 
 
-def columns_for(devices: Iterable[str], seed: int) -> list[str]:
-    """`check` is always among them: without it, a difference could be the program's own fault."""
-    names = [CHECK, *(name for device in devices for name in DEVICES[device])]
+def columns_for(devices: Iterable[str], seed: int, profile: AnyProfile | None = None) -> list[str]:
+    """The profile's baseline is always among them."""
+    baseline, columns = (profile.baseline, profile.columns) if profile else (CHECK, DEVICES)
+    names = [baseline, *(name for device in devices for name in columns[device])]
     if "passes" in devices:
         chance = Random(seed // _SEEDS_PER_ORDER)
         order = chance.choices(MIR_PASSES, [3, 3, 2, 3, 1], k=chance.randint(2, 6))

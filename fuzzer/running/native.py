@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import json
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,7 +10,8 @@ from pathlib import Path
 from ...errors import DeviceError
 from ...importer.toolchain import find_toolchain
 from ...plumbing.processes import Finished, describe_status, run_tool
-from ..language.harness import BATCH_FILE, batch_source
+from ..language.harness import BATCH_FILE
+from ..profiles import AnyProfile
 from .outcomes import Failure, Outcome
 
 _MIRI = ("cargo", "+nightly", "miri")
@@ -22,6 +22,8 @@ edition = "2021"
 [[bin]]
 name = "program"
 path = "{BATCH_FILE}"
+[profile.dev]
+overflow-checks = false
 [workspace]
 """
 _ENVIRONMENT = {
@@ -39,7 +41,7 @@ def _run(command: Sequence[str | Path], folder: str | None, timeout: float) -> F
         raise Failure("timeout", f"no result in {timeout:g} s") from None
 
 
-def _outcome(command: Sequence[str | Path], folder: str, timeout: float) -> Outcome:
+def _outcome(profile: AnyProfile, command: Sequence[str | Path], folder: str, timeout: float) -> Outcome:
     try:
         done = _run(command, folder, timeout)
         said = done.stderr.decode(errors="replace")
@@ -49,10 +51,12 @@ def _outcome(command: Sequence[str | Path], folder: str, timeout: float) -> Outc
             raise Failure("crash", f"{describe_status(done.status)}\n{said}")
     except Failure as failure:
         return failure.outcome
-    return Outcome.of_trace(json.loads(done.stdout))
+    return profile.native_outcome(done.stdout)
 
 
-def run_natively(sources: Mapping[int, str], opt_level: int, timeout: float) -> dict[int, Outcome]:
+def run_natively(
+    profile: AnyProfile, sources: Mapping[int, str], opt_level: int, timeout: float
+) -> dict[int, Outcome]:
     """Raises Failure if the programs do not compile."""
     toolchain = find_toolchain()
     flags = [
@@ -63,13 +67,16 @@ def run_natively(sources: Mapping[int, str], opt_level: int, timeout: float) -> 
     ]
     flags += ["-Zmir-opt-level=0"] * (opt_level == 0)
     with tempfile.TemporaryDirectory(prefix="xmir-") as folder:
-        Path(folder, BATCH_FILE).write_text(batch_source(sources))
+        Path(folder, BATCH_FILE).write_text(profile.batch_source(sources))
         done = _run(
             [toolchain.rustc, BATCH_FILE, "-obatch", *flags, *toolchain.linker_arguments], folder, timeout
         )
         if done.status:
             raise Failure("refusal" if done.status == 1 else "crash", done.stderr.decode(errors="replace"))
-        return {index: _outcome([Path(folder, "batch"), str(index)], folder, timeout) for index in sources}
+        return {
+            index: _outcome(profile, [Path(folder, "batch"), str(index)], folder, timeout)
+            for index in sources
+        }
 
 
 @functools.cache
@@ -82,8 +89,8 @@ def require_miri() -> None:
         raise DeviceError("found no Miri; run `rustup toolchain install nightly --component miri`")
 
 
-def run_on_miri(index: int, source: str, timeout: float) -> Outcome:
+def run_on_miri(profile: AnyProfile, index: int, source: str, timeout: float) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="xmir-") as folder:
         Path(folder, "Cargo.toml").write_text(_MANIFEST)
-        Path(folder, BATCH_FILE).write_text(batch_source({index: source}))
-        return _outcome([*_MIRI, "run", "--quiet", "--", str(index)], folder, timeout)
+        Path(folder, BATCH_FILE).write_text(profile.batch_source({index: source}))
+        return _outcome(profile, [*_MIRI, "run", "--quiet", "--", str(index)], folder, timeout)

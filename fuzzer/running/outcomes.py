@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Status = Literal["ok", "undefined", "crash", "refusal", "timeout"]
 _LONGEST_DETAIL = 2000
@@ -13,13 +13,19 @@ class Outcome(NamedTuple):
     status: Status
     detail: str = ""
     """The hash, or what went wrong."""
-    values: Sequence[int] = ()
-    """The bits that were dumped, as far as the trace holds them."""
+    values: Sequence[Any] = ()
+    """What the profile compares, as data that JSON can hold. Of a trace, the bits that were dumped."""
 
     @staticmethod
     def of_trace(trace: Sequence[int]) -> Outcome:
         digest, count, *values = trace
         return Outcome("ok", f"{digest:032x}", values[:count])
+
+
+class Difference(NamedTuple):
+    explanation: str
+    position: int | None = None
+    """Which dump or launch it is, counting from zero."""
 
 
 class Failure(Exception):

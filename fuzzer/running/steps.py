@@ -13,7 +13,8 @@ from ...errors import CheckIncomplete, CompileError, Error, StepLimitReached, To
 from ...importer import RustSource
 from ...options import Options
 from ...passes.registry import PASSES
-from ..language.harness import BATCH_FILE, TRACE_LENGTH, kernel_name
+from ..language.harness import BATCH_FILE, kernel_name
+from ..profiles import SCALARS, AnyProfile
 from .columns import Column
 from .outcomes import Failure, Outcome
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
     from ...runtime.kernels import Kernels
 
-_STEP_LIMIT = 1_000_000
 _loaded: list[Kernels] = []
 
 
@@ -42,11 +42,8 @@ def _classified() -> Generator[None]:
         raise Failure("crash", str(error)) from None
 
 
-def generate_source(seed: int, static_count: int) -> str:
-    from ..generator import generate
-    from ..language.printing import show_program
-
-    return show_program(generate(seed, static_count))
+def generate_source(seed: int, static_count: int, profile: AnyProfile = SCALARS) -> str:
+    return profile.show(profile.generate(seed, static_count))
 
 
 def export(source: str, opt_level: int) -> bytes:
@@ -55,17 +52,21 @@ def export(source: str, opt_level: int) -> bytes:
 
     with _classified():
         exported = export_program(RustSource(source, BATCH_FILE), Options(opt_level=opt_level))
-    return lzma.compress(json.dumps(exported.program, separators=(",", ":")).encode(), preset=4)
+    return lzma.compress(json.dumps(exported.program, separators=(",", ":")).encode(), preset=1)
+
+
+@functools.lru_cache(maxsize=1)
+def _unpacked(exported: bytes) -> Any:
+    return json.loads(lzma.decompress(exported))
 
 
 @functools.lru_cache(maxsize=2)
-def _translated(exported: bytes, opt_level: int, indices: tuple[int, ...]) -> ModuleOp:
+def translated(exported: bytes, opt_level: int, indices: tuple[int, ...]) -> ModuleOp:
     from ...importer.translate import translate
 
-    program = json.loads(lzma.decompress(exported))
-    wanted = [*map(kernel_name, indices)]
-    program["roots"] = [root for root in program["roots"] if root["name"].rpartition("::")[2] in wanted]
-    return translate(program, Options(opt_level=opt_level))
+    program, wanted = _unpacked(exported), [*map(kernel_name, indices)]
+    roots = [root for root in program["roots"] if root["name"].rpartition("::")[2] in wanted]
+    return translate(program | {"roots": roots}, Options(opt_level=opt_level))
 
 
 def load(exported: bytes, name: str, indices: Sequence[int]) -> None:
@@ -74,20 +75,17 @@ def load(exported: bytes, name: str, indices: Sequence[int]) -> None:
 
     column = Column.named(name)
     with _classified():
-        module = _translated(exported, column.opt_level, tuple(indices))
+        module = translated(exported, column.opt_level, tuple(indices))
         passes = [PASSES[one]()() for one in column.passes]
         options: dict[str, Any] = {
             "opt_level": column.opt_level,
             "backend": column.backend,
             "line_info": False,
+            "specialize": column.specializes,
         }
         _loaded[:] = [api.compile(module, column.device, passes=passes, **options)]
 
 
-def launch(index: int) -> Outcome:
-    import numpy as np
-
-    trace = np.zeros((TRACE_LENGTH, 2), np.uint64)
+def launch(profile: AnyProfile, index: int, source: str, name: str) -> Outcome:
     with _classified():
-        getattr(_loaded[0], kernel_name(index))[1, 1].configure(step_limit=_STEP_LIMIT)(trace)
-    return Outcome.of_trace([low | high << 64 for low, high in trace.tolist()])
+        return profile.launch(_loaded[0], kernel_name(index), source, Column.named(name))

@@ -74,8 +74,12 @@ def test_programs_have_every_feature(texts):
 
 def test_nothing_about_statics_or_aliases_is_rare():
     census = take_census(range(40), 8)
-    assert len(census) == 23
+    assert len(census) == 25
     assert {deed: share for deed, (share, _) in census.items() if share < 0.2} == {}
+    immutable, mutable = (
+        census[f"{kind} is read"].mean for kind in ("an immutable `static`", "a `static mut`")
+    )
+    assert 0.8 < immutable / mutable < 1.25
 
 
 def test_text_reads_back(texts):

@@ -11,7 +11,7 @@ sys.path.append(str(Path(__file__).parent / "planting"))
 find_planted, planted_faults = map(importlib.import_module, ("find_planted", "planted_faults"))
 # Left on the path, its `sitecustomize` would reach the processes that other tests start.
 sys.path.pop()
-FAULTS = {**planted_faults.COMPILER_FAULTS, **planted_faults.ALIAS_MISTAKES}
+FAULTS = planted_faults.FAULTS
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -4,6 +4,7 @@ import dataclasses
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,9 @@ import time
 import pytest
 
 from support import INPUTS
+from xmir.fuzzer.profiles import PROFILES
 from xmir.fuzzer.store import Store
+from xmir.importer.toolchain import find_toolchain
 from xmir.tools.mir_fuzz import main
 
 STORED = INPUTS / "fuzzer"
@@ -56,6 +59,37 @@ def test_a_campaign_is_compiled_here_and_run_with_no_rust(mir_fuzz, tmp_path, mo
     status, output = mir_fuzz("run", *options, "--seeds", "5-6", "--campaign", "there")
     assert status == 1
     assert "needs rustc" in output
+
+
+def test_loops_are_compiled_here_and_run_with_no_rust(mir_fuzz, tmp_path, monkeypatch):
+    options = ["--profile", "loops", "--seeds", "0-3", "--jobs", 1, "--devices", "cpu"]
+    assert mir_fuzz("run", *options, "--compile-only")[0] == 0
+    monkeypatch.setenv("XMIR_RUSTC", str(tmp_path / "absent"))
+    status, output = mir_fuzz("run", *options)
+    assert (status, output.splitlines()[-1]) == (0, "4 seeds: 4 agreed on rustc,cpu")
+    for found in Store(tmp_path / "mir-fuzz-campaign", 0, PROFILES["loops"]).read(range(4)).outcomes.values():
+        launches = range(len(found["rustc-O0"].values))
+        runs = [(launch, code) for code in ("the general kernel", "a variant") for launch in launches]
+        assert [tuple(run[:2]) for run in found["cpu-variants"].values] == runs
+
+
+def test_a_kernel_of_loops_is_a_file_for_rustc_and_for_the_fuzzer(mir_fuzz, tmp_path):
+    assert mir_fuzz("gen", "--profile=loops", "--seed=4", "-o", "p.rs")[0] == 0
+    assert mir_fuzz("run", "p.rs", "--devices=check") == (0, "p.rs: agreed on rustc-O0,check\n")
+    toolchain = find_toolchain()
+    subprocess.run(
+        [toolchain.rustc, "p.rs", "-Coverflow-checks=off", *toolchain.linker_arguments], check=True
+    )
+    printed = subprocess.run([tmp_path / "p"], capture_output=True, check=True).stdout
+    assert {json.loads(line)["panic"] is None for line in printed.splitlines()} == {True, False}
+
+
+def test_the_census_of_loops_counts_what_passes_change(mir_fuzz):
+    status, output = mir_fuzz("census", "--profile=loops", "--seeds=0-1")
+    assert status == 0
+    assert re.search(r"^a launch panics +100% +[45]\.\d$", output, re.MULTILINE)
+    assert re.search(r"^narrow-integers changes a variant +100%", output, re.MULTILINE)
+    assert re.search(r"^report-checks changes a variant +0%", output, re.MULTILINE)
 
 
 def test_a_killed_run_resumes(mir_fuzz, tmp_path):
@@ -177,6 +211,8 @@ def test_a_bad_batch_is_named_and_kept(mir_fuzz, tmp_path, data, message):
         "",
         "gen",
         "gen --seed -1",
+        "gen --seed 1 --profile vectors",
+        "gen --seed 1 --profile loops --static-count 2",
         "run",
         "run --seeds 5-2",
         "run --seeds 0-1 --devices tpu",

@@ -8,10 +8,37 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
-from planted_faults import ALIAS_MISTAKES, COMPILER_FAULTS
+from planted_faults import ALIAS_MISTAKES, COMPILER_FAULTS, FAULTS, OPTIMISER_FAULTS
 
 LONGEST_REDUCED = 30
+
+
+class Group(NamedTuple):
+    faults: dict
+    programs: str
+    devices: str
+    headline: str
+    may_miss: int = 0
+
+    @property
+    def is_in_compiler(self):
+        """Such faults lie after rustc, so its work serves them all."""
+        return self.devices != "check"
+
+
+# A wrong branch may also crash, or loop for ever.
+WRONG_CODE = "(mismatch|crash|time-out) on cpu"
+GROUPS = {
+    "compiler": Group(COMPILER_FAULTS, "--static-count=8", "rustc,cpu", WRONG_CODE, may_miss=1),
+    "aliases": Group(ALIAS_MISTAKES, "--static-count=8", "check", "the generator's bug on check"),
+    "optimiser": Group(OPTIMISER_FAULTS, "--profile=loops", "rustc,cpu", WRONG_CODE),
+}
+
+
+def group_of(fault):
+    return next(group for group in GROUPS.values() if fault in group.faults)
 
 
 def mir_fuzz(*arguments, fault=None):
@@ -25,25 +52,28 @@ def mir_fuzz(*arguments, fault=None):
     return done.stdout
 
 
-def compile_seeds(seeds, folder):
-    """Compiler faults lie after rustc, so its work serves them all."""
-    return mir_fuzz("run", "--seeds", seeds, "--static-count=8", "--campaign", folder, "--compile-only")
-
-
 def hunt(fault, seeds, folder, compiled=None):
     """The first finding's seed, headline and file, or None."""
     if compiled:
         shutil.copytree(compiled, folder)
-    devices = "rustc,cpu" if fault in COMPILER_FAULTS else "check"
-    options = ["--static-count=8", "--devices", devices, "--campaign", folder, "--stop-at-first", "--jobs=1"]
+    group = group_of(fault)
+    options = [
+        group.programs,
+        "--devices",
+        group.devices,
+        "--campaign",
+        folder,
+        "--stop-at-first",
+        "--jobs=1",
+    ]
     found = re.match(
         r"seed (\d+): (.*)\n  saved as (.*)", mir_fuzz("run", "--seeds", seeds, *options, fault=fault)
     )
     return found and (int(found[1]), found[2], Path(found[3]))
 
 
-def is_clean_without_fault(seed, folder):
-    options = ["--static-count=8", "--devices=rustc,cpu", "--campaign", folder / "control"]
+def is_clean_without_fault(group, seed, folder):
+    options = [group.programs, "--devices=rustc,cpu", "--campaign", folder / "control"]
     return "1 agreed" in mir_fuzz("run", "--seeds", f"{seed}-{seed}", *options)
 
 
@@ -52,33 +82,49 @@ def reduce(fault, finding):
     return finding.with_suffix(".reduced.rs")
 
 
+def lines_of_program(finding):
+    """Without the part of a kernel's file that only runs it natively."""
+    return finding.read_text().partition("\n#[cfg(not(xmir))]\n")[0].splitlines()
+
+
+def passes(group, faults, settings, folder):
+    compiled = folder / "compiled" if group.is_in_compiler else None
+    if compiled:
+        mir_fuzz("run", "--seeds", settings.seeds, group.programs, "--campaign", compiled, "--compile-only")
+    missed, too_long = [], []
+    for fault in faults:
+        shutil.rmtree(folder / fault, ignore_errors=True)
+        found = hunt(fault, settings.seeds, folder / fault, compiled)
+        print(f"{fault}: {f'seed {found[0]}, {found[1]}' if found else 'not found'}", flush=True)
+        if not (
+            found and re.match(group.headline, found[1]) and is_clean_without_fault(group, found[0], folder)
+        ):
+            missed.append(fault)
+        elif settings.reduce and group.is_in_compiler:
+            lines = len(lines_of_program(reduce(fault, found[2])))
+            print(f"  reduced to {lines} lines", flush=True)
+            too_long += [fault] * (lines > LONGEST_REDUCED)
+    print(f"missed: {', '.join(missed) or 'none'}")
+    return len(missed) <= group.may_miss and not too_long
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("faults", nargs="*", default=[*COMPILER_FAULTS, *ALIAS_MISTAKES], help="default: all")
+    parser.add_argument(
+        "faults", nargs="*", default=[*GROUPS], help=f"or groups (default: {' '.join(GROUPS)})"
+    )
     parser.add_argument("--seeds", default="0-199")
     parser.add_argument("--reduce", action="store_true", help="also reduce each compiler fault's finding")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work here, and keep the findings")
     settings = parser.parse_args()
-    missed, too_long = [], []
+    if unknown := {*settings.faults} - {*FAULTS, *GROUPS}:
+        parser.error(f"there is no fault or group {min(unknown)!r}")
+    verdicts = []
     with tempfile.TemporaryDirectory() as scratch:
-        folder = settings.keep or Path(scratch)
-        if COMPILER_FAULTS.keys() & settings.faults:
-            compile_seeds(settings.seeds, folder / "compiled")
-        for fault in settings.faults:
-            shutil.rmtree(folder / fault, ignore_errors=True)
-            in_compiler = fault in COMPILER_FAULTS
-            found = hunt(fault, settings.seeds, folder / fault, folder / "compiled" if in_compiler else None)
-            # A wrong branch may also crash, or loop for ever.
-            expected = "(mismatch|crash|time-out) on cpu" if in_compiler else "the generator's bug on check"
-            print(f"{fault}: {f'seed {found[0]}, {found[1]}' if found else 'not found'}", flush=True)
-            if not (found and re.match(expected, found[1]) and is_clean_without_fault(found[0], folder)):
-                missed.append(fault)
-            elif settings.reduce and in_compiler:
-                lines = len(reduce(fault, found[2]).read_text().splitlines())
-                print(f"  reduced to {lines} lines", flush=True)
-                too_long += [fault] * (lines > LONGEST_REDUCED)
-    print(f"missed: {', '.join(missed) or 'none'}")
-    return bool(len(missed) > 1 or ALIAS_MISTAKES.keys() & missed or too_long)
+        for name, group in GROUPS.items():
+            if faults := [fault for fault in group.faults if {name, fault} & {*settings.faults}]:
+                verdicts.append(passes(group, faults, settings, (settings.keep or Path(scratch)) / name))
+    return not all(verdicts)
 
 
 if __name__ == "__main__":

@@ -105,10 +105,53 @@ ALIAS_MISTAKES = {
     ),
 }
 
+# Each is off by one, in a pass or in what it relies on. The profile `loops` must find them.
+OPTIMISER_FAULTS = {
+    "hoisted-test-allows-one-more": (
+        "xmir.passes.llvm.checks.emitting",
+        ("Span(-polynomial.offset, _WORD.high)", "Span(-polynomial.offset - 1, _WORD.high)"),
+    ),
+    "remainder-is-one-less": (
+        "xmir.analysis.symbolic.facts",
+        ("_fact(right - 1 - result, rhs.not_below)", "_fact(right - 2 - result, rhs.not_below)"),
+    ),
+    "deferring-forgets-the-last-trip": (
+        "xmir.passes.llvm.checks.defer",
+        ("_look_on(plan.exit, so_far, again)", "_look_on(plan.exit, all_passed, again)"),
+    ),
+    "merging-forgets-the-last-check": (
+        "xmir.passes.llvm.checks.merge",
+        ("_merge(run, needed)\n", "_merge(run, needed[:-1] or run[:1])\n"),
+    ),
+    "narrowing-takes-33-bits": (
+        "xmir.passes.llvm.narrow.needs",
+        ("interval.fits(NARROW, signed=False) or", "interval.fits(NARROW + 1, signed=False) or"),
+    ),
+    "narrow-cap-is-one-more": (
+        "xmir.passes.llvm.narrow.rewrite",
+        ("build.constant(LARGEST, i64)", "build.constant(LARGEST + 1, i64)"),
+    ),
+    "settled-counter-steps-one-further": (
+        "xmir.passes.llvm.loops.settle_counters",
+        ("build.constant(step, variable.type)", "build.constant(step + 1, variable.type)"),
+    ),
+    "block-lacks-its-last-thread": (
+        "xmir.passes.llvm.specialize",
+        ("= range(extent)\n", "= range(max(extent - 1, 1))\n"),
+    ),
+    "multiple-has-one-more-zero-bit": (
+        "xmir.passes.llvm.specialize",
+        ("build.constant(divisor - 1, parameter.type)", "build.constant(2 * divisor - 1, parameter.type)"),
+    ),
+    "launcher-takes-2^31-for-small": ("xmir.runtime.variants", ("byte >= 128", "byte > 128")),
+}
+
+FAULTS = {**COMPILER_FAULTS, **ALIAS_MISTAKES, **OPTIMISER_FAULTS}
+
 
 def planted(name, source):
     """The source of the fault's module, with the fault in it."""
-    module, *edits = {**COMPILER_FAULTS, **ALIAS_MISTAKES}[name]
+    module, *edits = FAULTS[name]
     for old, new in edits:
         assert source.count(old) == 1, f"{name}: expected {old!r} once in {module}; update this fault"
         source = source.replace(old, new)

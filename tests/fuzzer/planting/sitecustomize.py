@@ -4,10 +4,10 @@ import importlib.machinery
 import os
 import sys
 
-from planted_faults import ALIAS_MISTAKES, COMPILER_FAULTS, planted
+from planted_faults import FAULTS, planted
 
 FAULT = os.environ["XMIR_PLANTED"]
-MODULE = {**COMPILER_FAULTS, **ALIAS_MISTAKES}[FAULT][0]
+MODULE = FAULTS[FAULT][0]
 
 
 class Planter(importlib.machinery.SourceFileLoader):

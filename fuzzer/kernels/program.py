@@ -1,0 +1,65 @@
+"""A kernel with its launches. Its statements are only lines of text: safe Rust needs no model to be free of UB."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+Extents = tuple[int, int, int]
+
+INTEGERS = {"u8": 8, "u16": 16, "u32": 32, "u64": 64, "usize": 64}
+INTEGERS |= {"i" + name[1:]: bits for name, bits in INTEGERS.items()}
+"""Their bits, by name."""
+FLOATS = {"f32": 32, "f64": 64}
+
+MIXER = 0x9E3779B97F4A7C15
+DROPPED_BITS = 17
+NOWHERE = -1
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: str
+    """Of a slice, that of its elements."""
+    reference: str = ""
+    """`&` or `&mut ` for a slice."""
+
+    @property
+    def is_output(self) -> bool:
+        return self.reference == "&mut "
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name}: {self.reference}[{self.type}]" if self.reference else f"{self.name}: {self.type}"
+        )
+
+
+class Contents(NamedTuple):
+    """The argument for a slice."""
+
+    length: int
+    offset: int
+    """How many elements lie between an aligned address and the first."""
+    salt: int
+    modulus: int
+    odd_one: int
+    """The position of the one element that is -1, or `NOWHERE`."""
+
+    def regular_at(self, position: Any) -> Any:
+        """What any other element is before it is cast to its type. It takes an integer, or an array of `uint64`."""
+        return (((position + self.salt) * MIXER & (1 << 64) - 1) >> DROPPED_BITS) % self.modulus
+
+
+class Launch(NamedTuple):
+    grid: Extents
+    block: Extents
+    arguments: tuple[Contents | int, ...]
+
+
+@dataclass(frozen=True)
+class Program:
+    profile: str
+    parameters: tuple[Parameter, ...]
+    body: tuple[str, ...]
+    """A line is a whole statement, or opens a block, or closes one. None is indented."""
+    launches: tuple[Launch, ...]
