@@ -7,6 +7,8 @@
 //! written before its first barrier, and read between the two. The results are written between the two, and read after
 //! the second. So the next collective can use the same memory at once.
 
+#![deny(clippy::all)]
+
 use crate::__intrinsics::{racy_load, shared_array};
 use crate::lanes::{self, LANES};
 use crate::thread::{self, block_size, rank_in_block};
@@ -66,7 +68,7 @@ fn take<T: Plain, Purpose>(purpose: Purpose, warp: u32) -> T {
 #[inline(always)]
 fn gather_totals<T: Plain>(rank: u32) -> Option<(u32, T)> {
     sync();
-    let warps = (block_size() + LANES - 1) / LANES;
+    let warps = warp::count() as u32;
     // A vote shows the compiler that whole warps agree.
     if warp::any(rank == 0) { Some((warps, take(Totals, if rank < warps { rank } else { 0 }))) } else { None }
 }

@@ -3,6 +3,8 @@
 //! Each step joins two neighbouring stretches of lanes, the earlier one on the left. `live` lanes take part, and they lie
 //! within the first `span`. Only `span` decides a branch around a shuffle, so it must be the same throughout the warp.
 
+#![deny(clippy::all)]
+
 use crate::__intrinsics::shuffle_plain;
 use crate::Plain;
 use crate::thread::{block_size, rank_in_block};

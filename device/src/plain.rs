@@ -1,5 +1,7 @@
 //! The data that tensors hold and that collectives exchange.
 
+#![deny(clippy::all)]
+
 use core::marker::PhantomData;
 use core::num::{Saturating, Wrapping};
 

@@ -1,5 +1,7 @@
 //! One thread's part of a range of indices.
 
+#![deny(clippy::all)]
+
 use core::iter::FusedIterator;
 use core::ops::Range;
 

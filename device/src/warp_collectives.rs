@@ -2,6 +2,8 @@
 //!
 //! All the warp's lanes must make the same call of a collective. If they do not, they may deadlock or get unspecified values.
 
+#![deny(clippy::all)]
+
 use crate::__intrinsics::{expect_uniform, shuffle_plain, sync_warp};
 use crate::lanes::{self, LANES};
 use crate::thread::{block_size, rank_in_block};

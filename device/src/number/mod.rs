@@ -1,5 +1,7 @@
 //! Floats of 16 and 8 bits, pairs of them, and the trait that they share with `f32` and `f64`.
 
+#![deny(clippy::all)]
+
 mod float;
 mod formats;
 mod narrow;

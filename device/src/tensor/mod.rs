@@ -6,6 +6,8 @@
 //!
 //! The functions of an access are written out axis by axis, with no loop and few calls, since every kernel compiles them.
 
+#![deny(clippy::all)]
+
 /// Runs `$body` for each axis below `$rank`, and gives it the message for an index past that axis.
 macro_rules! for_each_axis {
     ($rank:ident, |$axis:ident, $message:pat_param| $body:block) => {
