@@ -34,6 +34,8 @@ class Options:
     """Import Rust with no optimisation by rustc, and with all that `check` needs. By default, only at level 0."""
     specialize: bool | None = None
     """Compile variants of a kernel for the facts of its launches. By default on `cuda`, and not on `cpu`."""
+    approximate_math: bool = False
+    """On a GPU, use its approximate instructions for `f32` functions and quotients. Other devices stay exact."""
 
     def __post_init__(self) -> None:
         for name, allowed in (("opt_level", range(4)), ("backend", BACKENDS), ("fp_contract", FP_CONTRACTS)):
@@ -44,6 +46,10 @@ class Options:
         for name in ("as_written", "specialize"):
             if type(value := getattr(self, name)) not in (bool, type(None)):
                 raise CompileError(f"expected {name} to be True, False or None, got {value!r}")
+        if type(self.approximate_math) is not bool:
+            raise CompileError(
+                f"expected approximate_math to be True or False, got {self.approximate_math!r}"
+            )
         if not _ARCH.fullmatch(self.arch):
             raise CompileError(f"expected an architecture such as 'sm_90', got {self.arch!r}")
 

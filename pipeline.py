@@ -16,7 +16,7 @@ from .facts import Plan, Specialization
 from .options import Options
 from .passes.registry import REPAIRS
 from .progress import record_stage, stages_behind
-from .roads import CODEGEN, HOIST_CHECKS, LATE_PASSES, LEGALIZERS, STAGES, road_to
+from .roads import APPROXIMATE, CODEGEN, HOIST_CHECKS, LATE_PASSES, LEGALIZERS, STAGES, road_to
 from .stages import (
     CHECK_SUPPORTED,
     GENERATE_PTX,
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
     from xdsl.passes import ModulePass
 
+    from .backends.gpu import GpuCode
     from .dialects import ptx
     from .intrinsics.table import Intrinsic, Table
     from .signature import ModuleInterface
@@ -46,7 +47,7 @@ UserPasses: TypeAlias = "Sequence[ModulePass] | Mapping[str, Sequence[ModulePass
 TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir", HOST_TEXT)
 """What can be emitted. A road may also lead to the devices `cpu` and `check`."""
 
-_SETTINGS_WITHOUT_OPTIMISER = {"legalize-unreachable": "{everywhere=true}"}
+_FIRST_WITH_TANH = 75
 _TARGET_OF_BACK_END = {
     SIMPLIFY.name: "llvm-opt",
     RESHAPE_LOOPS.name: "llvm-opt",
@@ -78,6 +79,15 @@ def _needed_by(step: Stage, code: Code, compilation: Compilation) -> list[Stage]
     return _stages(names[: names.index(step.name) + 1], code, Compilation(compilation.options, target))[:-1]
 
 
+def _settings_for(options: Options) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    if options.opt_level == 0:
+        settings["legalize-unreachable"] = "{everywhere=true}"
+    if options.compute_capability < _FIRST_WITH_TANH:
+        settings[APPROXIMATE] = "{tanh=false}"
+    return settings
+
+
 def _stages(
     names: list[str], module: ModuleOp, compilation: Compilation, passes: UserPasses = ()
 ) -> list[Stage]:
@@ -87,7 +97,7 @@ def _stages(
     places = [*STAGES, CODEGEN, *LEGALIZERS, OPTIMIZE.name, *LATE_PASSES]
     if unknown := before.keys() - places:
         raise CompileError(f"expected passes to go before one of {', '.join(places)}, got {min(unknown)!r}")
-    settings = {} if compilation.options.opt_level else _SETTINGS_WITHOUT_OPTIMISER
+    settings = _settings_for(compilation.options)
     steps: list[Stage] = []
     for name in names:
         steps += map(Stage.of, before.get(name, ()))
@@ -182,6 +192,14 @@ def _as_ptx(code: Code) -> ptx.Program:
     return code
 
 
+def _assemble(program: Code, compilation: Compilation) -> GpuCode:
+    from .backends import gpu
+
+    code = gpu.assemble(_as_ptx(program), compilation.options, compilation.generated)
+    compilation.remarks += code.remarks
+    return code
+
+
 def write(
     code: Code, compilation: Compilation, *, generic: bool = False, locations: bool | None = None
 ) -> str | bytes:
@@ -208,7 +226,7 @@ def write(
 
     with headroom():
         if target == "cubin":
-            return gpu.assemble(_as_ptx(code), options, compilation.generated).cubin
+            return _assemble(code, compilation).cubin
         return gpu.write(as_module(code), target, options)
 
 
@@ -345,11 +363,10 @@ def for_cuda(
     variant: Specialization | None = None,
 ) -> CudaCode:
     """What is `Lowered` has had its passes, and only it has variants. So too in `for_cpu`."""
-    from .backends import gpu
 
     compilation = Compilation(options, "cubin", device="cuda", intrinsics=intrinsics)
     program, interface = _finish_for_launching(source, compilation, passes, variant)
-    code = gpu.assemble(_as_ptx(program), options, compilation.generated)
+    code = _assemble(program, compilation)
     return CudaCode(code.cubin, code.ptx, code.resources, interface, compilation.remarks)
 
 

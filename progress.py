@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, cast
 from .dialects.sources import HOST_PASSES_ATTRIBUTE
 from .options import Options
 from .roads import (
+    APPROXIMATE,
     CODEGEN,
     EARLY_PASSES,
     GUARDS,
@@ -57,7 +58,7 @@ def stages_behind(module: ModuleOp, target: str) -> set[str]:
         return behind | (set(road[: road.index(had[-1]) + 1]) - {CODEGEN})
     if rounds_of(module) >= 1:
         legalizers = (name for name in LEGALIZERS if ONLY_FOR_BACKEND.get(name, "llvm") == "llvm")
-        behind |= {*GUARDS, *legalizers, *EARLY_PASSES, SIMPLIFY.name}
+        behind |= {*GUARDS, *legalizers, APPROXIMATE, *EARLY_PASSES, SIMPLIFY.name}
     if rounds_of(module) >= 2:
         behind |= {*LOOP_PASSES, OPTIMIZE.name}
     return behind

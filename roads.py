@@ -37,10 +37,16 @@ LEGALIZERS = (
 """What follows on the way to a GPU."""
 HOIST_CHECKS = "hoist-checks"
 """Just before it, a variant leaves to its launcher what checks it can."""
+APPROXIMATE = "use-approximations"
+"""With the option `approximate_math`, this follows `legalize-math`."""
 END_WAITS = "end-waits-on-panic"
-EARLY_PASSES = ("merge-latches",)
+EARLY_PASSES = (
+    "hold-sines",
+    "merge-latches",
+)
 """What runs just ahead of LLVM's optimiser."""
 LOOP_PASSES = (
+    "fuse-sines",
     RESHAPE_LOOPS.name,
     "settle-counters",
     "fold-shared-alignment",
@@ -65,6 +71,7 @@ LATE_PASSES = (
     "report-checks",
     "report-rolled-loops",
     *MEMORY_PASSES,
+    "use-gpu-rounding",
     "align-accesses",
     "sink-below-checks",
     END_WAITS,
@@ -94,6 +101,10 @@ HOST_PASSES = ("inline-deep-calls", "drop-unroll-hints", *ONLY_FOR_HOST)
 """What follows on the way to `cpu`."""
 
 ONLY_FOR_GPU = (
+    APPROXIMATE,
+    "hold-sines",
+    "fuse-sines",
+    "use-gpu-rounding",
     RELOCATE_SHARED.name,
     "legalize-pointer-returns",
     "legalize-global-cycles",
@@ -104,7 +115,7 @@ ONLY_FOR_GPU = (
 )
 """What `cpu` leaves out when it takes the GPU's road: these serve its code generator, or emit what only it runs."""
 ONLY_FOR_BACKEND = {"legalize-for-nvptx": "llvm", "legalize-for-libnvvm": "libnvvm"}
-_LOWEST_LEVEL = dict.fromkeys((*GUARDS, *MEMORY_PASSES), 1) | dict.fromkeys(
+_LOWEST_LEVEL = dict.fromkeys((*GUARDS, *MEMORY_PASSES, "use-gpu-rounding"), 1) | dict.fromkeys(
     (
         *EARLY_PASSES,
         *LOOP_PASSES,
@@ -131,12 +142,14 @@ def _road_to_gpu(target: str, options: Options) -> list[str]:
     from .backends.gpu import backend_for
 
     names = [*STAGES, CODEGEN, *GUARDS, *LEGALIZERS]
+    if options.approximate_math:
+        names.insert(names.index("legalize-math") + 1, APPROXIMATE)
     backend = backend_for(target, options)
     if backend == "llvm" and target != "llvm":
         names += [*EARLY_PASSES, SIMPLIFY.name, *LOOP_PASSES, OPTIMIZE.name, *LATE_PASSES]
     elif backend == "libnvvm":
-        # Nothing comes back from libNVVM's optimiser, so this pass goes ahead of it.
-        names[-1:-1] = [SURVEY_WAITS.name, END_WAITS]
+        # Nothing comes back from libNVVM's optimiser, so these passes go ahead of it.
+        names[-1:-1] = ["fuse-sines", SURVEY_WAITS.name, END_WAITS]
     if target in ("ptx", "cubin"):
         names += [GENERATE_PTX.name, *REPAIRS]
     names = [name for name in names if options.opt_level >= _LOWEST_LEVEL.get(name, 0)]

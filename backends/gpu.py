@@ -10,16 +10,18 @@ from typing import NamedTuple, cast
 from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.llvm.metadata import rounds_of
-from ..dialects.llvm.symbols import GlobalValue
+from ..dialects.llvm.symbols import LINKED_LATE, GlobalValue, passed_through
 from ..dialects.locations import error_at
 from ..dialects.ptx import Program, UnreadablePtx, parse_ptx
 from ..dialects.ptx_names import FORWARD
+from ..errors import Diagnostic
 from ..lowering.reader import Unreadable, inherit, read_llvm_ir
 from ..lowering.text import Flavor, Output, print_with_origins
 from ..options import Options
 from . import blame, worker
 from .nvidia import libnvvm, nvjitlink, nvptx, optimizer, ptxas, targets
 from .nvidia.ptxas import Resources
+from .ptxas_remarks import remarks_on
 from .rejection import Rejected
 from .tools import LIBDEVICE, LIBNVVM, NVJITLINK, PTXAS
 
@@ -31,6 +33,7 @@ class GpuCode(NamedTuple):
     cubin: bytes
     resources: dict[str, Resources]
     """By kernel."""
+    remarks: list[Diagnostic]
 
 
 class Generated(NamedTuple):
@@ -80,8 +83,9 @@ def _run_rounds(
     # Only by their lines can errors and remarks find the ops that come back.
     output = _print(module, replace(options, backend="llvm", line_info=True))
     try:
-        libdevice = _libdevice(output) if link_libdevice else None
-        text = worker.run(nvptx.optimize, output.text, options, libdevice, rounds)
+        held = _linked_late(output) if behind == 1 else frozenset[str]()
+        libdevice = _libdevice(output, held) if link_libdevice else None
+        text = worker.run(nvptx.optimize, output.text, options, libdevice, rounds, held)
         optimized = read_llvm_ir(text, behind, output.line_table.paths)
     except Rejected as rejection:
         raise blame.for_llvm_ir(rejection, output) from None
@@ -123,15 +127,17 @@ def assemble(program: Program, options: Options, generated: Generated | None) ->
     """`generated` is None for PTX that was read from a file."""
     ptx = str(program)
     try:
-        if not options.link:
-            return GpuCode(ptx, *ptxas.assemble(ptx, options))
-        ours = nvjitlink.Input("xmir.ptx", ptx.encode() + b"\0")
-        others = generated.unlinked if generated else _inputs(options)
-        return GpuCode(ptx, *worker.run(nvjitlink.link_to_cubin, [ours, *others], options, NVJITLINK.path()))
+        if options.link:
+            ours = nvjitlink.Input("xmir.ptx", ptx.encode() + b"\0")
+            others = generated.unlinked if generated else _inputs(options)
+            cubin, report = worker.run(nvjitlink.link_to_cubin, [ours, *others], options, NVJITLINK.path())
+        else:
+            cubin, report = ptxas.assemble(ptx, options)
     except Rejected as rejection:
         if generated is None:
             raise blame.for_ptx_file(rejection, program) from None
         raise blame.for_ptx(rejection, ptx, generated.output) from None
+    return GpuCode(ptx, cubin, report.resources, remarks_on(program, report, generated and generated.output))
 
 
 def _inputs(options: Options) -> list[nvjitlink.Input]:
@@ -153,9 +159,14 @@ def _print(module: ModuleOp, options: Options) -> Output:
     return print_with_origins(module, flavor_for(options))
 
 
-def _libdevice(output: Output) -> Path | None:
+def _linked_late(output: Output) -> frozenset[str]:
+    return frozenset(name for name, op in output.symbols.items() if (LINKED_LATE, None) in passed_through(op))
+
+
+def _libdevice(output: Output, held: frozenset[str] = frozenset()) -> Path | None:
     used = any(
-        name.startswith(nvptx.LIBDEVICE_PREFIX) and op.is_declaration for name, op in output.symbols.items()
+        name.startswith(nvptx.LIBDEVICE_PREFIX) and op.is_declaration and name not in held
+        for name, op in output.symbols.items()
     )
     return LIBDEVICE.path() if used else None
 

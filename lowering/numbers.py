@@ -10,6 +10,7 @@ from ..dialects.llvm.builder import Builder
 from ..dialects.llvm.types import bit_width
 from .emitter import Emitter
 from .representation import scalar_type
+from .target import Target
 
 
 def resize_float(build: Builder, value: SSAValue, type_: Attribute) -> SSAValue:
@@ -40,6 +41,9 @@ def quotient(emitter: Emitter, lhs: SSAValue, rhs: SSAValue, signed: bool, *flag
 
 def remainder(emitter: Emitter, lhs: SSAValue, rhs: SSAValue, signed: bool) -> SSAValue:
     build = emitter.build
+    if lhs.type == f32 and emitter.unit.target is not Target.CPU:
+        # `legalize-math` sends it to libdevice, which needs no division of 64 bits.
+        return build.binary("frem", lhs, rhs)
     if mir.is_float(lhs.type):
         # A remainder is exact, so it loses nothing on the way through f64.
         wide = [resize_float(build, value, f64) for value in (lhs, rhs)]

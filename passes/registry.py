@@ -35,6 +35,8 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "expand-bulk-memory": _loader("llvm.memory.expand_bulk_memory", "ExpandBulkMemoryPass"),
     "flatten-slot-branches": _loader("llvm.memory.flatten_slot_branches", "FlattenSlotBranchesPass"),
     "forward-parameters": _loader("llvm.memory.forward_parameters", "ForwardParametersPass"),
+    "fuse-sines": _loader("llvm.fuse_sines", "FuseSinesPass"),
+    "hold-sines": _loader("llvm.fuse_sines", "HoldSinesPass"),
     "host-add-checkpoints": _loader("host.add_checkpoints", "AddCheckpointsPass"),
     "host-add-polls": _loader("host.add_polls", "AddPollsPass"),
     "host-drop-unreached": _loader("host.drop_unreached", "DropUnreachedPass"),
@@ -81,6 +83,8 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "specialize": _loader("llvm.specialize", "SpecializePass"),
     "split-huge-functions": _loader("llvm.split_huge_functions", "SplitHugeFunctionsPass"),
     "symbol-dce": _loader("mir.symbol_dce", "SymbolDcePass"),
+    "use-approximations": _loader("llvm.use_approximations", "UseApproximationsPass"),
+    "use-gpu-rounding": _loader("llvm.use_gpu_rounding", "UseGpuRoundingPass"),
 }
 
 REPAIRS: dict[str, Callable[[], type[Repair]]] = {

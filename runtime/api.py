@@ -47,8 +47,8 @@ def compile(
 ) -> Kernels:
     """Compile a `.rs`, `Cargo.toml` or `.mlir` file, source text or a module, for a device.
 
-    `options` are `opt_level`, `backend`, `fp_contract`, `instantiate`, `cfg`, `extern`, `line_info`, `link`,
-    `as_written` and `specialize`.
+    `options` are `opt_level`, `backend`, `fp_contract`, `approximate_math`, `instantiate`, `cfg`, `extern`,
+    `line_info`, `link`, `as_written` and `specialize`.
     `device` is `auto`, `cpu`, `check`, `cuda` or `cuda:N`. `arch` is one architecture or a list, and by default
     the GPU's. `stack_bytes` is each thread's stack. With `passes` or `intrinsics`, the cache is used only if
     `cache_key` is given, which must change whenever they do.

@@ -143,8 +143,13 @@ def pass_reference() -> str:
             roads.LEGALIZERS,
         ),
         (
+            "Approximate maths",
+            "With `--approximate-math`, this follows `--legalize-math`.",
+            [roads.APPROXIMATE],
+        ),
+        (
             "libNVVM",
-            f"On the way to libNVVM, this and `--{roads.END_WAITS}` go ahead of the last legalizer.",
+            f"On the way to libNVVM, `--fuse-sines`, this and `--{roads.END_WAITS}` go ahead of the last legalizer.",
             [stages.SURVEY_WAITS.name],
         ),
         (

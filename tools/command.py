@@ -54,6 +54,11 @@ def add_compile_options(parser: argparse.ArgumentParser) -> None:
         help="fast: fuse multiply and add",
     )
     add(
+        "--approximate-math",
+        action="store_true",
+        help="on a GPU, trade the accuracy of f32 division, sqrt, exp, ln, sin, cos and tanh for speed",
+    )
+    add(
         "--instantiate",
         action="append",
         default=[],
@@ -87,6 +92,7 @@ def options_from(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
             arch=arguments.arch,
             backend=arguments.backend,
             fp_contract=arguments.fp_contract,
+            approximate_math=arguments.approximate_math,
             instantiate=tuple(arguments.instantiate),
             line_info=arguments.line_info,
             link=tuple(arguments.link),

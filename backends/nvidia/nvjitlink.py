@@ -10,7 +10,7 @@ from ...errors import CompileError, Diagnostic, Position
 from ...options import Options
 from ..rejection import Rejected
 from .bindings import fetch, load, text_of
-from .ptxas import Resources, resources_in
+from .ptxas import Report, report_in
 
 _INPUT_KINDS = {
     ".cubin": "CUBIN",
@@ -49,11 +49,9 @@ def link_to_ptx(inputs: Sequence[Input], options: Options, library: Path) -> str
     return _link(inputs, options, library, "ptx")[0].rstrip(b"\0").decode(errors="replace")
 
 
-def link_to_cubin(
-    inputs: Sequence[Input], options: Options, library: Path
-) -> tuple[bytes, dict[str, Resources]]:
+def link_to_cubin(inputs: Sequence[Input], options: Options, library: Path) -> tuple[bytes, Report]:
     cubin, log = _link(inputs, options, library, "cubin")
-    return cubin, resources_in(log)
+    return cubin, report_in(log)
 
 
 def _link(inputs: Sequence[Input], options: Options, library: Path, output: str) -> tuple[bytes, str]:

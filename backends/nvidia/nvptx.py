@@ -62,10 +62,10 @@ def _part_of(library: bytes, names: tuple[str, ...]) -> bytes:
     return part.as_bitcode()
 
 
-def _link_libdevice(module: Any, path: Path, context: Any) -> None:
+def _link_libdevice(module: Any, path: Path, context: Any, held: frozenset[str]) -> None:
     own = {function.name for function in module.functions if not function.is_declaration}
     wanted = (function.name for function in module.functions if function.name.startswith(LIBDEVICE_PREFIX))
-    part = _part_of(path.read_bytes(), tuple(name for name in wanted if name not in own))
+    part = _part_of(path.read_bytes(), tuple(name for name in wanted if name not in own and name not in held))
     module.link_in(_llvm().parse_bitcode(part, context))
     for function in module.functions:
         if not function.is_declaration and function.name not in own:
@@ -79,17 +79,23 @@ def _machine(options: Options) -> Any:
     )
 
 
-def _load(text: str, libdevice: Path | None) -> Any:
+def _load(text: str, libdevice: Path | None, held: frozenset[str] = frozenset()) -> Any:
     context = _llvm().create_context()
     module = _parse(text, context)
     if libdevice is not None:
-        _link_libdevice(module, libdevice, context)
+        _link_libdevice(module, libdevice, context, held)
     return module
 
 
-def optimize(text: str, options: Options, libdevice: Path | None, rounds: Sequence[int]) -> str:
-    """LLVM IR after these rounds of the optimiser, which count from 0."""
-    module, machine = _load(text, libdevice), _machine(options)
+def optimize(
+    text: str,
+    options: Options,
+    libdevice: Path | None,
+    rounds: Sequence[int],
+    held: frozenset[str] = frozenset(),
+) -> str:
+    """LLVM IR after these rounds of the optimiser, which count from 0. The functions `held` stay declarations."""
+    module, machine = _load(text, libdevice, held), _machine(options)
     for number in rounds:
         optimizer.ROUNDS[number](_llvm(), module, machine, options.opt_level)
     return str(module)

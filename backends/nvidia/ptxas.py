@@ -15,6 +15,8 @@ from ..rejection import Rejected
 from ..tools import PTXAS
 
 _COMPLAINT = re.compile(r"ptxas (?:\S+, line (\d+); )?\s*(?:error|fatal)\s*: (.*)")
+_NOTE = re.compile(r"\((C\d+)\) (?:Potential Performance Loss: )?(.*)")
+_SPILLS = re.compile(r"Function properties for (\S+)\n.*?(\d+) bytes spill stores")
 
 
 class Resources(NamedTuple):
@@ -27,8 +29,27 @@ class Resources(NamedTuple):
     """What its code, and that of the functions that it calls, stores to the stack for want of registers."""
 
 
-def assemble(ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
-    """The cubin, and what each of its kernels uses."""
+class Note(NamedTuple):
+    """Something that costs speed, such as `C7510`."""
+
+    code: str
+    text: str
+    function: str | None
+    line: int
+    """Of the PTX, or 0."""
+
+
+class Report(NamedTuple):
+    """What ptxas says of code that it accepts."""
+
+    resources: dict[str, Resources]
+    """By kernel."""
+    notes: list[Note]
+    spills: dict[str, int]
+    """The bytes of each function that spills any."""
+
+
+def assemble(ptx: str, options: Options) -> tuple[bytes, Report]:
     ptxas = PTXAS.path()
     command = [
         str(ptxas),
@@ -44,7 +65,7 @@ def assemble(ptx: str, options: Options) -> tuple[bytes, dict[str, Resources]]:
             done = run_tool(command, folder=folder, variables=quick_allocation())
             log = (done.stderr + done.stdout).decode(errors="replace")
             if done.status == 0:
-                return Path(folder, "module.cubin").read_bytes(), resources_in(log)
+                return Path(folder, "module.cubin").read_bytes(), report_in(log)
     except OSError as error:
         raise CompileError(f"cannot run {ptxas}: {error.strerror}") from None
     if found := _COMPLAINT.search(log):
@@ -67,7 +88,16 @@ def _version_for(arch: str, ptxas: Path) -> str | None:
     return version
 
 
-def resources_in(log: str) -> dict[str, Resources]:
+def report_in(log: str) -> Report:
+    notes: list[Note] = []
+    for code, text in _NOTE.findall(log):
+        function, line = re.search(r"function '(.*)'", text), re.search(r"around line (\d+)", text)
+        notes.append(Note(code, text.strip(), function and function[1], int(line[1]) if line else 0))
+    spills = {name: int(size) for name, size in _SPILLS.findall(log) if int(size)}
+    return Report(_resources_in(log), notes, spills)
+
+
+def _resources_in(log: str) -> dict[str, Resources]:
     kernels: dict[str, Resources] = {}
     for section in log.split("Compiling entry function '")[1:]:
         patterns = (

@@ -21,7 +21,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from ..effects import WORST, Declares, Effects, Group
+from ..effects import PARTIAL, WORST, Declares, Effects, Group
 from ..gpu_effects import assembly, barrier
 from ..scope import Scope, VerifiedInScope
 from .attributes import (
@@ -93,6 +93,13 @@ class _Call(LLVMOperation):
         print_result(printer, self, self.results[0].type if self.results else None)
 
 
+def _of_call(op: CallOp) -> Effects:
+    """The worst case, unless the call itself promises that it only computes."""
+    promised = dict(op.memory_effects.data) if op.memory_effects else {}
+    is_pure = "other" in promised and set(promised.values()) == {"none"}
+    return PARTIAL if is_pure and op.will_return is not None and op.convergent is None else WORST
+
+
 @irdl_op_definition
 class CallOp(_Call, VerifiedInScope):
     """Calls a function by name, or through a pointer. UB if the pointer's function has another type.
@@ -111,7 +118,7 @@ class CallOp(_Call, VerifiedInScope):
     memory_effects = opt_prop_def(MemoryEffectsAttr)
     will_return = opt_prop_def(UnitAttr)
     passthrough = opt_prop_def(ArrayAttr[Attribute])
-    traits = traits_def(Declares(WORST))
+    traits = traits_def(Declares(_of_call))
 
     @property
     def symbol(self) -> str | None:

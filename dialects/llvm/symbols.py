@@ -41,6 +41,8 @@ from .types import GENERIC, SHARED, ArrayType, FunctionType, PointerType, is_val
 KERNEL = "nvvm.kernel"
 FAILS_LAUNCH = "xmir-fails-launch"
 """In `passthrough`: a call reports a panic and never returns, and it reads none of the kernel's memory."""
+LINKED_LATE = "xmir-linked-late"
+"""In `passthrough`: libdevice's body for this declaration stays out of LLVM's first round."""
 RELOCATABLE = "xmir.relocatable"
 """On a shared global that may be moved into dynamic shared memory."""
 MAY_WAIT = "xmir-may-wait"

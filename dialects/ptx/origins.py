@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...errors import Position
 from .lexer import integer_of, is_name, tokenize
 from .parser import parse_ptx
-from .statements import Program
+from .statements import Directive, Program, Statement
 
 
 class Origin(NamedTuple):
@@ -40,6 +40,28 @@ def origin_of(text: str, line: int) -> Origin:
     if place is None or place[0] not in files:
         return Origin(function, None)
     return Origin(function, Position(files[place[0]], *place[1:]))
+
+
+def sources_in(program: Program) -> dict[Statement, Position]:
+    """The place that the latest `.loc` of its function gives each statement."""
+    files = {
+        integer_of(each.arguments[0]): each.arguments[1].strip('"')
+        for each in program.statements
+        if isinstance(each, Directive) and each.name == ".file" and len(each.arguments) > 1
+    }
+    sources: dict[Statement, Position] = {}
+    for function in program.functions:
+        source = None
+        for statement in function.body.walk() if function.body else ():
+            if isinstance(statement, Directive) and statement.name == ".loc":
+                match [integer_of(number) for number in statement.arguments[:3]]:
+                    case [int(file), int(row), int(column)] if row and file in files:
+                        source = Position(files[file], row, column)
+                    case _:
+                        pass
+            elif source is not None:
+                sources[statement] = source
+    return sources
 
 
 def line_as_read(program: Program, printed_line: int) -> int:

@@ -20,16 +20,18 @@ mir.func @signed_quotient(%x: si128, %y: si128) -> si128 {
 }
 
 // CHECK-LABEL: @remainders(
-mir.func @remainders(%x: ui128, %y: ui128, %f: f32, %g: f32) {
+mir.func @remainders(%x: ui128, %y: ui128, %f: f16, %g: f16, %h: f32) {
   // CHECK: [[QUOTIENT:%.+]] = call i128 @__xmir_divide_u128(i128 %a0, i128 %a1)
   // CHECK-NEXT: [[WHOLE:%.+]] = mul i128 [[QUOTIENT]], %a1
   // CHECK-NEXT: sub i128 %a0, [[WHOLE]]
   %0 = mir.rem %x, %y : ui128
-  // CHECK-NEXT: [[F:%.+]] = fpext float %a2 to double
-  // CHECK-NEXT: [[G:%.+]] = fpext float %a3 to double
+  // CHECK-NEXT: [[F:%.+]] = fpext half %a2 to double
+  // CHECK-NEXT: [[G:%.+]] = fpext half %a3 to double
   // CHECK-NEXT: [[REST:%.+]] = call double @__xmir_remainder_f64(double [[F]], double [[G]])
-  // CHECK-NEXT: fptrunc double [[REST]] to float
-  %1 = mir.rem %f, %g : f32
+  // CHECK-NEXT: fptrunc double [[REST]] to half
+  %1 = mir.rem %f, %g : f16
+  // CHECK-NEXT: call float @__nv_fmodf(float %a4, float %a4)
+  %2 = mir.rem %h, %h : f32
   mir.return
 }
 

@@ -14,12 +14,12 @@
 // CHECK-NOT: llvm.frem
 // CHECK: llvm.call @__xmir_remainder_f64
 // CHECK: llvm.call @__nv_sinf
-mir.func @wide(%s: si128, %u: ui128, %x: f32) {
+mir.func @wide(%s: si128, %u: ui128, %x: f32, %y: f64) {
   %0 = mir.div %s, %s : si128
   %1 = mir.rem %u, %u : ui128
   %2 = mir.int_to_float %s : si128 to f32
   %3 = mir.float_to_int %x : f32 to si128
-  %4 = mir.rem %x, %x : f32
+  %4 = mir.rem %y, %y : f64
   %5 = mir.intrinsic "sin"(%x) : (f32) -> f32
   mir.return
 }

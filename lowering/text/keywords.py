@@ -8,7 +8,7 @@ from xdsl.ir import Operation
 
 from ...dialects.llvm.attributes import MEMORY_KINDS, CallingConventionAttr, MemoryEffectsAttr
 from ...dialects.llvm.definitions import FUNCTION_KEYWORDS, OTHER_FUNCTION_KEYWORDS
-from ...dialects.llvm.symbols import passed_through
+from ...dialects.llvm.symbols import LINKED_LATE, passed_through
 from .flavor import Flavor
 from .spelling import quote
 
@@ -31,7 +31,8 @@ def function_attributes(op: Operation, flavor: Flavor, implied: Sequence[str] = 
         elif key in _KNOWN_TO_LIBNVVM or not flavor.libnvvm:
             words.append(key)
     effects = op.properties.get("memory_effects")
-    if isinstance(effects, MemoryEffectsAttr) and flavor.read_back and not flavor.libnvvm:
+    is_trusted = flavor.read_back or (LINKED_LATE, None) in passed_through(op)
+    if isinstance(effects, MemoryEffectsAttr) and is_trusted and not flavor.libnvvm:
         accesses = dict(effects.data)
         otherwise = accesses.pop("other", "readwrite")
         named = (f"{MEMORY_KINDS[kind]}: {access}" for kind, access in accesses.items())

@@ -21,7 +21,7 @@ from ..source import Source
 from . import container
 from .container import Container
 
-_SAVED_OPTIONS = ("opt_level", "backend", "fp_contract", "line_info")
+_SAVED_OPTIONS = ("opt_level", "backend", "fp_contract", "line_info", "approximate_math")
 
 
 def write_saved(build: Build, archs: Sequence[str], path: Path) -> None:

@@ -40,6 +40,11 @@ def _false(site: Site) -> SSAValue:
     return site.emit.constant(0, mir.BOOL)
 
 
+def _is_statically_known(site: Site) -> SSAValue:
+    """Either answer is right. Yes gives `pow` the form of its loop that LLVM folds for a constant exponent."""
+    return site.emit.constant(int(site.values()[0].type == mir.U32), mir.BOOL)
+
+
 def _binary(kind: type[mir.MirOp]) -> Expansion:
     return lambda site: site.emit.binary(kind, *map(number, site.values()))
 
@@ -182,7 +187,8 @@ EXPANSIONS: dict[str, Expansion] = {
         for licence, expansion in (("fast", _fast), ("algebraic", _binary))
     },
     **dict.fromkeys(_HINTS.split(), nothing),
-    **dict.fromkeys(("is_val_statically_known", "ub_checks", "overflow_checks", "contract_checks"), _false),
+    "is_val_statically_known": _is_statically_known,
+    **dict.fromkeys(("ub_checks", "overflow_checks", "contract_checks"), _false),
     **dict.fromkeys(("size_of", "align_of", "size_of_val", "align_of_val"), _measure),
     "abort": lambda site: fail(site, "aborted"),
     "breakpoint": lambda site: fail(site, "reached a breakpoint"),
