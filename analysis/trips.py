@@ -20,6 +20,7 @@ from .interfaces.questions import Computation, Operator, computation_of, width_o
 from .loops import Loop
 
 _DEEPEST_EXPRESSION = 24
+_FURTHEST_GUARD = 16
 
 
 class Offset(NamedTuple):
@@ -47,7 +48,10 @@ def trips_of(loop: Loop, around: Known, most: int, scope: Scope) -> Trips | None
     flow, latches = loop.flow, loop.latches
     exits = [edge for edge in loop.exits if all(flow.dominators.dominates(edge.source, to) for to in latches)]
     trips: list[Known] = []
-    arguments = _Values(around, scope).passed_by(loop.entries, loop.header)
+    outside = _Values(around, scope)
+    if around and _is_skipped(loop, outside):
+        return Trips([])
+    arguments = outside.passed_by(loop.entries, loop.header)
     while True:
         trips.append({**around, **arguments})
         values = _Values(trips[-1], scope)
@@ -67,6 +71,19 @@ def trips_of(loop: Loop, around: Known, most: int, scope: Scope) -> Trips | None
             for argument, value in values.passed_by(loop.back_edges, loop.header).items()
             if value.base is None or loop.is_invariant(value.base)
         }
+
+
+def _is_skipped(loop: Loop, values: _Values) -> bool:
+    """A loop that tests at its bottom has a guard ahead, without which an empty range would seem endless."""
+    flow, block = loop.flow, loop.header
+    for _ in range(_FURTHEST_GUARD):
+        edges = loop.entries if block is loop.header else flow.edges_into[block]
+        if len(edges) == 1 and values.taken(flow.edges_from[edges[0].source]) not in (None, edges[0]):
+            return True
+        if block is flow.entry:
+            break
+        block = flow.dominators.parent[block]
+    return False
 
 
 def _width(value: SSAValue) -> int:

@@ -63,3 +63,15 @@ pub fn as_asked(x: &[f32], tile: &[f32; 32], out: &mut f32) {
         *out -= value;
     }
 }
+
+// The inner loop is empty on the first trip, and its length is a constant only once the outer one is unrolled.
+#[kernel]
+pub fn triangle(lower: &[f32], out: &mut [f32; 12]) {
+    #[unroll]
+    for i in 0..12 {
+        #[unroll]
+        for j in 0..i {
+            out[i] -= out[j] * lower[i * 12 + j];
+        }
+    }
+}
