@@ -50,6 +50,25 @@ def test_only_its_own_dtype_is_taken(name, dtype, library):
             store(name)[1, 1](1.5, zero(library, other)[0])
 
 
+@pytest.mark.gpu
+@each_type
+@pytest.mark.parametrize("library", ["torch", "jax"])
+def test_arrays_on_the_gpu(name, dtype, library):
+    module, values = pytest.importorskip(library), [1.5, -3.0]
+
+    def array(of):
+        if library == "jax":
+            return module.numpy.array(values, of)
+        return module.tensor(values, device="cuda").to(getattr(module, of))
+
+    widen, out = getattr(kernels_of("numbers", "cuda"), f"widen_{name}")[1, 2], np.zeros((2, 2))
+    widen(array(dtype), out)
+    assert out[:, 0].tolist() == values
+    for other in {*NAMES.values()} - {dtype}:
+        with pytest.raises(xmir.LaunchError, match=f"expected dtype {dtype} for `{name}`, got {other}$"):
+            widen(array(other), out)
+
+
 @each_type
 def test_a_value_is_rounded_to_nearest(name, dtype):
     info, out = ml_dtypes.finfo(dtype), np.zeros(1, dtype)
