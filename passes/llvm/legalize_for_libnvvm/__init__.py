@@ -12,7 +12,7 @@ from ....dialects.llvm.arithmetic import FNegOp, FreezeOp
 from ....dialects.llvm.calls import CallIntrinsicOp
 from ....dialects.llvm.comparisons import FCmpOp
 from ....dialects.llvm.intrinsics import IntrinsicOperation, MemcpyOp
-from ....dialects.llvm.memory import Synchronizing
+from ....dialects.llvm.memory import AllocaOp, Synchronizing
 from ....dialects.llvm.rewriting import Declarations, defined_functions, ops_in
 from ....dialects.nvvm.base import NVVMOperation
 from . import atomics, comparisons, constants, copies, freezes, intrinsics, ptx
@@ -26,6 +26,7 @@ class LegalizeForLibnvvmPass(ModulePass):
     emits: a relaxed update at device scope. One side of a comparison of floats is hidden from it,
     since it would find a constant NaN equal to itself. A volatile copy becomes a loop, or its reads would be
     plain ones. A copy into part of a slot becomes a `memmove`, or the rest of the slot could be lost.
+    A slot that is copied becomes words, or a pointer in it could get the wrong type.
     Private constants become generic, or loads from a copy of one could lose their alignment.
     A `freeze` becomes a move that it cannot see through. The result suits both of its dialects.
     """
@@ -45,6 +46,8 @@ class LegalizeForLibnvvmPass(ModulePass):
                     copies.guard_partial_copy(call)
             for freeze in ops_in(function, FreezeOp):
                 freezes.rewrite(freeze)
+            for slot in ops_in(function, AllocaOp):
+                copies.type_as_words(slot)
             for negation in ops_in(function, FNegOp):
                 intrinsics.rewrite_negation(negation)
             # Second, since a loop that stands for an atomic may use intrinsics.

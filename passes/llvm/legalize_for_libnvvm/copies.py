@@ -1,4 +1,4 @@
-"""The copies that libNVVM gets wrong: volatile ones, whose reads it makes plain, and those into part of a slot."""
+"""The copies that libNVVM gets wrong: volatile ones, those into part of a slot, and those of a pointer as bytes."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from ....dialects.llvm.constants import flatten
 from ....dialects.llvm.intrinsics import IntrinsicOperation, MemcpyOp, MemmoveOp
 from ....dialects.llvm.memory import AllocaOp, constant_index
 from ....dialects.llvm.rewriting import replace, split_at
-from ....dialects.llvm.types import is_integer, is_pointer, ptr
+from ....dialects.llvm.types import ArrayType, is_integer, is_pointer, ptr
 from ..legalize_math import base_name
+
+_WORD_BYTES = 8
 
 
 def is_volatile_copy(op: Operation) -> bool:
@@ -62,3 +64,16 @@ def guard_partial_copy(copy: MemcpyOp) -> None:
     assert copy.parent is not None
     copy.parent.insert_op_before(move, copy)
     replace(copy, ())
+
+
+def type_as_words(slot: AllocaOp) -> None:
+    """For a slot of bytes that is aligned for a pointer, and that a `memcpy` fills or reads.
+
+    libNVVM 13.0 copies a slot by its type's elements. It then puts a constant pointer together again from bytes, and
+    gives it the wrong type.
+    """
+    count, element = flatten(slot.elem_type)
+    is_aligned = slot.alignment is not None and slot.alignment.value.data >= _WORD_BYTES
+    is_copied = any(isinstance(use.operation, MemcpyOp) for use in slot.result.uses)
+    if element == i8 and count % _WORD_BYTES == 0 and is_aligned and is_copied:
+        slot.elem_type = ArrayType.of(count // _WORD_BYTES, i64)
