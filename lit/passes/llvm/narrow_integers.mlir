@@ -298,3 +298,17 @@ llvm.func @parameters(%small: i64 {llvm.range = #llvm.constant_range<i64, 0, 214
   llvm.call @see(%product) : (i64) -> ()
   llvm.return
 }
+
+// Frozen poison may be any number.
+// CHECK-LABEL: @frozen
+// CHECK: llvm.mul %{{\w+}}, %{{\w+}} overflow<nsw, nuw> : i32
+// CHECK: llvm.mul %any, %any : i64
+llvm.func @frozen(%defined: i64 {llvm.noundef, llvm.range = #llvm.constant_range<i64, 0, 32768>}, %other: i64 {llvm.range = #llvm.constant_range<i64, 0, 32768>}) attributes {nvvm.kernel} {
+  %same = llvm.freeze %defined : i64
+  %any = llvm.freeze %other : i64
+  %first = llvm.mul %same, %same : i64
+  llvm.call @see(%first) : (i64) -> ()
+  %second = llvm.mul %any, %any : i64
+  llvm.call @see(%second) : (i64) -> ()
+  llvm.return
+}

@@ -9,12 +9,14 @@ from __future__ import annotations
 from typing import cast
 
 from xdsl.dialects.builtin import i32, i64
-from xdsl.ir import OpResult, SSAValue
+from xdsl.ir import Operation, OpResult, SSAValue
 
 from ....analysis.interfaces.llvm import bounds_in
+from ....dialects.llvm.arithmetic import FreezeOp
 from ....dialects.llvm.attributes import ConstantRangeAttr
 from ....dialects.llvm.builder import Builder
 from ....dialects.llvm.parameters import drop_fact, facts_at, store_facts
+from ....dialects.llvm.rewriting import replace
 from ....dialects.llvm.symbols import FuncOp
 from ....dialects.llvm.types import ptr
 from .needs import NARROW
@@ -22,19 +24,29 @@ from .needs import NARROW
 
 def narrow_parameters(kernel: FuncOp) -> None:
     entry = kernel.body.blocks[0]
-    assert entry.first_op is not None
-    build = Builder.ahead_of(entry.first_op)
     for parameter in entry.args:
-        bounds = bounds_in(facts_at(kernel, "arg_attrs", parameter.index).get("llvm.range"))
-        if parameter.type != i64 or bounds is None or not (uses := list(parameter.uses)):
+        facts = facts_at(kernel, "arg_attrs", parameter.index)
+        bounds = bounds_in(facts.get("llvm.range"))
+        if parameter.type != i64 or bounds is None or parameter.first_use is None:
             continue
+        if "llvm.noundef" in facts:
+            _thaw(parameter)
+        uses = list(parameter.uses)
         half = 1 << (NARROW - 1)
         if -half <= bounds.start and bounds.stop <= half:
+            build = Builder.ahead_of(cast(Operation, entry.first_op))
             twin = _opaque(build, build.resize(parameter, i32), bounds)
             whole = build.resize(twin, i64, signed=bounds.start < 0)
             for use in uses:
                 use.operation.operands[use.index] = whole
             drop_fact(kernel, "llvm.range", parameter.index)
+
+
+def _thaw(parameter: SSAValue) -> None:
+    """A test ahead of a loop freezes what it reads. That hides a range, and does nothing to a defined value."""
+    for use in list(parameter.uses):
+        if isinstance(use.operation, FreezeOp):
+            replace(use.operation, [parameter])
 
 
 def _opaque(build: Builder, value: SSAValue, bounds: range) -> SSAValue:
