@@ -25,11 +25,10 @@ from ...dialects.llvm.rewriting import ops_in
 from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp
 from ...dialects.llvm.types import SHARED
 from ...dialects.scope import Scope
+from .memory.accesses import WIDEST, is_plain_transfer
 from .read_back import functions_to_improve
+from .relocate_shared import MOST_STATIC_BYTES
 
-WIDEST = 16
-"""The bytes of the widest access."""
-_MOST_STATIC_SHARED = 48 << 10
 _MOST_STEPS = 8
 _Access = LoadOp | StoreOp
 
@@ -55,20 +54,28 @@ class AlignAccessesPass(ModulePass):
         scope = Scope(op)
         shared = _shared_arrays_with_room(op)
         for function in functions_to_improve(op, self.name):
-            accesses: list[_Access] = []
-            for row, neighbours in _unjoined_neighbours(function, scope):
-                accesses += neighbours
+            groups = _unjoined_neighbours(function, scope)
+            if not groups:
+                continue
+            for row, _ in groups:
                 root = row.root.owner
                 if isinstance(root, AllocaOp):
                     _raise_alignment(root, WIDEST)
                 elif isinstance(root, AddressOfOp) and root.symbol in shared:
                     _raise_alignment(shared[root.symbol], WIDEST)
-            if not accesses:
-                continue
-            divisibility = Divisibility(Flow(function.body, scope), about=[each.pointer for each in accesses])
-            for access in accesses:
-                if low_bits := divisibility.of(access.pointer, access):
-                    _raise_alignment(access, min(low_bits.divisor, WIDEST))
+            pointers = [access.pointer for _, accesses in groups for access in accesses]
+            divisibility = Divisibility(Flow(function.body, scope), about=pointers)
+            for row, accesses in groups:
+                _state_alignments(row, accesses, divisibility)
+
+
+def _state_alignments(row: _Row, accesses: list[_Access], divisibility: Divisibility) -> None:
+    # Local memory interleaves the words of a warp's threads, so there a pair saves no traffic.
+    least = WIDEST if isinstance(row.root.owner, AllocaOp) else 1
+    for access in accesses:
+        low_bits = divisibility.of(access.pointer, access)
+        if low_bits is not None and low_bits.divisor >= least:
+            _raise_alignment(access, min(low_bits.divisor, WIDEST))
 
 
 def _shared_arrays_with_room(module: ModuleOp) -> dict[str, GlobalOp]:
@@ -84,7 +91,7 @@ def _shared_arrays_with_room(module: ModuleOp) -> dict[str, GlobalOp]:
         if element != i8:
             return {}
         total += count + -count % WIDEST + max(integer_of(array.alignment) - WIDEST, 0)
-    return {array.symbol: array for array in arrays} if total <= _MOST_STATIC_SHARED else {}
+    return {array.symbol: array for array in arrays} if total <= MOST_STATIC_BYTES else {}
 
 
 def _raise_alignment(op: _Access | AllocaOp | GlobalOp, alignment: int) -> None:
@@ -97,7 +104,7 @@ def _unjoined_neighbours(function: FuncOp, scope: Scope) -> list[tuple[_Row, lis
     """Two or more loads, or stores, of one row, none of which is known to have the widest alignment."""
     groups: defaultdict[tuple[_Row, type], list[_Access]] = defaultdict(list)
     for access in ops_in(function, LoadOp, StoreOp):
-        if access.volatile is None and access.ordering == "not_atomic":
+        if is_plain_transfer(access):
             groups[_row_of(access.pointer, scope), type(access)].append(access)
     return [
         (row, accesses)

@@ -18,7 +18,7 @@ from ...dialects.remarks import remark_at
 from ..host.sizes import round_up, size_of
 from ..host.symbols import is_shared, kernels_of, symbols_of
 
-_MOST_STATIC_BYTES = 48 << 10
+MOST_STATIC_BYTES = 48 << 10
 _AREA = "__xmir_relocated_shared"
 
 
@@ -26,7 +26,7 @@ def relocate_shared(module: ModuleOp) -> dict[str, int]:
     """For each kernel that has statics moved, the bytes of dynamic shared memory that they need."""
     symbols = symbols_of(module)
     shared = [symbol for symbol in symbols.values() if isinstance(symbol, GlobalOp) and is_shared(symbol)]
-    if _bytes_of(shared) <= _MOST_STATIC_BYTES:
+    if _bytes_of(shared) <= MOST_STATIC_BYTES:
         return {}
     references = References(symbols)
     used: dict[FuncOp, list[GlobalOp]] = {}
@@ -67,12 +67,12 @@ def _choose(used: Mapping[FuncOp, Collection[GlobalOp]]) -> list[GlobalOp]:
         left = [static for static in statics if static not in chosen]
         movable = [static for static in left if RELOCATABLE in static.attributes]
         movable.sort(key=lambda static: (static not in pinned, size_of(static.global_type)))
-        while movable and _bytes_of(left) > _MOST_STATIC_BYTES:
+        while movable and _bytes_of(left) > MOST_STATIC_BYTES:
             largest = movable.pop()
             if largest in pinned:
                 raise error_at(
                     largest,
-                    f"expected at most {_MOST_STATIC_BYTES} bytes of other shared memory in a kernel that uses a "
+                    f"expected at most {MOST_STATIC_BYTES} bytes of other shared memory in a kernel that uses a "
                     f"`DynamicSharedArray`, got {_bytes_of(left)}",
                 )
             chosen[largest] = None

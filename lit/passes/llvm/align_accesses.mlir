@@ -57,13 +57,14 @@ llvm.mlir.global internal @alone() {addr_space = 3 : i32, alignment = 4 : i64} :
 // CHECK: llvm.alloca {{.*}}alignment = 16
 // CHECK: llvm.load %tile {alignment = 16
 // CHECK: llvm.store %x, %slot {alignment = 16
+// CHECK: llvm.store %y, %target {alignment = 4
 llvm.func @own_memory() {
   %one = llvm.mlir.constant(1 : i32) : i32
   %slot = llvm.alloca %one x !llvm.array<64 x i8> {alignment = 4 : i64} : (i32) -> !llvm.ptr
   %tile = llvm.mlir.addressof @tile : !llvm.ptr<3>
   %alone = llvm.mlir.addressof @alone : !llvm.ptr<3>
   %source = llvm.getelementptr %tile[1] : (!llvm.ptr<3>) -> !llvm.ptr<3>, f32
-  %target = llvm.getelementptr %slot[1] : (!llvm.ptr) -> !llvm.ptr, f32
+  %target = llvm.getelementptr %slot[2] : (!llvm.ptr) -> !llvm.ptr, f32
   %x = llvm.load %tile {alignment = 4 : i64} : !llvm.ptr<3> -> f32
   %y = llvm.load %source {alignment = 4 : i64} : !llvm.ptr<3> -> f32
   llvm.store %x, %slot {alignment = 4 : i64} : f32, !llvm.ptr
