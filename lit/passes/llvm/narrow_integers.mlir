@@ -72,8 +72,8 @@ llvm.func @assumed_below_any_length(%row: i64, %width: i64, %length: i64) {
 // CHECK-LABEL: @divisions
 // CHECK: llvm.udiv %a, %b : i32
 // CHECK: llvm.srem %{{\w+}}, %b : i32
-// The least number over -1 has no quotient in 32 bits.
-// CHECK: llvm.sdiv %s, %t : i64
+// The least number over -1 is undefined in 32 bits, though its remainder fits.
+// CHECK: llvm.srem %s, %t : i64
 // CHECK: llvm.udiv %big, %y : i64
 llvm.func @divisions(%a: i32, %b: i32, %c: i16, %big: i64) {
   %x = llvm.zext %a : i32 to i64
@@ -85,7 +85,7 @@ llvm.func @divisions(%a: i32, %b: i32, %c: i16, %big: i64) {
   llvm.call @see(%not_negative) : (i64) -> ()
   %signed = llvm.srem %short, %t : i64
   llvm.call @see(%signed) : (i64) -> ()
-  %may_overflow = llvm.sdiv %s, %t : i64
+  %may_overflow = llvm.srem %s, %t : i64
   llvm.call @see(%may_overflow) : (i64) -> ()
   %of_any = llvm.udiv %big, %y : i64
   llvm.call @see(%of_any) : (i64) -> ()
