@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from ..facts import Specialization
 from ..signature import Dim3, KernelSignature, ModuleInterface
-from .arguments.arrays import HOST
+from .arguments.arrays import HOST, Array
 from .arguments.binding import Binder
 from .arguments.marshaller import Marshaller
 from .arguments.packet import Region
 from .arguments.type_table import TypeTable
 from .geometry import Geometry
+from .repeats.memo import Memo
 
 
 class Settings(NamedTuple):
@@ -36,6 +37,7 @@ class Entry:
         self.types = types
         self.signature = signature
         self.marshaller = Marshaller(types, signature)
+        self.memo = Memo(types, signature, self.marshaller)
         self.binder = Binder(signature.name, [parameter.name for parameter in signature.parameters])
         self.geometry = Geometry(signature)
         self.defaults = Settings(self.geometry.default_shared_bytes)
@@ -103,6 +105,22 @@ class Ended(Work):
             raise self._error
 
 
+class Repeat(abc.ABC):
+    """A device's way to launch one kernel again, in the same shape, with arguments that need no further check."""
+
+    ordinal: int
+
+    @abc.abstractmethod
+    def launch(self, stream: int, data: bytes, is_tracked: bool) -> Work | bool:
+        """Gives the work if it `is_tracked`, and else True. False means that the longer way must be taken."""
+
+    @abc.abstractmethod
+    def launch_holding(
+        self, stream: int, data: bytes, is_tracked: bool, arrays: Sequence[tuple[Array, bool]], others: object
+    ) -> Work | bool:
+        """The same, and keeps `arrays`, each with whether it is written, and `others` alive meanwhile."""
+
+
 class Program(abc.ABC):
     """Compiled code on a device, with its own statics."""
 
@@ -123,6 +141,12 @@ class Program(abc.ABC):
         self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
     ) -> Work | None:
         """Launch at less cost than `submit`, if there is nothing to load, copy, order or run beside it."""
+        return None
+
+    def repeat(
+        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
+    ) -> Repeat | None:
+        """For a launch that has just been made, if another like it would need nothing but the driver's call."""
         return None
 
     @abc.abstractmethod

@@ -345,6 +345,8 @@ class _State:
 
 _state = _State()
 _hooks: list[Callable[[float | None], None]] = []
+on_waiting_for_users: list[Callable[[object], None]] = []
+"""Each waits for the launches that have no job, and were given that array."""
 on_giving_up: list[Callable[[], None]] = []
 """Called if the process ends without having waited for every launch."""
 
@@ -387,6 +389,10 @@ def on_synchronize(hook: Callable[[float | None], None]) -> None:
     _hooks.append(hook)
 
 
+def note_launch() -> None:
+    _state.was_interrupted = False
+
+
 def note_untracked_launches() -> None:
     """This thread makes launches that have no job."""
     _state.daemons_have_untracked |= _state.this_thread.kind == "daemon"
@@ -402,6 +408,8 @@ def wait_for_users_of(owner: object) -> None:
     for job in _state.pending():
         if any(region.owner is owner for region in job.regions):
             job.settle()
+    for wait in on_waiting_for_users:
+        wait(owner)
 
 
 def order_after_pending(regions: Sequence[Region], own_queue: object) -> list[Region]:

@@ -18,7 +18,7 @@ from .handle import Handle
 from .kernel_code import KernelCode
 from .launch import Launch
 
-_MOST_SHAPES = 256
+_MOST_SHAPES = 1024
 
 
 class Kernel(Handle, KernelCode):
@@ -40,6 +40,8 @@ class Kernel(Handle, KernelCode):
             return _remember(self._launches, shape, *self._launch(shape))
         # A float would find the launch of the integer that it equals.
         grid, block = shape
+        if type(grid) is int and type(block) is int:
+            return launch
         blocks = sum(grid) if isinstance(grid, tuple) else grid
         threads = sum(block) if isinstance(block, tuple) else block
         return launch if type(blocks) is type(threads) is int else self._launch(shape)[0]

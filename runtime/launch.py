@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -10,19 +11,23 @@ import numpy as np
 from ..errors import LaunchError
 from ..signature import Dim3
 from . import jobs
+from .arguments.marshaller import Marshalled
 from .device import Entry, Packet, Program, Settings
 from .geometry import dim3
 from .handle import Handle
 from .pending import Pending
+from .repeats.memo import Lesson
+from .repeats.recall import OTHER_FORM
 from .stream import stream_handle
 
 _UNSET: Any = object()
+_pack_shape = struct.Struct("<6IQ?").pack
 
 
 class Launch(Handle):
     """A kernel with its grid and block. It never changes, so it may be kept and used from any thread."""
 
-    __slots__ = ("_block", "_entry", "_grid", "_program", "_settings")
+    __slots__ = ("_block", "_entry", "_grid", "_program", "_settings", "_shape", "_stream")
 
     def __init__(self, program: Program, entry: Entry, grid: Dim3, block: Dim3, settings: Settings) -> None:
         self._program = program
@@ -30,6 +35,11 @@ class Launch(Handle):
         self._grid = grid
         self._block = block
         self._settings = settings
+        self._stream = settings.stream
+        self._shape = _pack_shape(
+            *grid, *block, settings.shared_bytes, bool(settings.epilogue or settings.background)
+        )
+        """Stands for it in the kernel's memo. Bytes, unlike a tuple, keep their hash."""
 
     def configure(
         self,
@@ -85,8 +95,13 @@ class Launch(Handle):
         self._enqueue(self._entry.binder.values(arguments, keywords) if keywords else arguments)
 
     def _enqueue(self, arguments: tuple[Any, ...]) -> None:
+        recalled = self._entry.memo.recall(self._shape, self._stream, arguments, False)
+        if recalled is OTHER_FORM:
+            recalled = self._entry.memo.recall_any(self._shape, self._stream, arguments, False)
+        if recalled is True:
+            return
         entry, settings = self._entry, self._settings
-        data, regions, written = entry.marshaller.marshal(arguments, settings.stream)
+        data, regions, written = marshalled = self._marshal(arguments, recalled)
         if not self._program.enqueue_untracked(entry, self._grid, self._block, settings, data, regions):
             packet = Packet(
                 entry, self._grid, self._block, settings, data, regions, written, has_handle=False
@@ -94,20 +109,51 @@ class Launch(Handle):
             self._submit(packet, arguments, False)
         elif written:
             entry.marshaller.mark_written(written)
+        self._remember(arguments, recalled, marshalled)
 
     def _start(self, arguments: tuple[Any, ...], keywords: dict[str, Any], blocking: bool) -> Pending:
         program, entry, settings = self._program, self._entry, self._settings
         if keywords:
             arguments = entry.binder.values(arguments, keywords)
-        data, regions, written = entry.marshaller.marshal(arguments, settings.stream)
-        if (blocking or jobs.has_room()) and (
+        has_room = blocking or jobs.has_room()
+        recalled = entry.memo.recall(self._shape, self._stream, arguments, True) if has_room else None
+        if recalled is OTHER_FORM:
+            recalled = entry.memo.recall_any(self._shape, self._stream, arguments, True)
+        if recalled and recalled is not OTHER_FORM:
+            return Pending(jobs.follow(recalled, (program, arguments)))
+        data, regions, written = marshalled = self._marshal(arguments, recalled)
+        if has_room and (
             work := program.start_plain(entry, self._grid, self._block, settings, data, regions)
         ):
             if written:
                 entry.marshaller.mark_written(written)
-            return Pending(jobs.follow(work, (program, arguments)))
-        packet = Packet(entry, self._grid, self._block, settings, data, regions, written)
-        return self._submit(packet, arguments, blocking)
+            pending = Pending(jobs.follow(work, (program, arguments)))
+        else:
+            packet = Packet(entry, self._grid, self._block, settings, data, regions, written)
+            pending = self._submit(packet, arguments, blocking)
+        self._remember(arguments, recalled, marshalled)
+        return pending
+
+    def _marshal(self, arguments: tuple[Any, ...], recalled: object) -> Marshalled:
+        marshaller = self._entry.marshaller
+        if recalled is OTHER_FORM or type(recalled) is Lesson:
+            return marshaller.marshal_in_full(arguments, self._stream)
+        return marshaller.marshal(arguments, self._stream)
+
+    def _remember(self, arguments: tuple[Any, ...], recalled: object, marshalled: Marshalled) -> None:
+        entry, settings = self._entry, self._settings
+        if (
+            not (recalled is OTHER_FORM or type(recalled) is Lesson)
+            or settings.epilogue
+            or settings.background
+        ):
+            return
+        data, regions, _ = marshalled
+        if repeat := self._program.repeat(entry, self._grid, self._block, settings, data, regions):
+            if type(recalled) is Lesson:
+                entry.memo.learn(recalled, repeat, data, regions)
+            else:
+                entry.memo.add_form(arguments, data, regions)
 
     def _submit(self, packet: Packet, arguments: tuple[Any, ...], blocking: bool) -> Pending:
         job = jobs.Job((self._program, packet, arguments))

@@ -5,14 +5,16 @@ from __future__ import annotations
 import array
 import contextlib
 import ctypes
+import functools
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
 import numpy as np
 
+from ..cuda import discovery
 from . import dlpack
 from .refusal import Refusal, is_one_of
 
@@ -62,6 +64,16 @@ class ArrayOwner:
         return described
 
 
+@functools.cache
+def torch_stream_getter() -> Callable[[int], int]:
+    """From a GPU's ordinal to PyTorch's current stream there."""
+    return sys.modules["torch"]._C._cuda_getCurrentRawStream
+
+
+def is_tensor(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
 def as_array(value: Any, stream: int | None = None) -> Array | None:
     """Like `as_view`, but it refuses what is not contiguous."""
     view = as_view(value, stream)
@@ -92,11 +104,17 @@ def as_view(value: Any, stream: int | None = None) -> Array | None:
     return described
 
 
+@functools.lru_cache(256)
+def _named(dtype: np.dtype[Any]) -> tuple[np.dtype[Any], str]:
+    """An `Array`'s dtype and its name, which NumPy is slow to make."""
+    name = dtype.name if dtype.isbuiltin else str(dtype)
+    is_added_float = dtype.isbuiltin == 2 and "float" in name
+    return np.dtype(f"u{dtype.itemsize}") if is_added_float else dtype, name
+
+
 def _from_numpy(value: np.ndarray[Any, Any]) -> Array:
     flags, dtype = value.flags, value.dtype
-    name = dtype.name if dtype.isbuiltin else str(dtype)
-    if dtype.isbuiltin == 2 and "float" in name:
-        dtype = np.dtype(f"u{dtype.itemsize}")
+    dtype, name = _named(dtype)
     address = value.__array_interface__["data"][0]
     read_only = "" if flags.writeable else "the array is read-only"
     return Array(
@@ -141,13 +159,17 @@ def _from_cuda_interface(value: object, interface: dict[str, Any]) -> Array:
     if not (stream is None or (type(stream) is int and 0 <= stream < 1 << 64)):
         raise Refusal(f"its __cuda_array_interface__ is malformed: the stream is {stream!r}")
     read_only = "the array is read-only" if frozen else ""
+    # The protocol has no name for a float that NumPy lacks.
+    own = getattr(value, "dtype", None)
+    is_added = dtype.kind == "V" and is_one_of(own, np.dtype) and cast("Any", own).isbuiltin == 2
+    dtype, name = _named(own if is_added else dtype)
     return Array(
         value,
         address or 0,
         shape,
         dtype,
-        str(dtype),
-        _gpu_holding(address),
+        name,
+        discovery.gpu_holding(address or 0),
         stream,
         read_only,
         strides=strides,
@@ -167,12 +189,6 @@ def _learn_order(described: Array, value: object, stream: int | None, *, is_prom
 def _dlpack_stream(stream: int | None, read_only: str) -> int:
     """DLPack hides the producer's stream. The default one stands in for it, if the array can change at all."""
     return (stream or 0) if read_only else 0
-
-
-def _gpu_holding(address: int | None) -> int:
-    from ..cuda import discovery
-
-    return discovery.gpu_holding(address or 0)
 
 
 def _from_dlpack(value: object, stream: int | None) -> Array:

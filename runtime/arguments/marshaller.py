@@ -14,7 +14,7 @@ from typing import Any
 
 from ...errors import LaunchError
 from ...signature import KernelSignature, Layout, Parameter
-from .arrays import TORCH_STREAM
+from .arrays import TORCH_STREAM, is_tensor
 from .binding import wrong_count
 from .elements import FLOAT_FORMATS, UNSIGNED_FORMATS
 from .packet import Frame, Region
@@ -57,22 +57,25 @@ class Marshaller:
         pairs = zip(signature.parameters, self.spans, strict=True)
         slots = [span.start + slot.offset for parameter, span in pairs for slot in parameter.slots]
         self.new_frame: Callable[[], Frame] = functools.partial(Frame, size, align, slots)
-        self._requirements = [
+        self.requirements = [
             Requirement(signature.name, text, self._operands) for text in signature.contract.requires
         ]
 
     def marshal(self, arguments: Sequence[Any], stream: int | None) -> Marshalled:
         if self.shortcut and (found := self.shortcut(arguments)) and (place := self._places.get(found[1])):
-            data, regions, written = found[0], place, found[2]
-        else:
-            data, regions = self._convert(arguments, stream)
-            tensor_class = getattr(sys.modules.get("torch"), "Tensor", ())
-            written = [
-                one.owner for one in regions if one.role.writable and isinstance(one.owner, tensor_class)
-            ]
-        for requirement in self._requirements:
+            self.check_requirements(found[0])
+            return found[0], place, found[2]
+        return self.marshal_in_full(arguments, stream)
+
+    def marshal_in_full(self, arguments: Sequence[Any], stream: int | None) -> Marshalled:
+        """With a region for every array."""
+        data, regions = self._convert(arguments, stream)
+        self.check_requirements(data)
+        return data, regions, [one.owner for one in regions if one.role.writable and is_tensor(one.owner)]
+
+    def check_requirements(self, data: bytes) -> None:
+        for requirement in self.requirements:
             requirement.check(data)
-        return data, regions, written
 
     @functools.cached_property
     def mark_written(self) -> Callable[[Sequence[object]], None]:
@@ -116,17 +119,14 @@ class Marshaller:
         return self._pack(*words), regions
 
     def prepare_shortcut(self) -> None:
-        parts = [part for part in self._parts if isinstance(part, Pointer | Layout)]
-        if parts == self._parts and any(isinstance(part, Pointer) for part in parts):
-            self.shortcut = make_shortcut(self._types, parts, self._pack)
+        if any(isinstance(part, ArrayParameter) for part in self._parts):
+            self.shortcut = make_shortcut(self._types, self._parts, self._pack)
 
     def refuse(self, argument: str, reason: str) -> LaunchError:
         return LaunchError(f"`{self._signature.name}`, argument `{argument}`: {reason}")
 
     def _require_allowed_overlap(self, region: Region, other: Region) -> None:
-        # A store through a tensor map would break a reference's promise, but may overlap raw pointers and maps.
-        is_exempt = region.role.raw and region.role.offset is not None
-        if not (is_exempt or other.role.raw) and (verdict := region.overlaps(other)) is not False:
+        if region.role.excludes(other.role) and (verdict := region.overlaps(other)) is not False:
             problem = "overlaps" if verdict else "its strides are too intricate to show that it is apart from"
             raise self.refuse(region.role.argument, f"it is writable, and {problem} `{other.role.argument}`")
 
@@ -141,15 +141,18 @@ class Marshaller:
         # A contract may name a wrapper, such as `Uniform<u32>`, as it would the integer inside.
         integer = types.plain_integer(layout)
         self._parts.append(integer or layout)
-        if integer and integer.size in UNSIGNED_FORMATS:
-            code = UNSIGNED_FORMATS[integer.size]
-            code = code.lower() if integer.kind == "int" else code
-            self._operands[name] = reader(code, offset)
-            return code, _number_converter(types, layout, code)
-        if layout.kind == "float" and layout.size in FLOAT_FORMATS:
-            code = FLOAT_FORMATS[layout.size]
+        if code := number_format(types, layout):
+            if integer:
+                self._operands[name] = reader(code, offset)
             return code, _number_converter(types, layout, code)
         return f"{layout.size}s", _aggregate_converter(types, parameter, offset)
+
+
+def number_format(types: TypeTable, layout: Layout) -> str | None:
+    """For `struct`, if it can pack the type from a number."""
+    if (integer := types.plain_integer(layout)) and (code := UNSIGNED_FORMATS.get(integer.size)):
+        return code.lower() if integer.kind == "int" else code
+    return FLOAT_FORMATS.get(layout.size) if layout.kind == "float" else None
 
 
 def _array_parameter(

@@ -30,6 +30,11 @@ class Role:
     offset: int | None
     """Of the pointer in the packet's data, unless the kernel reaches the memory in another way."""
 
+    def excludes(self, other: Role) -> bool:
+        """A store through a tensor map would break a reference's promise, but may overlap raw pointers and maps."""
+        is_exempt = self.raw and self.offset is not None
+        return self.writable and not (is_exempt or other.raw)
+
 
 @dataclass(slots=True)
 class Region:

@@ -7,6 +7,7 @@ import functools
 import glob
 import importlib.util
 import os
+from collections.abc import Callable
 
 from ...errors import DeviceError
 
@@ -107,10 +108,16 @@ ANY_GPU = -2
 def gpu_holding(address: int) -> int:
     """The ordinal of the GPU whose memory this is."""
     try:
-        require_gpu(None)
+        find = _finder()
     except DeviceError:
         return ANY_GPU
+    ordinal = find(address) if address else None
+    return ANY_GPU if ordinal is None else ordinal
+
+
+@functools.cache
+def _finder() -> Callable[[int], int | None]:
+    require_gpu(None)
     from .driver import ordinal_holding
 
-    ordinal = ordinal_holding(address) if address else None
-    return ANY_GPU if ordinal is None else ordinal
+    return ordinal_holding

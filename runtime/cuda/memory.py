@@ -16,6 +16,9 @@ def whole_words(size: int) -> int:
 class Use(Protocol):
     """A launch that was given some memory."""
 
+    @property
+    def is_over(self) -> bool: ...
+
     def precede(self, stream: int) -> None:
         """Make later work on `stream` wait for it."""
 
@@ -36,6 +39,14 @@ class DeviceMemory:
         if size:
             with gpu.current():
                 self.address = gpu.allocate(whole_words(size))
+
+    def would_race(self, stream: int, writes: bool) -> bool:
+        """Whether `order_before` has anything to do."""
+        for uses in (self._last_write, self._reads) if writes else (self._last_write,):
+            for other in tuple(uses):
+                if other != stream and not uses[other].is_over:
+                    return True
+        return False
 
     def order_before(self, stream: int, writes: bool) -> None:
         """Make a launch on `stream` wait for those on other streams that it would race with."""

@@ -26,6 +26,7 @@ from ..device import Entry
 from ..geometry import require_shared_fits
 from ..panics import decode_panic
 from . import graphs
+from .direct import Call
 from .driver import call, cu, failure
 from .gpu import Gpu, opened_gpus
 
@@ -52,9 +53,12 @@ class Function:
         self.module = module
         self.gpu = module.gpu
         self._entry = entry
-        self._origin = module.arch, variant
+        self.origin = module.arch, variant
         self._name = signature.name
         self._handle = call(cu.cuModuleGetFunction, module.images[variant], signature.symbol.encode())
+        self.pointer = ctypes.c_void_p(int(self._handle))
+        self.calls: list[Call] = []
+        """Spare ones, for repeated launches."""
         self._max_threads = self._get("MAX_THREADS_PER_BLOCK")
         self._relocated_shared = relocated_shared
         self._max_dynamic_shared = self._get("MAX_DYNAMIC_SHARED_SIZE_BYTES") - self._relocated_shared
@@ -123,7 +127,7 @@ class Function:
         if status:
             error = failure(status, f"launching `{self._name}` with grid {grid} and block {block}")
             raise LaunchError(str(error)) if int(status) in _SHAPE_REFUSED else error
-        self._entry.latest = self._origin
+        self._entry.latest = self.origin
 
 
 class Module:

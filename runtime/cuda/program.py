@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import functools
-import sys
 import threading
 import weakref
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -16,65 +12,24 @@ from ...errors import DeviceError, Error, LaunchError
 from ...facts import Specialization
 from ...signature import Dim3
 from .. import jobs
-from ..arguments.arrays import HOST, TORCH_STREAM
+from ..arguments.arrays import HOST, TORCH_STREAM, torch_stream_getter
 from ..arguments.packet import Region, address_of
 from ..build import Build
-from ..device import Ended, Entry, Packet, Program, Settings, Work, place_of
+from ..device import Ended, Entry, Packet, Program, Repeat, Settings, Work, place_of
 from ..variants import Variants
 from . import graphs
 from .discovery import ANY_GPU, require_gpu
-from .driver import call, cu, current_streams, failure, is_capturing
-from .gpu import NOT_READY, Gpu, open_gpu, poll
+from .driver import cu, current_streams, is_capturing
+from .gpu import Gpu, open_gpu
 from .memory import DeviceMemory
-from .module import Function, Module, is_filled, retire, unload_if_many_are_retired
+from .module import Function, Module, retire, unload_if_many_are_retired
+from .repeat import CudaRepeat
 from .staging import Staging, as_staged, to_be_staged
+from .work import CudaWork
 
 _current_context = cu.cuCtxGetCurrent
 _capture_status = cu.cuStreamIsCapturing
 _NOT_CAPTURING = (cu.CUresult.CUDA_SUCCESS, cu.CUstreamCaptureStatus.CU_STREAM_CAPTURE_STATUS_NONE)
-
-
-@functools.cache
-def _torch_stream_getter() -> Callable[[int], int]:
-    return sys.modules["torch"]._C._cuda_getCurrentRawStream
-
-
-class _CudaWork(Work):
-    def __init__(self, function: Function, staging: Staging | None, record: int, event: Any) -> None:
-        self._function = function
-        self._staging = staging
-        self._record = record
-        self._event = event
-        self._status: Any = NOT_READY
-
-    def precede(self, stream: int) -> None:
-        if (event := self._event) is not None:
-            call(cu.cuStreamWaitEvent, stream, event, 0)
-
-    def wait(self, seconds: float) -> bool:
-        event = self._event
-        if self._status is NOT_READY and (status := poll(event, seconds)) is not NOT_READY:
-            self._status = status
-        return self._status is not NOT_READY
-
-    def finish(self) -> None:
-        if self._status:
-            raise failure(self._status, "waiting for the launch")
-        gpu, staging, record, panic = self._function.gpu, self._staging, self._record, None
-        if staging or (record and is_filled(record)):
-            with gpu.current():
-                panic = self._function.module.panic_in(record) if record else None
-                if staging:
-                    staging.copy_back()
-                    staging.release()
-        event, self._event, self._record, self._staging = self._event, None, 0, None
-        self.host_regions = ()
-        if event is not None:
-            gpu.release_event(event)
-        if record:
-            gpu.release_record(record, is_clean=panic is None)
-        if panic:
-            raise panic
 
 
 class CudaProgram(Program):
@@ -107,7 +62,7 @@ class CudaProgram(Program):
         function = variants and variants.find(grid, block, data)
         if function is None or int(_current_context()[1] or 0) != function.gpu.context_handle:
             return None
-        stream = _torch_stream_getter()(ordinal)
+        stream = torch_stream_getter()(ordinal)
         if settings.stream is not None and settings.stream != stream:
             return None
         # If asking fails, the longer way reports it.
@@ -140,7 +95,17 @@ class CudaProgram(Program):
             if record:
                 gpu.release_record(record, is_clean=True)
             raise
-        return _CudaWork(function, None, record, gpu.record_event(stream))
+        return CudaWork(function, None, record, gpu.record_event(stream))
+
+    def repeat(
+        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
+    ) -> Repeat | None:
+        ordinal = regions[0].gpu if regions else open_gpu(self._ordinal).ordinal
+        if any(region.gpu != ordinal or region.validate for region in regions):
+            return None
+        variants = self._variants.get((entry, ordinal))
+        function = variants and variants.find(grid, block, data)
+        return function and CudaRepeat(self, function, entry, grid, block, settings.shared_bytes)
 
     def submit(self, packet: Packet, blocking: bool) -> Work:
         settings, regions = packet.settings, packet.regions
@@ -148,7 +113,7 @@ class CudaProgram(Program):
             require_gpu(self._ordinal)
         gpu = open_gpu(self._choose_gpu(packet))
         streams = (
-            _torch_stream_getter()(one.gpu) if one.stream == TORCH_STREAM else one.stream for one in regions
+            torch_stream_getter()(one.gpu) if one.stream == TORCH_STREAM else one.stream for one in regions
         )
         producers = [stream for stream in dict.fromkeys(streams) if stream is not None]
         stream = settings.stream if settings.stream is not None else producers[0] if producers else 0
@@ -184,7 +149,7 @@ class CudaProgram(Program):
             work.precede(other)
         return work
 
-    def _launch(self, function: Function, packet: Packet, stream: int, staging: Staging | None) -> _CudaWork:
+    def _launch(self, function: Function, packet: Packet, stream: int, staging: Staging | None) -> CudaWork:
         gpu = function.gpu
         record = gpu.take_record() if function.can_panic else 0
         try:
@@ -192,14 +157,14 @@ class CudaProgram(Program):
             function.launch(packet.grid, packet.block, packet.settings.shared_bytes, stream, data, record)
             if staging:
                 staging.queue_copy_out()
-            return _CudaWork(function, staging, record, gpu.record_event(stream))
+            return CudaWork(function, staging, record, gpu.record_event(stream))
         except BaseException:
             # No handle will own these, and they may go only once the stream is past them.
             with contextlib.suppress(DeviceError):
                 if staging:
                     staging.discard_outputs()
                 jobs.adopt_remains(
-                    _CudaWork(function, staging, record, gpu.record_event(stream)), (self, packet)
+                    CudaWork(function, staging, record, gpu.record_event(stream)), (self, packet)
                 )
             raise
 

@@ -39,7 +39,16 @@ class GenericLaunch(Launch):
         return GenericLaunch(self._family, lambda instance: launch_of(instance).configure(**settings))
 
     def enqueue(self, /, *arguments: Any, **keywords: Any) -> None:
-        launch, values = self._resolve(arguments, keywords)
+        family = self._family
+        try:
+            values, key = family.bind(*arguments, **keywords) if keywords else family.bind(*arguments)
+            found = self._by_key.get(key)
+        except TypeError:
+            values, found = arguments, None
+        if found:
+            family.latest, launch = found
+        else:
+            launch, values = self._resolve(arguments, keywords)
         launch._enqueue(values)
 
     def _start(self, arguments: tuple[Any, ...], keywords: dict[str, Any], blocking: bool) -> Pending:
@@ -49,18 +58,11 @@ class GenericLaunch(Launch):
     def _resolve(
         self, arguments: tuple[Any, ...], keywords: dict[str, Any]
     ) -> tuple[Launch, tuple[Any, ...]]:
-        family = self._family
-        try:
-            values, key = family.bind(*arguments, **keywords)
-            found = self._by_key.get(key)
-        except TypeError:
-            values, found = arguments, None
-        if found is None:
-            instance, values, key = family.choose(arguments, keywords)
-            found = instance, self._launch_of(instance)
-            if key is not None:
-                self._by_key[key] = found
-        family.latest, launch = found
+        instance, values, key = self._family.choose(arguments, keywords)
+        found = self._by_key.get(key) or (instance, self._launch_of(instance))
+        if key is not None:
+            self._by_key[key] = found
+        self._family.latest, launch = found
         return launch, values
 
 

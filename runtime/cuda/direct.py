@@ -1,0 +1,70 @@
+"""The driver's few functions that a repeated launch calls, through ctypes, which costs less than cuda-bindings.
+
+No argument types are declared, since converting would cost more than the call. So each argument is a ready-made
+`c_void_p` or array.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import struct
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...signature import Dim3
+from ..arguments.packet import Frame
+
+_CONFIG = struct.Struct("<7I4xQQI4x")
+"""A `CUlaunchConfig`: the grid, the block, the shared bytes, the stream, and a list of attributes."""
+_STREAM_OFFSET = 32
+_COOPERATIVE = (ctypes.c_uint64 * 9)(2, 1)
+"""A `CUlaunchAttribute`: its number, then its value."""
+_LIBRARY = "libcuda.so.1"
+
+
+class Driver(NamedTuple):
+    current_context: Callable[..., int]
+    is_capturing: Callable[..., int]
+    launch: Callable[..., int]
+
+
+@functools.cache
+def driver() -> Driver:
+    # Only what can never wait keeps the GIL.
+    quick, waiting = ctypes.PyDLL(_LIBRARY), ctypes.CDLL(_LIBRARY)
+    return Driver(quick.cuCtxGetCurrent, waiting.cuStreamIsCapturing, waiting.cuLaunchKernelEx)
+
+
+def config(grid: Dim3, block: Dim3, shared_bytes: int, is_cooperative: bool) -> bytes:
+    """For the default stream."""
+    attributes = (ctypes.addressof(_COOPERATIVE), 1) if is_cooperative else (0, 0)
+    return _CONFIG.pack(*grid, *block, shared_bytes, 0, *attributes)
+
+
+class Call:
+    """The memory that the driver reads and writes in one launch. Each thread that is launching needs its own."""
+
+    __slots__ = (
+        "_frame",
+        "answer",
+        "answer_pointer",
+        "config",
+        "config_pointer",
+        "data",
+        "record",
+        "stream",
+        "table",
+    )
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+        self.data = frame.data
+        self.record = frame.panic_record
+        self.table = ctypes.c_void_p(frame.table)
+        storage = (ctypes.c_uint64 * (_CONFIG.size // 8))()
+        self.config = memoryview(storage).cast("B")
+        self.config_pointer = ctypes.byref(storage)
+        self.stream = ctypes.c_void_p.from_buffer(storage, _STREAM_OFFSET)
+        self.answer = ctypes.c_uint64()
+        self.answer_pointer = ctypes.byref(self.answer)

@@ -1,0 +1,245 @@
+"""A repeated launch must be one that the marshaller would accept, with the same bytes and the same variant."""
+
+import collections
+import dataclasses
+import functools
+import random
+import threading
+import time
+import types
+import weakref
+
+import numpy as np
+import pytest
+
+import xmir
+from support.runtime import compiled
+from xmir.facts import Facts
+from xmir.runtime.device import Ended, Program, Repeat
+from xmir.runtime.kernel import entry_of
+from xmir.runtime.launch import Launch
+from xmir.runtime.variants import FactReader
+
+torch = pytest.importorskip("torch")
+
+SOURCE = """
+use cuda_device::prelude::*;
+
+pub struct Job<'a> { pub scale: f32, pub steps: [u8; 2], pub weights: &'a [f32] }
+
+#[kernel]
+#[launch_contract(domain = 1, requires = (rows.len() >= count))]
+pub fn k(
+    count: u32, _x: Tensor<f32, 2>, _y: TensorMut<f32, 2>, rows: &[[f32; 4]], _job: Job, _bias: Option<&[f32]>,
+    _flag: bool, _address: *const u8,
+) {}
+
+#[kernel]
+pub fn add<T: Float>(x: Tensor<T, 1>, y: TensorMut<T, 1>) {
+    let i = thread::index_1d().get();
+    if i < y.shape()[0] {
+        y.set([i], y.get([i]) + x[[i]]);
+    }
+}
+"""
+
+
+@dataclasses.dataclass
+class Job:
+    scale: float
+    steps: list
+    weights: object
+
+
+class Recorder(Program):
+    """A device that notes what it is given, and which variant's facts it would rely on."""
+
+    def __init__(self, entry):
+        every = tuple(range(sum(len(parameter.slots) for parameter in entry.signature.parameters)))
+        slots = [slot for parameter in entry.signature.parameters for slot in parameter.slots]
+        numbers = tuple(n for n in every if slots[n].kind == "int")
+        pointers = tuple(n for n in every if slots[n].kind == "pointer")
+        wanted = Facts(
+            small=numbers, ones=numbers, multiples_of_4=numbers, multiples_of_16=numbers + pointers
+        )
+        self.facts_of = functools.partial(FactReader(entry, wanted).read, (1, 1, 1), (1, 1, 1))
+        self.repeated = []
+
+    def submit(self, packet, blocking):
+        return Ended()
+
+    def write_static(self, symbol, data):
+        raise NotImplementedError
+
+    def repeat(self, entry, grid, block, settings, data, regions):
+        recorder, facts = self, self.facts_of(data)
+
+        class Noting(Repeat):
+            ordinal = 0
+
+            def launch(self, stream, data, is_tracked, *held):
+                recorder.repeated.append((data, facts))
+                return True
+
+            launch_holding = launch
+
+        return None if any(region.copied for region in regions) else Noting()
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    monkeypatch.setattr("xmir.runtime.repeats.recall.torch_stream_getter", lambda: lambda ordinal: 0)
+    entry = entry_of(xmir.compile(SOURCE, device="check").k)
+    recorder = Recorder(entry)
+    return entry, recorder, Launch(recorder, entry, (1, 1, 1), (1, 1, 1), entry.defaults)
+
+
+def test_only_what_the_marshaller_accepts_is_repeated(stand_in):
+    entry, recorder, launch = stand_in
+    memory, other, chance = torch.zeros(16, 16), torch.zeros(64), random.Random(0)
+    views = [memory[top : top + 4, left : left + 4] for top in (0, 2, 4) for left in (0, 1, 4, 8)]
+    views += [memory[:4, 0:8:2], memory[:4, 1:8:2], memory[:4, :4].T, memory[:1, :4].expand(4, 4), memory[:0]]
+    views += [views[0].double(), views[0].clone().requires_grad_(), views[0].to("meta"), views[0]._neg_view()]
+    views += [xmir.Buffer.zeros((4, 4), np.float32, "cpu"), np.zeros((4, 4), np.float32), None]
+    flat = [other[:8], other[8:16], other[1:9], other[:7], other[:16:2], other[:8].view(2, 4), memory[4, :8]]
+    jobs = [(1.0, [1, 2], flat[0]), (2.5, [3, 4], flat[1]), (1e39, [1, 2], flat[0]), (1.0, [1, 256], flat[0])]
+    jobs += [
+        (1.0, [1, 2, 3], flat[0]),
+        Job(0.5, [5, 6], flat[0]),
+        vars(Job(0.5, [5, 6], flat[6])),
+        (1.0, [1, 2]),
+    ]
+    choices = [[2, 0, 1, 3, 18, -2, 2.0], views, views[2:], flat, jobs, [*flat, None], [True, False, 2]]
+    choices.append([0x1000, 0x2000, 0x1001, -16, None])
+    outcomes = collections.Counter()
+    for _ in range(1500):
+        arguments = [options[0] for options in choices]
+        for index in chance.sample(range(len(choices)), chance.choice([1, 1, 2])):
+            arguments[index] = chance.choice(choices[index])
+        try:
+            expected = entry.marshaller.marshal_in_full(arguments, None)[0]
+        except xmir.LaunchError:
+            with pytest.raises(xmir.LaunchError):
+                launch.enqueue(*arguments)
+            outcomes["refused"] += 1
+            continue
+        launch.enqueue(*arguments)
+        if recorder.repeated:
+            assert recorder.repeated.pop() == (expected, recorder.facts_of(expected))
+            outcomes["repeated"] += 1
+    xmir.synchronize()
+    assert min(outcomes["refused"], outcomes["repeated"]) > 400
+
+
+def test_a_repeat_raises_versions_and_keeps_no_tensor(stand_in):
+    _, recorder, launch = stand_in
+    x, flat = torch.zeros(2, 2), torch.zeros(4)
+    for _ in range(5):
+        y = torch.zeros(2, 2)
+        launch.enqueue(1, x, y, flat, (1.0, [1, 2], flat), None, True, 0)
+        assert (x._version, y._version) == (0, 1)
+    assert len(recorder.repeated) == 2
+    xmir.synchronize()
+    dropped = weakref.ref(y)
+    del y
+    assert dropped() is None
+
+
+@pytest.fixture
+def add():
+    yield compiled_for_gpu().add
+    xmir.synchronize()
+
+
+@functools.cache
+def compiled_for_gpu():
+    kernels = xmir.compile(SOURCE, device="cuda")
+    kernels.add.instance(T="f32")
+    return kernels
+
+
+def on_gpu(library, values):
+    tensor = torch.tensor(values, dtype=torch.float32, device="cuda")
+    if library == "buffer":
+        return xmir.Buffer(tensor.cpu().numpy(), "cuda")
+    if library == "cupy":
+        return pytest.importorskip("cupy").asarray(values, np.float32)
+    names = {"interface": ["__cuda_array_interface__"], "dlpack": ["__dlpack__", "__dlpack_device__"]}.get(
+        library
+    )
+    if names:
+        return types.SimpleNamespace(tolist=tensor.tolist, **{name: getattr(tensor, name) for name in names})
+    return tensor
+
+
+def listed(array):
+    return array.numpy().tolist() if isinstance(array, xmir.Buffer) else array.tolist()
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("library", ["torch", "cupy", "buffer", "interface", "dlpack"])
+def test_repeats_on_a_gpu(add, library, monkeypatch):
+    launch, y = add.forall(2), on_gpu(library, [0, 0])
+    for number in range(12):
+        if number == 4:
+            monkeypatch.setattr(entry_of(add).marshaller, "_convert", None)
+            monkeypatch.setattr(entry_of(add).marshaller, "shortcut", None)
+        x = on_gpu(library, [1, number])
+        (launch.enqueue, launch)[number % 2](x, y=y)
+    assert listed(y) == [12, 66]
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("library", ["torch", "cupy", "buffer"])
+def test_a_repeats_panic_is_reported(add, library):
+    x, y = on_gpu(library, [1]), on_gpu(library, [0, 0])
+    for _ in range(5):
+        add[1, 2].enqueue(x, y)
+        with pytest.raises(xmir.KernelPanic):
+            xmir.synchronize()
+    with pytest.raises(xmir.KernelPanic):
+        add[1, 2](x, y)
+    xmir.synchronize()
+
+
+@pytest.mark.gpu
+def test_a_repeat_holds_its_buffers_and_keeps_their_order():
+    kernels, slow = compiled("libraries", "cuda"), 16 << 21
+    streams = [xmir.Stream("cuda"), xmir.Stream("cuda")]
+    for value in range(6):
+        x, y = (xmir.Buffer.zeros(4, np.float32, "cuda") for _ in range(2))
+        kernels.fill[1, 4].configure(stream=streams[0]).enqueue(slow, float(value), x)
+        kernels.copy[1, 4].configure(stream=streams[value % 2]).enqueue(slow, x, y)
+        held = weakref.ref(x)
+        del x
+        assert held() is not None
+        assert y.numpy().tolist() == [value] * 4
+        deadline = time.monotonic() + 10
+        while held():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+
+@pytest.mark.gpu
+def test_a_known_launch_is_captured_and_runs_from_a_thread_with_no_context(add):
+    x, y, graph = on_gpu("torch", [1]), on_gpu("torch", [0]), torch.cuda.CUDAGraph()
+    for _ in range(4):
+        add[1, 1].enqueue(x, y)
+    with torch.cuda.graph(graph):
+        add[1, 1].enqueue(x, y)
+        with pytest.raises(xmir.LaunchError, match="use `enqueue`"):
+            add[1, 1](x, y)
+    graph.replay()
+    thread = threading.Thread(target=add[1, 1].enqueue, args=(x, y))
+    thread.start()
+    thread.join()
+    assert y.item() == 6
+
+
+@pytest.mark.gpu
+def test_a_cooperative_launch_is_repeated():
+    kernel = compiled("launches", "cuda").cooperative
+    for _ in range(5):
+        arrived, seen = (xmir.Buffer.zeros(count, np.uint32, "cuda") for count in (1, 96))
+        kernel[3, 32](arrived, seen)
+        assert (seen.numpy() == 96).all()
