@@ -33,7 +33,9 @@ class GenericLaunch(Launch):
         self._by_key: dict[object, tuple[Kernel, Launch]] = {}
 
     def configure(self, **settings: Any) -> Launch:
-        if np.iterable(settings.get("blocks")):
+        if unknown := settings.keys() - (Launch.configure.__kwdefaults__ or {}).keys():
+            raise TypeError(f"configure() got an unexpected keyword argument {min(unknown)!r}")
+        if "blocks" in settings and np.iterable(settings["blocks"]):
             settings["blocks"] = tuple(settings["blocks"])
         launch_of = self._launch_of
         return GenericLaunch(self._family, lambda instance: launch_of(instance).configure(**settings))

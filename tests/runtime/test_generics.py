@@ -51,6 +51,13 @@ def test_a_type_follows_the_dtype(device):
     assert [name for name in kernels if "<" in name] == ["scale::<f32>", "scale::<i16>"]
 
 
+def test_settings_reach_the_instance(kernels):
+    values = np.ones(2, np.float32)
+    assert kernels.scale[1, 2].configure(epilogue=values.sum)(3, values) == 6
+    with pytest.raises(TypeError, match="unexpected keyword argument 'epilog'"):
+        kernels.scale[1, 2].configure(epilog=values.sum)
+
+
 def test_code_is_that_of_the_latest_instance(kernels):
     for dtype, instruction in [("f4", ".f32"), ("i2", "mul.lo.s16"), ("f4", ".f32")]:
         kernels.scale[1, 1](1, np.ones(1, dtype))
