@@ -8,6 +8,7 @@ import ctypes
 import functools
 import math
 import sys
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -24,7 +25,7 @@ TORCH_STREAM = -1
 """In place of a stream: whichever is PyTorch's current one when the launch is made."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, weakref_slot=True)
 class Array:
     """Memory that belongs to `owner`. Its `address` is that of item [0, ..., 0]."""
 
@@ -93,6 +94,29 @@ def as_view(value: Any, stream: int | None = None) -> Array | None:
         return _from_torch(value, torch)
     if is_one_of(value, bytes, bytearray, memoryview, array.array, ctypes.Array):
         return _from_numpy(np.asarray(memoryview(value)))
+    if _is_jax(value):
+        return _from_jax(value, stream)
+    return _from_protocols(value, stream)
+
+
+def _is_jax(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("jax"), "Array", ()))
+
+
+_JAX_IN_USE = weakref.WeakValueDictionary[tuple[int, int | None], Array]()
+
+
+def _from_jax(value: Any, stream: int | None) -> Array | None:
+    """Exporting one is slow, and it never changes. So launches share the export that a pending one holds."""
+    key = id(value), stream
+    if (known := _JAX_IN_USE.get(key)) and not value.is_deleted():
+        return known
+    if described := _from_protocols(value, stream):
+        _JAX_IN_USE[key] = described
+    return described
+
+
+def _from_protocols(value: Any, stream: int | None) -> Array | None:
     try:
         interface = value.__cuda_array_interface__
     except (AttributeError, TypeError, RuntimeError):
@@ -194,8 +218,7 @@ def _dlpack_stream(stream: int | None, read_only: str) -> int:
 def _from_dlpack(value: object, stream: int | None) -> Array:
     tensor = dlpack.export(value, stream or 0)
     # JAX's arrays never change, but its capsules are of a version that cannot say so.
-    is_jax = isinstance(value, getattr(sys.modules.get("jax"), "Array", ()))
-    read_only = "the array is read-only" if tensor.read_only or is_jax else ""
+    read_only = "the array is read-only" if tensor.read_only or _is_jax(value) else ""
     return Array(
         (value, tensor.capsule),
         tensor.address,

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from .refusal import Refusal
 
@@ -49,8 +48,7 @@ _is_named = ctypes.PYFUNCTYPE(ctypes.c_int, *_CAPSULE_ARGUMENTS)(("PyCapsule_IsV
 _pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, *_CAPSULE_ARGUMENTS)(("PyCapsule_GetPointer", ctypes.pythonapi))
 
 
-@dataclass(frozen=True)
-class Exported:
+class Exported(NamedTuple):
     capsule: object
     address: int
     shape: tuple[int, ...]
