@@ -124,7 +124,9 @@ class Buffer(ArrayOwner):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle holds the contents, padding included, and gets memory of its own."""
-        state = {name: value for name, value in vars(self).items() if name not in ("_array", "_memory")}
+        state = {
+            name: value for name, value in vars(self).items() if name not in ("_array", "_memory", "_summary")
+        }
         device = f"cuda:{self._array.gpu}" if self._memory else "cpu"
         contents = self._download(np.empty(self.nbytes, np.uint8))
         return {

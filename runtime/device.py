@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..facts import Specialization
 from ..signature import Dim3, KernelSignature, ModuleInterface
-from .arguments.arrays import HOST, Array
+from .arguments.arrays import HOST
 from .arguments.binding import Binder
 from .arguments.marshaller import Marshaller
 from .arguments.packet import Region
@@ -111,14 +111,23 @@ class Repeat(abc.ABC):
     ordinal: int
 
     @abc.abstractmethod
-    def launch(self, stream: int, data: bytes, is_tracked: bool) -> Work | bool:
-        """Gives the work if it `is_tracked`, and else True. False means that the longer way must be taken."""
+    def launch(self, stream: int, data: bytes, numbers: object, is_tracked: bool) -> Work | bool:
+        """Gives the work if it `is_tracked`, and else True. False means that the longer way must be taken.
+
+        If `numbers` equals an earlier launch's, only floats and the high bits of addresses have changed since.
+        """
 
     @abc.abstractmethod
     def launch_holding(
-        self, stream: int, data: bytes, is_tracked: bool, arrays: Sequence[tuple[Array, bool]], others: object
+        self,
+        stream: int,
+        data: bytes,
+        numbers: object,
+        is_tracked: bool,
+        storages: Sequence[tuple[object, bool]],
+        held: tuple[object, ...],
     ) -> Work | bool:
-        """The same, and keeps `arrays`, each with whether it is written, and `others` alive meanwhile."""
+        """The same, and keeps `held` alive. `storages` has each `Array.storage`, with whether it is written."""
 
 
 class Program(abc.ABC):
@@ -144,7 +153,7 @@ class Program(abc.ABC):
         return None
 
     def repeat(
-        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
+        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, regions: list[Region]
     ) -> Repeat | None:
         """For a launch that has just been made, if another like it would need nothing but the driver's call."""
         return None

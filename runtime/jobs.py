@@ -389,12 +389,9 @@ def on_synchronize(hook: Callable[[float | None], None]) -> None:
     _hooks.append(hook)
 
 
-def note_launch() -> None:
-    _state.was_interrupted = False
-
-
 def note_untracked_launches() -> None:
     """This thread makes launches that have no job."""
+    _state.was_interrupted = False
     _state.daemons_have_untracked |= _state.this_thread.kind == "daemon"
 
 

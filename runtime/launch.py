@@ -27,7 +27,7 @@ _pack_shape = struct.Struct("<6IQ?").pack
 class Launch(Handle):
     """A kernel with its grid and block. It never changes, so it may be kept and used from any thread."""
 
-    __slots__ = ("_block", "_entry", "_grid", "_program", "_settings", "_shape", "_stream")
+    __slots__ = ("_block", "_entry", "_grid", "_memo", "_program", "_settings", "_shape", "_stream")
 
     def __init__(self, program: Program, entry: Entry, grid: Dim3, block: Dim3, settings: Settings) -> None:
         self._program = program
@@ -35,6 +35,7 @@ class Launch(Handle):
         self._grid = grid
         self._block = block
         self._settings = settings
+        self._memo = entry.memo
         self._stream = settings.stream
         self._shape = _pack_shape(
             *grid, *block, settings.shared_bytes, bool(settings.epilogue or settings.background)
@@ -92,14 +93,16 @@ class Launch(Handle):
 
     def enqueue(self, /, *arguments: Any, **keywords: Any) -> None:
         """Set the launch going with no handle. `xmir.synchronize` waits for it, and raises its error."""
-        self._enqueue(self._entry.binder.values(arguments, keywords) if keywords else arguments)
+        if keywords:
+            arguments = self._entry.binder.values(arguments, keywords)
+        if (recalled := self._memo.recall(self._shape, self._stream, arguments, False)) is not True:
+            self._enqueue_afresh(arguments, recalled)
 
-    def _enqueue(self, arguments: tuple[Any, ...]) -> None:
-        recalled = self._entry.memo.recall(self._shape, self._stream, arguments, False)
+    def _enqueue_afresh(self, arguments: tuple[Any, ...], recalled: object) -> None:
         if recalled is OTHER_FORM:
-            recalled = self._entry.memo.recall_any(self._shape, self._stream, arguments, False)
-        if recalled is True:
-            return
+            recalled = self._memo.recall_any(self._shape, self._stream, arguments, False)
+            if recalled is True:
+                return
         entry, settings = self._entry, self._settings
         data, regions, written = marshalled = self._marshal(arguments, recalled)
         if not self._program.enqueue_untracked(entry, self._grid, self._block, settings, data, regions):
@@ -149,7 +152,7 @@ class Launch(Handle):
         ):
             return
         data, regions, _ = marshalled
-        if repeat := self._program.repeat(entry, self._grid, self._block, settings, data, regions):
+        if repeat := self._program.repeat(entry, self._grid, self._block, settings, regions):
             if type(recalled) is Lesson:
                 entry.memo.learn(recalled, repeat, data, regions)
             else:

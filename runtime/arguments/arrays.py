@@ -57,6 +57,12 @@ class ArrayOwner:
 
     _array: Array
 
+    @functools.cached_property
+    def _summary(self) -> tuple[int, str, object]:
+        """Its address, a text that stands for its layout and its place, and its storage. None of them ever changes."""
+        array = ArrayOwner.array_of(self)
+        return array.address, repr((array.dtype, array.shape, array.strides, array.gpu)), array.storage
+
     @staticmethod
     def array_of(owner: ArrayOwner) -> Array:
         held = owner._array
@@ -94,19 +100,19 @@ def as_view(value: Any, stream: int | None = None) -> Array | None:
         return _from_torch(value, torch)
     if is_one_of(value, bytes, bytearray, memoryview, array.array, ctypes.Array):
         return _from_numpy(np.asarray(memoryview(value)))
-    if _is_jax(value):
-        return _from_jax(value, stream)
+    if is_jax(value):
+        return from_jax(value, stream)
     return _from_protocols(value, stream)
 
 
-def _is_jax(value: object) -> bool:
+def is_jax(value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get("jax"), "Array", ()))
 
 
 _JAX_IN_USE = weakref.WeakValueDictionary[tuple[int, int | None], Array]()
 
 
-def _from_jax(value: Any, stream: int | None) -> Array | None:
+def from_jax(value: Any, stream: int | None) -> Array | None:
     """Exporting one is slow, and it never changes. So launches share the export that a pending one holds."""
     key = id(value), stream
     if (known := _JAX_IN_USE.get(key)) and not value.is_deleted():
@@ -218,7 +224,7 @@ def _dlpack_stream(stream: int | None, read_only: str) -> int:
 def _from_dlpack(value: object, stream: int | None) -> Array:
     tensor = dlpack.export(value, stream or 0)
     # JAX's arrays never change, but its capsules are of a version that cannot say so.
-    read_only = "the array is read-only" if tensor.read_only or _is_jax(value) else ""
+    read_only = "the array is read-only" if tensor.read_only or is_jax(value) else ""
     return Array(
         (value, tensor.capsule),
         tensor.address,

@@ -45,26 +45,23 @@ def config(grid: Dim3, block: Dim3, shared_bytes: int, is_cooperative: bool) -> 
 class Call:
     """The memory that the driver reads and writes in one launch. Each thread that is launching needs its own."""
 
-    __slots__ = (
-        "_frame",
-        "answer",
-        "answer_pointer",
-        "config",
-        "config_pointer",
-        "data",
-        "record",
-        "stream",
-        "table",
-    )
-
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
         self.data = frame.data
         self.record = frame.panic_record
         self.table = ctypes.c_void_p(frame.table)
         storage = (ctypes.c_uint64 * (_CONFIG.size // 8))()
-        self.config = memoryview(storage).cast("B")
+        self.configured = b""
+        self.stream_handle = 0
+        self._config = memoryview(storage).cast("B")
         self.config_pointer = ctypes.byref(storage)
         self.stream = ctypes.c_void_p.from_buffer(storage, _STREAM_OFFSET)
-        self.answer = ctypes.c_uint64()
-        self.answer_pointer = ctypes.byref(self.answer)
+        self.context = ctypes.c_uint64()
+        self.context_pointer = ctypes.byref(self.context)
+        self.status = ctypes.c_int()
+        """Of the stream's capture."""
+        self.status_pointer = ctypes.byref(self.status)
+
+    def configure(self, config: bytes, stream: int) -> None:
+        self._config[:] = self.configured = config
+        self.stream.value = self.stream_handle = stream

@@ -101,7 +101,7 @@ class Gpu:
         self._process = os.getpid()
         self._events: list[Any] = []
         self._records: list[int] = []
-        self._backlogs = _Backlogs()
+        self.backlogs = _Backlogs()
         self.calls_aside: list[object] = []
         """Those that have not returned. While one waits for a kernel, the driver may block every other call."""
         self._retired: collections.deque[tuple[int, int]] = collections.deque()
@@ -248,7 +248,7 @@ class Gpu:
         return waiting.call_aside(in_context)
 
     def make_room_for_untracked(self, stream: int) -> None:
-        backlog = self._backlogs.by_stream[stream]
+        backlog = self.backlogs.by_stream[stream]
         if not backlog.room:
             jobs.note_untracked_launches()
             if len(backlog.batch_starts) > _BATCHES_AHEAD:

@@ -29,6 +29,8 @@ class DeviceMemory:
     address = 0
     exported = False
     """Whether another library, or a graph, may have queued work on it."""
+    only_stream: int | None = None
+    """That of every launch since its last write, and of that one, if they have had the same."""
 
     def __init__(self, gpu: Gpu, size: int) -> None:
         self.gpu = gpu
@@ -57,8 +59,10 @@ class DeviceMemory:
 
     def note_use(self, stream: int, writes: bool, use: Use) -> None:
         if writes:
-            self._last_write, self._reads = {stream: use}, {}
+            self._last_write, self._reads, self.only_stream = {stream: use}, {}, stream
         else:
+            if self.only_stream != stream:
+                self.only_stream = None if self._last_write or self._reads else stream
             self._reads[stream] = use
 
     def clear(self) -> None:

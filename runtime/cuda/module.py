@@ -60,8 +60,8 @@ class Function:
         self.calls: list[Call] = []
         """Spare ones, for repeated launches."""
         self._max_threads = self._get("MAX_THREADS_PER_BLOCK")
-        self._relocated_shared = relocated_shared
-        self._max_dynamic_shared = self._get("MAX_DYNAMIC_SHARED_SIZE_BYTES") - self._relocated_shared
+        self.relocated_shared = relocated_shared
+        self._max_dynamic_shared = self._get("MAX_DYNAMIC_SHARED_SIZE_BYTES") - self.relocated_shared
         if math.prod(contract.cluster or ()) > _PORTABLE_CLUSTER_SIZE:
             self._set("NON_PORTABLE_CLUSTER_SIZE_ALLOWED", 1)
         self._cooperative = contract.cooperative
@@ -87,6 +87,10 @@ class Function:
     def takes(self, block: Dim3) -> bool:
         return math.prod(block) <= self._max_threads
 
+    def is_ready_for(self, block: Dim3, shared_bytes: int) -> bool:
+        """Whether `require_fit` has nothing to do."""
+        return self.takes(block) and shared_bytes <= self._max_dynamic_shared
+
     def require_fit(self, block: Dim3, shared_bytes: int) -> None:
         if (threads := math.prod(block)) > self._max_threads:
             raise LaunchError(
@@ -96,10 +100,10 @@ class Function:
         if shared_bytes > self._max_dynamic_shared:
             static = self._get("SHARED_SIZE_BYTES")
             require_shared_fits(
-                self._name, shared_bytes, static + self._relocated_shared, self.gpu.shared_limit
+                self._name, shared_bytes, static + self.relocated_shared, self.gpu.shared_limit
             )
             self._set("MAX_DYNAMIC_SHARED_SIZE_BYTES", self.gpu.shared_limit - static)
-            self._max_dynamic_shared = self.gpu.shared_limit - static - self._relocated_shared
+            self._max_dynamic_shared = self.gpu.shared_limit - static - self.relocated_shared
 
     def launch(
         self, grid: Dim3, block: Dim3, shared_bytes: int, stream: int, data: bytes, record: int
@@ -107,7 +111,7 @@ class Function:
         (gx, gy, gz), (bx, by, bz) = grid, block
         if shared_bytes > self._max_dynamic_shared or bx * by * bz > self._max_threads:
             self.require_fit(block, shared_bytes)
-        shared_bytes += self._relocated_shared
+        shared_bytes += self.relocated_shared
         # The driver reads the frame without the GIL, so each thread that is here needs its own.
         try:
             frame = self._frames.pop()

@@ -25,6 +25,7 @@ from .memory import DeviceMemory
 from .module import Function, Module, retire, unload_if_many_are_retired
 from .repeat import CudaRepeat
 from .staging import Staging, as_staged, to_be_staged
+from .trails import TRAILS
 from .work import CudaWork
 
 _current_context = cu.cuCtxGetCurrent
@@ -98,14 +99,14 @@ class CudaProgram(Program):
         return CudaWork(function, None, record, gpu.record_event(stream))
 
     def repeat(
-        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, data: bytes, regions: list[Region]
+        self, entry: Entry, grid: Dim3, block: Dim3, settings: Settings, regions: list[Region]
     ) -> Repeat | None:
         ordinal = regions[0].gpu if regions else open_gpu(self._ordinal).ordinal
         if any(region.gpu != ordinal or region.validate for region in regions):
             return None
         variants = self._variants.get((entry, ordinal))
-        function = variants and variants.find(grid, block, data)
-        return function and CudaRepeat(self, function, entry, grid, block, settings.shared_bytes)
+        shape = grid, block, settings.shared_bytes
+        return variants and CudaRepeat(self, open_gpu(ordinal), variants, entry, shape)
 
     def submit(self, packet: Packet, blocking: bool) -> Work:
         settings, regions = packet.settings, packet.regions
@@ -248,7 +249,10 @@ class CudaProgram(Program):
 
 
 def _is_busy() -> bool:
-    return any(isinstance(work, _CudaWork) and not work.wait(0) for work in jobs.pending_works())
+    return any(
+        isinstance(work, CudaWork) and not work.wait(0)
+        for work in (*jobs.pending_works(), *TRAILS.newest_works())
+    )
 
 
 def _buffers_among(regions: list[Region]) -> list[tuple[DeviceMemory, bool]]:

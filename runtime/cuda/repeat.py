@@ -1,4 +1,7 @@
-"""Launches a loaded function in one shape, where that takes nothing but the driver's call."""
+"""Launches a loaded kernel in one shape, where that takes nothing but the driver's call.
+
+Whatever is out of the ordinary, such as a capture or another context, makes it give up before anything has run.
+"""
 
 from __future__ import annotations
 
@@ -7,10 +10,11 @@ from collections.abc import Sequence
 
 from ...signature import Dim3
 from .. import jobs
-from ..arguments.arrays import Array
 from ..device import Entry, Program, Repeat
+from ..variants import Variants
 from . import direct
 from .driver import current_streams
+from .gpu import Gpu
 from .memory import DeviceMemory
 from .module import Function
 from .trails import TRAILS
@@ -19,71 +23,108 @@ from .work import CudaWork
 
 class CudaRepeat(Repeat):
     def __init__(
-        self, program: Program, function: Function, entry: Entry, grid: Dim3, block: Dim3, shared_bytes: int
+        self,
+        program: Program,
+        gpu: Gpu,
+        variants: Variants[Function],
+        entry: Entry,
+        shape: tuple[Dim3, Dim3, int],
     ) -> None:
-        self.ordinal = function.gpu.ordinal
+        """`shape` is the grid, the block and the bytes of dynamic shared memory."""
+        self.ordinal = gpu.ordinal
         # The program leads here, and its module should be retired as soon as the user drops it.
         self._program = weakref.ref(program)
-        self._function = function
+        self._gpu = gpu
+        self._variants = variants
         self._entry = entry
-        self._config = direct.config(grid, block, shared_bytes, entry.signature.contract.cooperative)
+        self._shape = shape
+        self._chosen: tuple[object, Function | None, bytes] = (None, None, b"")
+        """The latest launch's numbers, with its code and its configuration."""
         self._current_context, self._is_capturing, self._launch = direct.driver()
 
-    def launch(
-        self, stream: int, data: bytes, is_tracked: bool, waits_for_room: bool = False
-    ) -> CudaWork | bool:
-        function = self._function
-        gpu = function.gpu
+    def _choose(self, numbers: object, data: bytes) -> tuple[object, Function | None, bytes]:
+        grid, block, shared_bytes = self._shape
+        function = self._variants.find(grid, block, data)
+        if function is None or not function.is_ready_for(block, shared_bytes):
+            return None, None, b""
+        if function is self._chosen[1]:
+            config = self._chosen[2]
+        else:
+            is_cooperative = self._entry.signature.contract.cooperative
+            config = direct.config(grid, block, shared_bytes + function.relocated_shared, is_cooperative)
+        self._chosen = chosen = numbers, function, config
+        return chosen
+
+    def launch(self, stream: int, data: bytes, numbers: object, is_tracked: bool) -> CudaWork | bool:
+        known, function, config = self._chosen
+        if known != numbers:
+            _, function, config = self._choose(numbers, data)
+        if function is None:
+            return False
+        gpu, calls = self._gpu, function.calls
         try:
-            call = function.calls.pop()
+            call = calls.pop()
         except IndexError:
             call = direct.Call(self._entry.marshaller.new_frame())
-        try:
-            answer = call.answer
-            self._current_context(call.answer_pointer)
-            if answer.value != gpu.context_handle:
+        if call.configured is not config or call.stream_handle != stream:
+            call.configure(config, stream)
+        if stream and (self._is_capturing(call.stream, call.status_pointer) or call.status.value):
+            return False
+        if is_tracked:
+            if not self._is_in_context(call):
                 return False
-            call.config[:] = self._config
-            if stream:
-                call.stream.value = stream
-                answer.value = 0
-                if self._is_capturing(call.stream, call.answer_pointer) or answer.value:
-                    return False
-            if waits_for_room or not is_tracked:
+            record = gpu.take_record() if function.can_panic else 0
+        else:
+            # The driver itself refuses to launch in another context. Only recording an event needs to ask.
+            backlog = gpu.backlogs.by_stream[stream]
+            if backlog.room:
+                backlog.room -= 1
+            elif self._is_in_context(call):
                 gpu.make_room_for_untracked(stream)
-            if is_tracked:
-                record = gpu.take_record() if function.can_panic else 0
             else:
-                function.module.has_untracked_launches = True
-                record = function.shared_record
-            call.data[:] = data
-            call.record.value = record
-            failed = self._launch(call.config_pointer, function.pointer, call.table, None)
-        finally:
-            function.calls.append(call)
+                return False
+            function.module.has_untracked_launches = True
+            record = function.shared_record
+        call.data[:] = data
+        call.record.value = record
+        failed = self._launch(call.config_pointer, function.pointer, call.table, None)
+        calls.append(call)
         if failed:
-            # Nothing has run, and the longer way will say why.
             if is_tracked and record:
                 gpu.release_record(record, is_clean=True)
             return False
         self._entry.latest = function.origin
         return CudaWork(function, None, record, gpu.record_event(stream)) if is_tracked else True
 
+    def _is_in_context(self, call: direct.Call) -> bool:
+        failed = self._current_context(call.context_pointer)
+        return not failed and call.context.value == self._gpu.context_handle
+
     def launch_holding(
-        self, stream: int, data: bytes, is_tracked: bool, arrays: Sequence[tuple[Array, bool]], others: object
+        self,
+        stream: int,
+        data: bytes,
+        numbers: object,
+        is_tracked: bool,
+        storages: Sequence[tuple[object, bool]],
+        held: tuple[object, ...],
     ) -> CudaWork | bool:
-        buffers: list[tuple[DeviceMemory, bool]] = []
-        for array, writes in arrays:
-            if isinstance(memory := array.storage, DeviceMemory):
-                is_shared = memory.exported and (stream or any(current_streams(self.ordinal)))
-                if is_shared or memory.would_race(stream, writes):
+        for memory, writes in storages:
+            if type(memory) is DeviceMemory:
+                if memory.exported and (stream or any(current_streams(self.ordinal))):
                     return False
-                buffers.append((memory, writes))
-        work = self.launch(stream, data, True, not is_tracked)
+                if memory.only_stream != stream and memory.would_race(stream, writes):
+                    return False
+        trail = TRAILS.of(self._gpu, stream)
+        if len(trail.steps) >= jobs.MAX_PENDING:
+            TRAILS.make_room(trail)
+        work = self.launch(stream, data, numbers, True)
         if type(work) is not CudaWork:
             return False
-        TRAILS.add(self.ordinal, stream, (work, is_tracked, arrays, (others, self._program())))
-        jobs.note_launch()
-        for memory, writes in buffers:
-            memory.note_use(stream, writes, work)
+        trail.steps.append((work, is_tracked, held, self._program()))
+        if not trail.is_watched:
+            TRAILS.watch(trail)
+        for memory, writes in storages:
+            if type(memory) is DeviceMemory:
+                memory.note_use(stream, writes, work)
         return work if is_tracked else True

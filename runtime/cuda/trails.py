@@ -1,6 +1,7 @@
 """Follows repeated launches that must keep their arrays alive, at less cost than a job for each.
 
-A *trail* is one thread's launches on one stream. They end in order, so mostly only the newest need be asked.
+A *trail* is one thread's launches on one stream. They end in order, so mostly only the newest need be asked. That
+thread adds to its end with no lock, and a sweep takes from its front.
 """
 
 from __future__ import annotations
@@ -10,19 +11,51 @@ import contextlib
 import os
 import threading
 import time
-from collections.abc import Sequence
 from typing import TypeAlias
 
 from ...errors import Error
 from ...plumbing.daemons import Daemons, NoThread
 from .. import jobs, waiting
-from ..arguments.arrays import Array
+from .gpu import Gpu
 from .work import CudaWork
 
 _SWEEP_SECONDS = 0.002
 
-Step: TypeAlias = tuple[CudaWork, bool, Sequence[tuple[Array, bool]], object]
-"""A launch, whether a job will finish it, the arrays that `wait_for_users_of` may ask about, and all else it needs."""
+Step: TypeAlias = tuple[CudaWork, bool, tuple[object, ...], object]
+"""A launch, whether a job will finish it, its arrays, and its program."""
+
+
+class Trail:
+    def __init__(self) -> None:
+        self.steps: collections.deque[Step] = collections.deque()
+        self.is_watched = False
+
+    def sweep(self) -> None:
+        """Lets go of the launches that have ended, and reports their errors."""
+        steps = self.steps
+        count = len(steps)
+        have_all_ended = count and steps[count - 1][0].has_succeeded()
+        while count and (have_all_ended or steps[0][0].wait(0)):
+            work, has_job, _, _ = steps[0]
+            if not has_job and not (have_all_ended and work.finish_if_clean()):
+                try:
+                    work.wait(0)
+                    work.finish()
+                except Error as error:
+                    jobs.report(error)
+            steps.popleft()
+            count -= 1
+
+    def newest(self) -> CudaWork | None:
+        try:
+            return self.steps[-1][0]
+        except IndexError:
+            return None
+
+
+class _OwnTrails(threading.local):
+    def __init__(self) -> None:
+        self.by_stream: collections.defaultdict[tuple[Gpu, int], Trail] = collections.defaultdict(Trail)
 
 
 class _Trails:
@@ -30,63 +63,50 @@ class _Trails:
         self.reset()
 
     def reset(self) -> None:
-        self._trails: dict[tuple[int, int, int], collections.deque[Step]] = {}
+        self._own = _OwnTrails()
+        self._watched: set[Trail] = set()
+        self._has_watcher = False
         self._changing = threading.RLock()
         self._sweeping = threading.RLock()
-        self._is_watched = False
 
-    def add(self, ordinal: int, stream: int, step: Step) -> None:
-        key = (ordinal, threading.get_ident(), stream)
+    def of(self, gpu: Gpu, stream: int) -> Trail:
+        """This thread's."""
+        return self._own.by_stream[gpu, stream]
+
+    def watch(self, trail: Trail) -> None:
+        """Whoever adds a step to a trail that is not watched must call this."""
+        jobs.note_untracked_launches()
         with self._changing:
-            if key not in self._trails:
-                self._trails[key] = collections.deque()
-            self._trails[key].append(step)
-            if not self._is_watched:
+            self._watched.add(trail)
+            trail.is_watched = True
+            if not self._has_watcher:
                 # With no thread, `synchronize` sweeps.
                 with contextlib.suppress(NoThread):
-                    _watcher.submit(self._watch)
-                self._is_watched = True
+                    _watcher.submit(self._keep_sweeping)
+                self._has_watcher = True
 
-    def _watch(self) -> None:
+    def _keep_sweeping(self) -> None:
         while True:
             time.sleep(_SWEEP_SECONDS)
             with self._sweeping:
                 self._sweep()
             with self._changing:
-                if not self._trails:
-                    self._is_watched = False
+                for trail in self._watched.copy():
+                    # In this order, a step that is added meanwhile is seen either here or by `watch`.
+                    trail.is_watched = False
+                    if trail.steps:
+                        trail.is_watched = True
+                    else:
+                        self._watched.remove(trail)
+                if not self._watched:
+                    self._has_watcher = False
                     return
 
     def _sweep(self) -> None:
-        """Lets go of the launches that have ended, and reports their errors."""
-        for key, trail in list(self._trails.items()):
-            count = len(trail)
-            newest = trail[count - 1][0] if count else None
-            if newest and not newest.wait(0):
-                newest = None
-            while count and (newest or trail[0][0].wait(0)):
-                work, has_job, _, _ = trail[0]
-                if newest:
-                    work.end_with(newest)
-                try:
-                    if not has_job:
-                        work.finish()
-                except Error as error:
-                    jobs.report(error)
-                trail.popleft()
-                count -= 1
-            with self._changing:
-                if not trail:
-                    del self._trails[key]
+        for trail in self._watched.copy():
+            trail.sweep()
 
-    def collect(self, patience: float | None) -> None:
-        for trail in list(self._trails.values()):
-            if not (steps := trail.copy()):
-                continue
-            if patience is None:
-                waiting.wait(steps[-1][0].wait)
-            else:
-                steps[-1][0].wait(patience)
+    def _sweep_now(self, patience: float | None = None) -> None:
         if patience is None:
             waiting.acquire(self._sweeping)
         elif not self._sweeping.acquire(timeout=patience):
@@ -96,10 +116,27 @@ class _Trails:
         finally:
             self._sweeping.release()
 
+    def make_room(self, trail: Trail) -> None:
+        with contextlib.suppress(IndexError):
+            waiting.wait(trail.steps[0][0].wait)
+        self._sweep_now()
+
+    def newest_works(self) -> list[CudaWork]:
+        return [work for trail in self._watched.copy() if (work := trail.newest())]
+
+    def collect(self, patience: float | None) -> None:
+        for work in self.newest_works():
+            if patience is None:
+                waiting.wait(work.wait)
+            else:
+                work.wait(patience)
+        if self._watched:
+            self._sweep_now(patience)
+
     def wait_for_users_of(self, owner: object) -> None:
-        for trail in list(self._trails.values()):
-            for work, _, arrays, _ in reversed(trail.copy()):
-                if any(array.owner is owner for array, _ in arrays):
+        for trail in self._watched.copy():
+            for work, _, arrays, _ in reversed(trail.steps.copy()):
+                if any(array is owner for array in arrays):
                     waiting.wait(work.wait)
                     break
 

@@ -10,6 +10,8 @@ from .gpu import NOT_READY, poll
 from .module import Function, is_filled
 from .staging import Staging
 
+_SUCCESS = cu.CUresult.CUDA_SUCCESS
+
 
 class CudaWork(Work):
     def __init__(self, function: Function, staging: Staging | None, record: int, event: Any) -> None:
@@ -27,12 +29,21 @@ class CudaWork(Work):
     def is_over(self) -> bool:
         return self._status is not NOT_READY
 
-    def end_with(self, later: CudaWork) -> None:
-        """`later` came after it on its stream, and is over."""
-        if self._status is NOT_READY and not later._status:
-            self._status = later._status
-        else:
-            self.wait(0)
+    def has_succeeded(self) -> bool:
+        """As far as the driver knows, which is nothing of panics."""
+        return self.wait(0) and not self._status
+
+    def finish_if_clean(self) -> bool:
+        """In place of `wait` and `finish`, if it copies nothing, and a later launch on its stream has succeeded."""
+        record, gpu = self._record, self._function.gpu
+        if record and is_filled(record):
+            return False
+        self._status = _SUCCESS
+        event, self._event, self._record = self._event, None, 0
+        gpu.release_event(event)
+        if record:
+            gpu.release_record(record, is_clean=True)
+        return True
 
     def wait(self, seconds: float) -> bool:
         event = self._event

@@ -24,17 +24,19 @@ class Family:
         self.latest = self.sole
         self._generics = [generic.name for generic in signature.generics]
         self._binder = Binder(signature.name, [one.name for one in signature.parameters], self._generics)
+        self._deciding = len(signature.parameters) if self.sole else _count_deciding(signature)
         self.bind: Callable[..., tuple[tuple[Any, ...], object]] = self._binder.function(*self._key_parts())
         """Gives a call's values, and a key that is equal for two calls only if they get the same instance."""
         self._chosen: dict[object, Kernel] = {}
 
     def _key_parts(self) -> Iterator[str]:
         for index in range(len(self._generics)):
-            yield f"g{index}, type(g{index})"
+            # 1, 1.0 and True are equal, but only as numbers.
+            yield f"g{index}, type(g{index})" if self.signature.generics[index].is_const else f"g{index}"
         constants = {generic.name for generic in self.signature.generics if generic.is_const}
-        for index, (_, _, pattern) in enumerate(self.signature.parameters):
+        for index, (_, _, pattern) in enumerate(self.signature.parameters[: self._deciding]):
             if pattern.generics:
-                yield f"getattr(v{index}, 'dtype', type(v{index}))"
+                yield f"getattr(v{index}, 'dtype', v{index}.__class__)"
             if pattern.generics & constants:
                 yield f"len(getattr(v{index}, 'shape', ()))"
                 if depth := depth_of(pattern):
@@ -54,7 +56,7 @@ class Family:
             kernel = self._sole_or_inferred(self.sole, values)
         else:
             kernel = self.library.instance(request_for(self.signature, values, keywords))
-        if key is None or not self._is_told_by_key(values):
+        if key is None or not self._is_told_by_key(values, keywords):
             return kernel, values, None
         self._chosen[key] = kernel
         return kernel, values, key
@@ -82,14 +84,31 @@ class Family:
             return inferred
         return sole
 
-    def _is_told_by_key(self, values: Sequence[Any]) -> bool:
-        return all(
-            value is None
-            or is_one_of(value, int, float, str)
-            or (hasattr(value, "dtype") and hasattr(value, "shape"))
-            for parameter, value in zip(self.signature.parameters, values, strict=True)
-            if parameter.pattern.generics
-        )
+    def _is_told_by_key(self, values: Sequence[Any], keywords: Mapping[str, Any]) -> bool:
+        deciding = values[: self._deciding]
+        for parameter, value in zip(self.signature.parameters, deciding, strict=False):
+            is_plain = value is None or is_one_of(value, int, float, str)
+            if parameter.pattern.generics and not (
+                is_plain or (hasattr(value, "dtype") and hasattr(value, "shape"))
+            ):
+                return False
+        if len(deciding) < len(values):
+            try:
+                request_for(self.signature, deciding, keywords)
+            except LaunchError:
+                return False
+        return True
+
+
+def _count_deciding(signature: GenericSignature) -> int:
+    """How many of the first parameters usually show all the generics that any does."""
+    unknown = {name for parameter in signature.parameters for name in parameter.pattern.generics}
+    for count, (_, _, pattern) in enumerate(signature.parameters):
+        if not unknown:
+            return count
+        if pattern.kind in ("pointer", "tensor"):
+            unknown -= pattern.generics
+    return len(signature.parameters)
 
 
 def is_instance_of(signature: GenericSignature, name: str) -> bool:

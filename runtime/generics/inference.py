@@ -20,7 +20,7 @@ from .spelling import spell, type_of_dtype
 
 
 def request_for(signature: GenericSignature, values: Sequence[Any], keywords: Mapping[str, Any]) -> str:
-    """The instance as Rust spells it. There are `values` for all parameters, or for none."""
+    """The instance as Rust spells it. `values` are those of the first parameters."""
     inference = _Inference()
     for generic in signature.generics:
         try:

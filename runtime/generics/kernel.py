@@ -51,7 +51,9 @@ class GenericLaunch(Launch):
             family.latest, launch = found
         else:
             launch, values = self._resolve(arguments, keywords)
-        launch._enqueue(values)
+        # This is `launch.enqueue(*values)`, less the cost of a call.
+        if (recalled := launch._memo.recall(launch._shape, launch._stream, values, False)) is not True:
+            launch._enqueue_afresh(values, recalled)
 
     def _start(self, arguments: tuple[Any, ...], keywords: dict[str, Any], blocking: bool) -> Pending:
         launch, values = self._resolve(arguments, keywords)

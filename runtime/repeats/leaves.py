@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...signature import Layout
-from ..arguments.arrays import ArrayOwner
+from ..arguments.arrays import ArrayOwner, is_jax
 from ..arguments.marshaller import number_format
 from ..arguments.pointers import Descriptor
 from ..arguments.refusal import is_one_of
@@ -28,6 +28,7 @@ class Kind(enum.Enum):
     CUPY = enum.auto()
     OURS = enum.auto()
     TENSOR_MAP = enum.auto()
+    JAX = enum.auto()
     FOREIGN = enum.auto()
     """An array that is known only through a protocol."""
     INTEGER = enum.auto()
@@ -41,7 +42,7 @@ class Kind(enum.Enum):
     ATTRIBUTES = enum.auto()
 
 
-ARRAY_KINDS = (Kind.TORCH, Kind.CUPY, Kind.OURS, Kind.TENSOR_MAP, Kind.FOREIGN)
+ARRAY_KINDS = (Kind.TORCH, Kind.CUPY, Kind.OURS, Kind.TENSOR_MAP, Kind.JAX, Kind.FOREIGN)
 
 
 class Leaf(NamedTuple):
@@ -102,6 +103,8 @@ def _kind_of(types: TypeTable, layout: Layout, value: Any) -> Kind:
         return Kind.PACKED
     if isinstance(value, ArrayOwner):
         return Kind.TENSOR_MAP if isinstance(value, Descriptor) else Kind.OURS
+    if is_jax(value):
+        return Kind.JAX
     # A subclass may compute its attributes in any way.
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     if torch and value.__class__ in (torch.Tensor, torch.nn.Parameter):

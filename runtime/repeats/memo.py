@@ -10,6 +10,7 @@ from ..arguments.arrays import is_tensor
 from ..arguments.marshaller import Marshaller
 from ..arguments.packet import Region
 from ..arguments.type_table import TypeTable
+from .guards import guard_for
 from .leaves import Leaf, leaves_of
 from .recall import OTHER_FORM, Recall, generate
 
@@ -37,6 +38,8 @@ class _Form:
     def __init__(self) -> None:
         self.recall: Recall | None = None
         self.known: dict[object, tuple[Any, ...]] = {}
+        self.recent: dict[object, tuple[Any, ...]] = {}
+        """The latest entry for each key, less the part about PyTorch's tensors."""
         self._seen: set[object] = set()
 
     def sight(self, key: object) -> Lesson | None:
@@ -79,7 +82,7 @@ class Memo:
         leaves = leaves_of(self._types, self._parameters, arguments)
         if leaves not in self._forms and len(self._forms) < _MOST_FORMS:
             form = _Form()
-            names = {"known": form.known, "sight": form.sight}
+            names = {"known": form.known, "recent": form.recent, "sight": form.sight}
             form.recall = generate(self._types, self._marshaller, leaves, regions, len(data), names)
             self._forms[leaves] = form
 
@@ -89,15 +92,22 @@ class Memo:
         if not form.recall or not all(map(_is_told_by_key, regions)):
             return
         if not (remembered := form.known.get(key)):
-            parts: list[Any] = [repeat, repeat.ordinal, *(data[gap] for gap in form.recall.gaps)]
+            tensors = [regions[n].owner for n in form.recall.tensors]
+            parts: list[Any] = [
+                guard_for(tensors) if tensors else None,
+                repeat,
+                repeat.ordinal,
+                *(data[gap] for gap in form.recall.gaps),
+            ]
             for one, other in ((regions[i], regions[j]) for i, j in form.recall.pairs):
                 distance = _address_of(other) - _address_of(one)
                 parts += [distance + one.start - other.end, distance + one.end - other.start, set[int]()]
             if len(form.known) >= MOST_KEYS:
                 form.known.clear()
+                form.recent.clear()
             remembered = form.known[key] = tuple(parts)
         for n, (i, j) in enumerate(form.recall.pairs):
-            accepted: set[int] = remembered[2 + len(form.recall.gaps) + 3 * n + 2]
+            accepted: set[int] = remembered[3 + len(form.recall.gaps) + 3 * n + 2]
             if len(accepted) < _MOST_DISTANCES:
                 accepted.add(_address_of(regions[j]) - _address_of(regions[i]))
 

@@ -5,26 +5,26 @@ For `fn scale(a: f32, y: &mut [f32])` and a tensor of PyTorch's, it is about thi
 
     v0, v1 = arguments
     if type(v0) is not class0 or type(v1) is not class1: return OTHER_FORM
-    a1 = v1.data_ptr()
-    key = (shape, v1.dtype, v1.shape, v1.stride(), v1.get_device(), v1.is_neg(), a1 & 15)
-    if (found := known.get(key)) is None: return sight(key)
-    repeat, gpu, fixed0, fixed1 = found
-    result = repeat.launch(torch_stream(gpu), pack_words(v0, fixed0, a1, fixed1), is_tracked)
+    a0 = v1.data_ptr()
+    key = (shape, a0 & 15)
+    found = recent.get(key)
+    if found is None or not found[0](v1):
+        found = recent[key] = known[key, v1.dtype, v1.shape, v1.stride(), v1.get_device(), v1.is_neg()]
+    guard, repeat, gpu, fixed0, fixed1 = found
+    return repeat.launch(torch_stream(gpu), pack_words(v0, fixed0, a0, fixed1), (), is_tracked)
 """
 
 from __future__ import annotations
 
 import functools
 import itertools
-import math
 import struct
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import LaunchError
-from ...facts import SMALL
-from ..arguments.arrays import TORCH_STREAM, ArrayOwner, as_view, is_tensor, torch_stream_getter
+from ..arguments.arrays import TORCH_STREAM, as_view, from_jax, is_tensor, torch_stream_getter
 from ..arguments.marshaller import Marshaller
 from ..arguments.packet import Region
 from ..arguments.pointers import Descriptor
@@ -35,8 +35,8 @@ from .leaves import ARRAY_KINDS, Kind, Leaf, word_format
 
 OTHER_FORM = object()
 """What the function gives for arguments of other classes."""
-_WIDEST_FACT = 16
-"""A variant knows of no larger factor of an address or an integer."""
+_WIDEST_ALIGNMENT = 16
+"""That a variant may rely on."""
 # `pack_words` checks the ranges of numbers, and PyTorch raises if a tensor has no plain memory.
 _DOUBTS = (
     Refusal,
@@ -55,13 +55,17 @@ def recall(shape, stream, arguments, is_tracked):
     try:
         {reads}
         key = (shape, {key})
-        if (found := known.get(key)) is None:
-            return sight(key)
-        repeat, gpu, {remembered} = found
+        found = recent.get(key)
+        if found is None{unguarded}:
+            whole_key = (key, {tensor_key})
+            if (found := known.get(whole_key)) is None:
+                return sight(whole_key)
+            recent[key] = found
+        guard, repeat, gpu, {remembered} = found
         if not ({conditions}):
             return None
         if not ({apart}):
-            return sight(key)
+            return sight((key, {tensor_key}))
         {streams}
         data = pack_words({words})
         {requirements}
@@ -79,6 +83,8 @@ class Recall(NamedTuple):
     """The parts of the data that the key decides."""
     pairs: list[tuple[int, int]]
     """Of regions that must not overlap, by their indices."""
+    tensors: list[int]
+    """The regions whose tensors the guard is given."""
 
 
 def generate(
@@ -91,8 +97,8 @@ def generate(
 ) -> Recall | None:
     """From a launch that was accepted. None if some of its memory came in another way than as an array.
 
-    `names` has `known` and `sight`. An entry of `known` is the repeat, the GPU, the bytes of each gap, and for each
-    pair the distances between which its arrays' spans meet, with the set of those that have been accepted even so.
+    `names` has `known`, `recent` and `sight`. An entry is the guard, the repeat, the GPU, the bytes of each gap,
+    and for each pair the distances between which its arrays' spans meet, with a set of those that were accepted.
     """
     offsets = {leaf.offset for leaf in leaves if leaf.kind in ARRAY_KINDS}
     if offsets != {region.role.offset for region in regions} - {None}:
@@ -112,6 +118,8 @@ def generate(
     text = _TEMPLATE.format(
         reads=_lines(writer.reads),
         key=", ".join(writer.key),
+        unguarded=f" or not found[0]{_tuple(list(writer.tensors.values()))}" if writer.tensors else "",
+        tensor_key=", ".join(writer.tensor_key),
         remembered=", ".join(remembered),
         conditions=" and ".join(writer.conditions) or "True",
         apart=" and ".join(apart) or "True",
@@ -129,7 +137,7 @@ def generate(
         "mark_written": marshaller.mark_written if writer.written else None,
     }
     exec(text, scope)
-    return Recall(scope["recall"], gaps, pairs)
+    return Recall(scope["recall"], gaps, pairs, list(writer.tensors))
 
 
 def _lines(lines: Sequence[str]) -> str:
@@ -158,8 +166,13 @@ def _with_gaps(changing: list[tuple[int, str, str]], size: int) -> tuple[list[st
 
 def _common_stream(gpu: int, *streams: int | None) -> int:
     """Raises ValueError if they differ, since the launch must then be ordered among them."""
-    named = {torch_stream_getter()(gpu) if stream == TORCH_STREAM else stream for stream in streams}
-    (common,) = named - {None} or {0}
+    common = None
+    for stream in streams:
+        if stream is not None:
+            named = torch_stream_getter()(gpu) if stream == TORCH_STREAM else stream
+            if common not in (None, named):
+                raise ValueError
+            common = named
     return common or 0
 
 
@@ -172,23 +185,27 @@ class _Writer:
         self.names: dict[str, object] = {
             "OTHER_FORM": OTHER_FORM,
             "doubts": _DOUBTS,
-            "gcd": math.gcd,
             "common_stream": _common_stream,
             "as_view": as_view,
-            "array_of": ArrayOwner.array_of,
+            "from_jax": from_jax,
             "target_of": Descriptor.target_of,
         }
         self.reads = [
             f"{_tuple([f'v{i}' for i, leaf in enumerate(leaves) if leaf.container is None])} = arguments"
         ]
         self.key: list[str] = []
+        self.tensors: dict[int, str] = {}
+        """PyTorch's, by their regions."""
+        self.tensor_key: list[str] = []
+        """What need not be read if their guard accepts them."""
+        self._numbers: list[str] = []
         self.conditions: list[str] = []
         self.words: list[tuple[int, str, str]] = []
         """The offset, format and expression of each that may change."""
         self.written: list[str] = []
         self._streams: dict[str, None] = {}
         self._held: list[str] = []
-        self._described: list[str] = []
+        self._storages: list[str] = []
         for i in range(len(leaves)):
             self._guard(i, leaves)
         for i, leaf in enumerate(leaves):
@@ -217,13 +234,13 @@ class _Writer:
             self.names[f"pack{i}"] = functools.partial(pack, self._types, layout)
             self.reads.append(f"bytes{i} = pack{i}({value})")
             self.words.append((leaf.offset, f"{layout.size}s", f"bytes{i}"))
-            # A variant may know something of a scalar.
-            if layout.kind not in ("struct", "tuple", "array", "union") or self._types.plain_integer(layout):
-                self.key.append(f"bytes{i}")
+            self._numbers.append(f"bytes{i}")
         elif leaf.kind in (Kind.INTEGER, Kind.FLOAT):
             self.words.append((leaf.offset, word_format(self._types, layout) or "", value))
-            if leaf.kind is Kind.INTEGER:
-                self.key += [f"gcd({value}, {_WIDEST_FACT})", f"{value} == 1", f"0 <= {value} < {SMALL}"]
+            if layout.kind == "ptr":
+                self.key.append(f"{value} & {_WIDEST_ALIGNMENT - 1}")
+            elif leaf.kind is Kind.INTEGER:
+                self._numbers.append(value)
 
     def _array(self, value: str, leaf: Leaf) -> None:
         n = next(n for n, region in enumerate(self._regions) if region.role.offset == leaf.offset)
@@ -233,23 +250,34 @@ class _Writer:
             self._torch(value, n)
         elif leaf.kind is Kind.CUPY:
             self._cupy(value, n)
+        elif leaf.kind in (Kind.OURS, Kind.TENSOR_MAP):
+            self._ours(value, n)
         else:
-            self._described_by(
-                f"as_view({value}, stream)" if leaf.kind is Kind.FOREIGN else f"array_of({value})", n
-            )
+            self._described_by(f"{'from_jax' if leaf.kind is Kind.JAX else 'as_view'}({value}, stream)", n)
         if leaf.kind is Kind.TENSOR_MAP:
             self._described_by(f"target_of({value}, stream)", n + 1)
-        self.key.append(f"a{n} & {max(_WIDEST_FACT, self._regions[n].role.align) - 1}")
+            self._storages.append(f"(r{n + 1}.storage, {self._regions[n + 1].role.writable})")
+            self._held.append(f"r{n + 1}.owner")
+        self.key.append(f"a{n} & {max(_WIDEST_ALIGNMENT, self._regions[n].role.align) - 1}")
 
     def _torch(self, value: str, n: int) -> None:
         self.names["records_gradients"] = sys.modules["torch"].is_grad_enabled
         self.names["torch_stream"] = torch_stream_getter()
         self.reads.append(f"a{n} = {value}.data_ptr()")
-        self.key += (f"{value}.{part}" for part in ("dtype", "shape", "stride()", "get_device()", "is_neg()"))
+        self.tensors[n] = value
+        self.tensor_key += (
+            f"{value}.{part}" for part in ("dtype", "shape", "stride()", "get_device()", "is_neg()")
+        )
         self._streams["torch_stream(gpu)"] = None
         if self._regions[n].role.writable:
             self.conditions.append(f"not ({value}.requires_grad and records_gradients())")
             self.written.append(value)
+
+    def _ours(self, value: str, n: int) -> None:
+        self.reads.append(f"a{n}, layout{n}, storage{n} = {value}._summary")
+        self.key.append(f"layout{n}")
+        self._storages.append(f"(storage{n}, {self._regions[n].role.writable})")
+        self._held.append(value)
 
     def _cupy(self, value: str, n: int) -> None:
         self.names["cupy_stream"] = sys.modules["cupy"].cuda.get_current_stream
@@ -265,24 +293,23 @@ class _Writer:
             f"r{n}.{part}" for part in ("dtype", "dtype_name", "shape", "strides", "gpu", "read_only")
         )
         self._streams[f"r{n}.stream"] = None
-        self._described.append(f"(r{n}, {writable})")
+        self._held.append(f"r{n}")
         self.key.append(f"type(r{n}.owner)")
         if writable and is_tensor(self._regions[n].owner):
             self.written.append(f"r{n}.owner")
 
     def choice_of_stream(self) -> list[str]:
         """`stream` starts as the one that was configured, or None."""
-        if list(self._streams) != ["torch_stream(gpu)"]:
+        if not self._streams:
+            return ["stream = stream or 0"]
+        own, *others = self._streams
+        if others or own.endswith(".stream"):
             return [f"stream = common_stream(gpu, stream, {', '.join(self._streams)})"]
-        return [
-            "if stream is None: stream = torch_stream(gpu)",
-            "elif stream != torch_stream(gpu): return None",
-        ]
+        return [f"if stream is None: stream = {own}", f"elif stream != {own}: return None"]
 
     def launch(self) -> str:
+        common = f"stream, data, {_tuple(self._numbers)}, is_tracked"
         # PyTorch reuses a freed tensor's memory only in the order of its stream, so those need not be held.
-        if self._held or self._described or not self._regions:
-            return (
-                f"launch_holding(stream, data, is_tracked, {_tuple(self._described)}, {_tuple(self._held)})"
-            )
-        return "launch(stream, data, is_tracked)"
+        if self._held or not self._regions:
+            return f"launch_holding({common}, {_tuple(self._storages)}, {_tuple(self._held)})"
+        return f"launch({common})"

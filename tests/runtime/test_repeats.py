@@ -1,8 +1,9 @@
-"""A repeated launch must be one that the marshaller would accept, with the same bytes and the same variant."""
+"""A repeated launch must be one that the marshaller would accept, with the same bytes."""
 
 import collections
 import dataclasses
 import functools
+import importlib
 import random
 import threading
 import time
@@ -14,11 +15,10 @@ import pytest
 
 import xmir
 from support.runtime import compiled
-from xmir.facts import Facts
 from xmir.runtime.device import Ended, Program, Repeat
 from xmir.runtime.kernel import entry_of
 from xmir.runtime.launch import Launch
-from xmir.runtime.variants import FactReader
+from xmir.runtime.repeats import guards
 
 torch = pytest.importorskip("torch")
 
@@ -33,6 +33,13 @@ pub fn k(
     count: u32, _x: Tensor<f32, 2>, _y: TensorMut<f32, 2>, rows: &[[f32; 4]], _job: Job, _bias: Option<&[f32]>,
     _flag: bool, _address: *const u8,
 ) {}
+
+#[kernel]
+pub fn count_to(count: usize, y: &mut [f32]) {
+    for i in 0..count {
+        y[i] += 1.0;
+    }
+}
 
 #[kernel]
 pub fn add<T: Float>(x: Tensor<T, 1>, y: TensorMut<T, 1>) {
@@ -51,18 +58,12 @@ class Job:
     weights: object
 
 
-class Recorder(Program):
-    """A device that notes what it is given, and which variant's facts it would rely on."""
+class Recorder(Program, Repeat):
+    """A device that runs nothing, and notes the launches that are repeated."""
 
-    def __init__(self, entry):
-        every = tuple(range(sum(len(parameter.slots) for parameter in entry.signature.parameters)))
-        slots = [slot for parameter in entry.signature.parameters for slot in parameter.slots]
-        numbers = tuple(n for n in every if slots[n].kind == "int")
-        pointers = tuple(n for n in every if slots[n].kind == "pointer")
-        wanted = Facts(
-            small=numbers, ones=numbers, multiples_of_4=numbers, multiples_of_16=numbers + pointers
-        )
-        self.facts_of = functools.partial(FactReader(entry, wanted).read, (1, 1, 1), (1, 1, 1))
+    ordinal = 0
+
+    def __init__(self):
         self.repeated = []
 
     def submit(self, packet, blocking):
@@ -71,30 +72,32 @@ class Recorder(Program):
     def write_static(self, symbol, data):
         raise NotImplementedError
 
-    def repeat(self, entry, grid, block, settings, data, regions):
-        recorder, facts = self, self.facts_of(data)
+    def repeat(self, entry, grid, block, settings, regions):
+        return None if any(region.copied for region in regions) else self
 
-        class Noting(Repeat):
-            ordinal = 0
+    def launch(self, stream, data, numbers, is_tracked, *held):
+        self.repeated.append((data, numbers))
+        return True
 
-            def launch(self, stream, data, is_tracked, *held):
-                recorder.repeated.append((data, facts))
-                return True
-
-            launch_holding = launch
-
-        return None if any(region.copied for region in regions) else Noting()
+    launch_holding = launch
 
 
 @pytest.fixture
 def stand_in(monkeypatch):
     monkeypatch.setattr("xmir.runtime.repeats.recall.torch_stream_getter", lambda: lambda ordinal: 0)
     entry = entry_of(xmir.compile(SOURCE, device="check").k)
-    recorder = Recorder(entry)
+    recorder = Recorder()
     return entry, recorder, Launch(recorder, entry, (1, 1, 1), (1, 1, 1), entry.defaults)
 
 
-def test_only_what_the_marshaller_accepts_is_repeated(stand_in):
+def job_steps(job):
+    return job[1] if type(job) is tuple else job["steps"] if type(job) is dict else job.steps
+
+
+@pytest.mark.parametrize("has_guards", [True, False])
+def test_only_what_the_marshaller_accepts_is_repeated(stand_in, monkeypatch, has_guards):
+    assert guards._can_be_trusted()
+    monkeypatch.setattr(guards, "_can_be_trusted", lambda: has_guards)
     entry, recorder, launch = stand_in
     memory, other, chance = torch.zeros(16, 16), torch.zeros(64), random.Random(0)
     views = [memory[top : top + 4, left : left + 4] for top in (0, 2, 4) for left in (0, 1, 4, 8)]
@@ -125,7 +128,7 @@ def test_only_what_the_marshaller_accepts_is_repeated(stand_in):
             continue
         launch.enqueue(*arguments)
         if recorder.repeated:
-            assert recorder.repeated.pop() == (expected, recorder.facts_of(expected))
+            assert recorder.repeated.pop() == (expected, (arguments[0], *job_steps(arguments[4])))
             outcomes["repeated"] += 1
     xmir.synchronize()
     assert min(outcomes["refused"], outcomes["repeated"]) > 400
@@ -234,6 +237,33 @@ def test_a_known_launch_is_captured_and_runs_from_a_thread_with_no_context(add):
     thread.start()
     thread.join()
     assert y.item() == 6
+
+
+@pytest.mark.gpu
+def test_a_known_launch_runs_under_another_context(add):
+    driver = importlib.import_module("cuda.bindings.driver")
+    x, y = on_gpu("torch", [1]), on_gpu("torch", [0])
+    for _ in range(4):
+        add[1, 1].enqueue(x, y)
+    _, context = driver.cuCtxCreate(None, 0, 0)
+    try:
+        add[1, 1].enqueue(x, y)
+        add[1, 1](x, y)
+        assert int(driver.cuCtxGetCurrent()[1]) == int(context)
+    finally:
+        driver.cuCtxDestroy(context)
+    assert y.item() == 6
+
+
+@pytest.mark.gpu
+def test_a_new_integer_gets_the_code_that_is_right_for_it():
+    kernel, y = compiled_for_gpu().count_to, on_gpu("torch", [0] * 8)
+    for count in (4, 4, 4, 4, 4, 3, 8, 4):
+        kernel[1, 1].enqueue(count, y)
+    assert y.tolist() == [8, 8, 8, 7, 1, 1, 1, 1]
+    kernel[1, 1].enqueue(12, y)
+    with pytest.raises(xmir.KernelPanic, match="index out of bounds"):
+        xmir.synchronize()
 
 
 @pytest.mark.gpu
