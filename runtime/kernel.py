@@ -52,7 +52,7 @@ class Kernel(Handle, KernelCode):
         If an extent is 0, calling it checks the arguments, and runs no thread.
         """
         try:
-            if type(sum(extents)) is int:
+            if type(extents[0] if len(extents) == 1 else sum(extents)) is int:
                 return self._covers[extents]
         except (KeyError, TypeError):
             pass

@@ -40,15 +40,16 @@ class _Form:
         self.known: dict[object, tuple[Any, ...]] = {}
         self.recent: dict[object, tuple[Any, ...]] = {}
         """The latest entry for each key, less the part about PyTorch's tensors."""
-        self._seen: set[object] = set()
+        self._seen: set[int] = set()
+        """Hashes, since keeping the keys would give the collector work."""
 
     def sight(self, key: object) -> Lesson | None:
         """Remembering costs more than a launch, so a program that never repeats a shape should not pay for it."""
-        if key in self._seen:
+        if (mark := hash(key)) in self._seen:
             return Lesson(self, key)
         if len(self._seen) >= MOST_KEYS:
             self._seen.clear()
-        self._seen.add(key)
+        self._seen.add(mark)
         return None
 
 

@@ -281,9 +281,9 @@ class _Writer:
 
     def _cupy(self, value: str, n: int) -> None:
         self.names["cupy_stream"] = sys.modules["cupy"].cuda.get_current_stream
-        self.reads.append(f"a{n} = {value}.data.ptr")
-        self.key += (f"{value}.{part}" for part in ("dtype", "shape", "strides", "data.device_id"))
-        self._streams["cupy_stream().ptr"] = None
+        self.reads.append(f"a{n} = (memory{n} := {value}.data).ptr")
+        self.key += [f"{value}.dtype", f"{value}.shape", f"{value}.strides", f"memory{n}.device_id"]
+        self._streams["cupy_stream(gpu).ptr"] = None
         self._held.append(value)
 
     def _described_by(self, expression: str, n: int) -> None:

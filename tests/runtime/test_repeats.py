@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import importlib
 import random
+import sys
 import threading
 import time
 import types
@@ -146,6 +147,26 @@ def test_a_repeat_raises_versions_and_keeps_no_tensor(stand_in):
     dropped = weakref.ref(y)
     del y
     assert dropped() is None
+
+
+def test_arrays_of_cupy_are_repeated_only_in_their_own_layout(stand_in, monkeypatch):
+    class ndarray:
+        def __init__(self, array):
+            self.dtype, self.shape, self.strides, self.kept = array.dtype, array.shape, array.strides, array
+            self.data = types.SimpleNamespace(ptr=array.ctypes.data, device_id=0)
+            self.__cuda_array_interface__ = {**array.__array_interface__, "stream": 1}
+
+    cuda = types.SimpleNamespace(get_current_stream=lambda ordinal: types.SimpleNamespace(ptr=0))
+    monkeypatch.setitem(sys.modules, "cupy", types.SimpleNamespace(ndarray=ndarray, cuda=cuda))
+    monkeypatch.setattr("xmir.runtime.cuda.discovery.gpu_holding", lambda address: 0)
+    entry, recorder, launch = stand_in
+    memory, flat = np.zeros((8, 8), np.float32), ndarray(np.zeros(4, np.float32))
+    for x in [memory[:2]] * 4 + [memory[1::-1], memory[2:4]]:
+        arguments = 1, ndarray(x), ndarray(memory[4:]), flat, (1.0, [1, 2], flat), None, True, 0
+        launch.enqueue(*arguments)
+    assert len(recorder.repeated) == 2
+    assert recorder.repeated[1][0] == entry.marshaller.marshal_in_full(arguments, None)[0]
+    xmir.synchronize()
 
 
 @pytest.fixture
