@@ -75,6 +75,7 @@ LATE_PASSES = (
     "align-accesses",
     "sink-below-checks",
     END_WAITS,
+    "branch-back",
     "split-huge-functions",
     "repair-sign-shifts",
     "mark-atomic-orderings",
@@ -123,6 +124,7 @@ _LOWEST_LEVEL = dict.fromkeys((*GUARDS, *MEMORY_PASSES, "use-gpu-rounding"), 1) 
         "report-rolled-loops",
         "align-accesses",
         "sink-below-checks",
+        "branch-back",
     ),
     2,
 )

@@ -24,6 +24,7 @@ def _loader(module: str, name: str) -> Callable[[], Any]:
 
 PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "align-accesses": _loader("llvm.align_accesses", "AlignAccessesPass"),
+    "branch-back": _loader("llvm.loops.branch_back", "BranchBackPass"),
     "canonicalize": _loader("mir.canonicalize", "CanonicalizePass"),
     "choose-unrolling": _loader("llvm.loops.choose_unrolling", "ChooseUnrollingPass"),
     "cse": _loader("mir.cse", "CsePass"),

@@ -13,7 +13,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, SSAValue
 from xdsl.passes import ModulePass
 
-from ....analysis.induction import ExitTest, exit_tests_of, inductions_of
+from ....analysis.induction import ExitTest, Induction, exit_tests_of, inductions_of
 from ....analysis.interfaces.questions import width_of
 from ....analysis.loops import Loop
 from ....dialects.effects import effects_of
@@ -111,9 +111,15 @@ def _shares_out_a_range(loop: Loop) -> bool:
     if not tests or _needs_costly_division(tests[0], loop) or meets_other_threads(loop):
         return False
     # `step_by` counts its trips apart from its items.
-    items = [each for each in inductions_of(loop) if each.stride != -1]
+    items = [each for each in inductions_of(loop) if not _only_counts(each, tests[0])]
     loads = any(type(op) is LoadOp for block in loop.blocks for op in block.ops)
     return loads and bool(items) and all(each.stride is None or abs(each.stride) >= _WARP for each in items)
+
+
+def _only_counts(induction: Induction, test: ExitTest) -> bool:
+    own = (induction.next.owner, test.exit.selector and test.exit.selector.owner)
+    uses = (*induction.variable.uses, *induction.next.uses)
+    return all(use.operation in own or use.operation.successors for use in uses)
 
 
 def _for_any_length(loop: Loop, lengths: Lengths) -> list[Option]:

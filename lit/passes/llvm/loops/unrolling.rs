@@ -33,11 +33,8 @@ pub fn by_a_factor(x: &[[f32; 4]], out: &mut f32) {
 // CHECK-NOT: ld.global
 #[kernel]
 pub fn shared_out(x: &[f32; 1 << 20], n: u16, out: &mut f32) {
-    let mut peak = 0f32;
-    for i in (thread::threadIdx_x()..u32::from(n)).step_by(256) {
-        peak = peak.max(x[i as usize % (1 << 20)]);
-    }
-    *out = peak;
+    let own = (thread::threadIdx_x() as usize..usize::from(n)).step_by(256);
+    *out = own.map(|i| x[i]).fold(0.0, f32::max);
 }
 
 // Four at a time, and up to three more with no loop. The outer loop is not unrolled.
