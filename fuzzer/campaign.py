@@ -33,6 +33,7 @@ class Plan:
     compile_only: bool = False
     """Do only what needs rustc."""
     profile: AnyProfile = SCALARS
+    stop_at_first: bool = False
 
     def columns(self, seed: int) -> list[str]:
         names = columns_for(self.devices, seed, self.profile)
@@ -115,7 +116,16 @@ def advance(plan: Plan, seeds: range, batch: Batch | None, compiler: str) -> Bat
         batch.compiler = compiler
     for opt_level in plan.export_levels():
         export_batch(batch, opt_level, plan.timeout)
-    run_batch(batch, {seed: plan.columns(seed) for seed in seeds if seed in plan.seeds}, plan.timeout)
+    columns = {seed: plan.columns(seed) for seed in batch.sources if seed in plan.seeds}
+    if plan.stop_at_first and plan.profile.compiles_alone:
+        # Only rustc's work is shared, so the seeds after a finding can be spared the rest.
+        run_batch(batch, dict.fromkeys(columns, (plan.profile.baseline,)), plan.timeout)
+        for seed, names in columns.items():
+            run_batch(batch, {seed: names}, plan.timeout)
+            if _verdict(plan, batch, seed):
+                break
+    else:
+        run_batch(batch, columns, plan.timeout)
     return batch
 
 
@@ -136,17 +146,18 @@ def _refreshed(plan: Plan, seeds: range, old: Batch | None) -> Batch:
     return old
 
 
+def _verdict(plan: Plan, batch: Batch, seed: int) -> Verdict | None:
+    # What rustc gave is the best reference, whether or not it was asked for this time.
+    names = [GENERATING, *columns_for(["rustc"], seed, plan.profile), *plan.columns(seed)]
+    outcomes = batch.outcomes.get(seed, {})
+    return judge({name: outcomes[name] for name in names if name in outcomes}, plan.profile)
+
+
 def _results(plan: Plan, store: Store, seeds: range, batch: Batch, *, resumed: bool) -> Iterator[Result]:
     for seed in seeds:
         if seed not in plan.seeds:
             continue
-        # What rustc gave is the best reference, whether or not it was asked for this time.
-        names = [GENERATING, *columns_for(["rustc"], seed, plan.profile), *plan.columns(seed)]
-        outcomes = batch.outcomes.get(seed, {})
-        verdict, path = (
-            judge({name: outcomes[name] for name in names if name in outcomes}, plan.profile),
-            None,
-        )
+        verdict, path = _verdict(plan, batch, seed), None
         if verdict and seed in batch.sources:
             devices = ",".join(dict.fromkeys(map(device_of, [verdict.reference, *verdict.columns])))
             command = plan.command(seed, devices)

@@ -196,7 +196,13 @@ def _run_seeds(settings: argparse.Namespace) -> int:
     profile = PROFILES[settings.profile]
     devices = settings.devices or _default_devices(profile)
     plan = Plan(
-        settings.seeds, settings.static_count, devices, settings.timeout, settings.compile_only, profile
+        settings.seeds,
+        settings.static_count,
+        devices,
+        settings.timeout,
+        settings.compile_only,
+        profile,
+        settings.stop_at_first,
     )
     jobs = settings.jobs or len(os.sched_getaffinity(0))
     progress, kinds, done, resumed = _Progress(len(plan.seeds)), Counter[str](), 0, 0
