@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 Extents = tuple[int, int, int]
 
-INTEGERS = {"u8": 8, "u16": 16, "u32": 32, "u64": 64, "usize": 64}
-INTEGERS |= {"i" + name[1:]: bits for name, bits in INTEGERS.items()}
+_WIDTHS = ("8", "16", "32", "64", "size")
+INTEGERS = {f"{sign}{width}": 64 if width == "size" else int(width) for sign in "ui" for width in _WIDTHS}
 """Their bits, by name."""
 FLOATS = {"f32": 32, "f64": 64}
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from . import expressions
 from .builder import Builder, Counter, Scope
-from .pieces import Number, Slice, Statement
+from .pieces import Jump, Number, Slice, Statement
 from .rehearsal import MOST_STEPS, Panicked, Rehearsal, Unsuitable
 
 Bindings = dict[str, Any]
@@ -38,7 +38,9 @@ class _Items:
         return Head(f"for {self.pattern} in {self.rust} {{", self.scope, self.items)
 
     def then(self, call: str, adapt: Callable[[Rehearsal, list[Bindings]], list[Bindings]]) -> _Items:
-        return replace(self, rust=f"{self.rust}.{call}", items=lambda run: adapt(run, self.items(run)))
+        return _Items(
+            f"{self.rust}.{call}", self.pattern, self.scope, lambda run: adapt(run, self.items(run))
+        )
 
 
 def _few(items: Iterable[Bindings]) -> list[Bindings]:
@@ -233,8 +235,8 @@ def _flattened(builder: Builder) -> Head:
     with builder.inside(outer.scope):
         inner = _from_zero(builder)
 
-    def pairs(run: Rehearsal, rows: list[Bindings]) -> Iterator[Bindings]:
-        for row in rows:
+    def pairs(run: Rehearsal) -> Iterator[Bindings]:
+        for row in outer.items(run):
             run.step()
             run.variables |= row
             yield from (row | column for column in inner.items(run))
@@ -242,7 +244,7 @@ def _flattened(builder: Builder) -> Head:
     pattern = f"({outer.pattern}, {inner.pattern})"
     rust = f"{outer.rust}.flat_map(|{outer.pattern}| {inner.rust}.map(move |{inner.pattern}| {pattern}))"
     scope = Scope(outer.scope.counters + inner.scope.counters)
-    return Head(f"for {pattern} in {rust} {{", scope, lambda run: pairs(run, outer.items(run)))
+    return Head(f"for {pattern} in {rust} {{", scope, pairs)
 
 
 def _over_the_grid(builder: Builder) -> Head:
@@ -304,13 +306,15 @@ def head(builder: Builder) -> Head:
 
 
 def loop_of(head: Head, body: Statement) -> Statement:
-    def perform(run: Rehearsal) -> Any:
+    def perform(run: Rehearsal) -> Jump | None:
         for bindings in head.trips(run):
             run.step()
             run.variables |= bindings
             jump = body.perform(run)
-            if jump in ("break", "return"):
-                return "return" if jump == "return" else None
+            if jump == "return":
+                return jump
+            if jump == "break":
+                break
         return None
 
     return Statement((head.line, *body.lines, "}"), perform)

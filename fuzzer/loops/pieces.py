@@ -24,10 +24,8 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "/": _quotient,
     "%": lambda dividend, divisor: dividend - _quotient(dividend, divisor) * divisor,
-    "&": operator.and_,
-    "^": operator.xor,
-    ">>": operator.rshift,
-    "<<": operator.lshift,
+    "&": int.__and__,
+    ">>": int.__rshift__,
 }
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
@@ -164,6 +162,19 @@ class Statement(NamedTuple):
                 part.value(run)
 
         return Statement((line,), perform)
+
+    @staticmethod
+    def jump(jump: Jump) -> Statement:
+        def perform(run: Rehearsal) -> Jump:
+            return jump
+
+        return Statement((f"{jump};",), perform)
+
+    def only_if(self, condition: Number) -> Statement:
+        def perform(run: Rehearsal) -> Jump | None:
+            return self.perform(run) if condition.value(run) else None
+
+        return Statement((f"if {condition.rust} {{", *self.lines, "}"), perform)
 
     @staticmethod
     def assertion(condition: Number) -> Statement:

@@ -18,7 +18,7 @@ def kernel_body(builder: Builder) -> Statement:
     total = builder.total
     statements.append(Statement.using(f"let mut {total.rust} = {Number.constant(1, total.type).rust};"))
     if builder.rank and builder.maybe(0.2):
-        statements.append(_jump_if(builder.thread.compare(">=", builder.size()), "return"))
+        statements.append(Statement.jump("return").only_if(builder.thread.compare(">=", builder.size())))
     others: dict[_Writer, float] = {
         _loop: 2,
         _neighbours: 2,
@@ -26,7 +26,7 @@ def kernel_body(builder: Builder) -> Statement:
         arrays.local: 2,
         arrays.in_bulk: 1.5,
     }
-    writers = [_loop] if builder.maybe(0.88) else []
+    writers: list[_Writer] = [_loop] if builder.maybe(0.88) else []
     if not writers or builder.maybe(0.25):
         writers.insert(builder.pick((0, 1)), builder.weighted(others))
     statements += [write(builder) for write in writers]
@@ -130,15 +130,10 @@ def _neighbours(builder: Builder) -> Statement:
     return Statement.sequence([Statement.let(base.rust, start), *accesses])
 
 
-def _jump_if(condition: Number, jump: Jump) -> Statement:
-    return Statement(
-        (f"if {condition.rust} {{ {jump}; }}",), lambda run: jump if condition.value(run) else None
-    )
-
-
 def _leave(builder: Builder) -> Statement:
     jumps: dict[Jump, float] = {"continue": 4, "break": 3, "return": 1}
-    return _jump_if(expressions.condition(builder), builder.weighted(jumps))
+    condition = expressions.condition(builder)
+    return Statement.jump(builder.weighted(jumps)).only_if(condition)
 
 
 def _assert(builder: Builder) -> Statement:
@@ -156,5 +151,4 @@ def _guarded(builder: Builder) -> Statement:
     else:
         condition = expressions.condition(builder).negated()
         body = builder.pick((_accumulate, _store))(builder)
-    lines = (f"if {condition.rust} {{", *body.lines, "}")
-    return Statement(lines, lambda run: body.perform(run) if condition.value(run) else None)
+    return body.only_if(condition)

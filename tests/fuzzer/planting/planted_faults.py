@@ -135,6 +135,11 @@ OPTIMISER_FAULTS = {
         "xmir.passes.llvm.loops.settle_counters",
         ("build.constant(step, variable.type)", "build.constant(step + 1, variable.type)"),
     ),
+    "words-lack-the-last": (
+        "xmir.passes.llvm.memory.words",
+        ("while offset < length:", "while offset + width < length:"),
+    ),
+    "launch-test-allows-one-more": ("xmir.launch_tests", ("(one)} >= 0", "(one)} >= -1")),
     "block-lacks-its-last-thread": (
         "xmir.passes.llvm.specialize",
         ("= range(extent)\n", "= range(max(extent - 1, 1))\n"),
