@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import expressions
 from .builder import WHOLE_NUMBERS, Builder
-from .iterators import part_of_input, part_of_output, trip_count
+from .iterators import own_part, part_of_input, trip_count
 from .pieces import COMPARISONS, Number, Statement
 from .totals import add_to_total
 
@@ -34,7 +34,7 @@ def local(builder: Builder) -> Statement:
     statements = [Statement.using(line, source) for line in made]
     statements += [_change(builder, name, type_, count) for _ in range(builder.pick((1, 2)))]
     if builder.maybe(0.4):
-        target = part_of_output(builder, length, (type_,))
+        target = own_part(builder, builder.output((type_,)), length)
         statements.append(Statement.using(f"{target.rust}.copy_from_slice(&{name});", target))
     else:
         element = builder.name("x")
@@ -89,10 +89,11 @@ def in_bulk(builder: Builder) -> Statement:
     types, length = (builder.pick(_TYPES),), trip_count(builder)
     match builder.pick(("fill", "copy", "compare")):
         case "fill":
-            target = part_of_output(builder, length, types)
+            target = own_part(builder, builder.output(types), length)
             return Statement.using(f"{target.rust}.fill({_filler(builder, target.type).rust});", target)
         case "copy":
-            target, source = part_of_output(builder, length, types), part_of_input(builder, length, types)
+            target = own_part(builder, builder.output(types), length)
+            source = part_of_input(builder, length, types)
             return Statement.using(f"{target.rust}.copy_from_slice(&{source.rust});", target, source)
         case _:
             start = expressions.small(builder) * builder.pick((0, 1))

@@ -14,12 +14,12 @@ from .pieces import Number, Slice
 
 _T = TypeVar("_T")
 
-Role = Literal["size", "step", "shift", "wide", "data", "keys", "twin", "whole", "output"]
+Role = Literal["size", "step", "shift", "wide", "data", "keys", "twin", "whole", "output", "lent"]
 """What a parameter is for, and so which arguments it gets.
 
 The first four are scalars: a count of trips, a small stride, a small signed offset, and a number of any size. A `whole`
 slice is asked for its length. All other slices are made as long as the launch needs. `keys` hold indices, and `twin`s
-are nearly equal.
+are nearly equal. A `lent` output is borrowed by a loop, so nothing else may name it.
 """
 
 ELEMENTS = ("u8", "u16", "i16", "u32", "u32", "i32", "u64", "f32", "f32", "f64")
@@ -123,7 +123,8 @@ class Builder:
         return self.scalar("wide").cast("usize")
 
     def slice(self, role: Role = "data", types: Sequence[str] = ELEMENTS, *, fresh: bool = False) -> Slice:
-        parameter = self._parameter(role, types, "&mut " if role == "output" else "&", fresh=fresh)
+        reference = "&mut " if role in ("output", "lent") else "&"
+        parameter = self._parameter(role, types, reference, fresh=fresh)
         return Slice.named(parameter.name, parameter.type)
 
     def output(self, types: Sequence[str] = ELEMENTS) -> Slice:

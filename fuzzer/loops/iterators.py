@@ -123,10 +123,9 @@ def part_of_input(builder: Builder, length: Number, types: tuple[str, ...] | Non
     return source.cut(start, length, in_two_steps=builder.maybe(0.4))
 
 
-def part_of_output(builder: Builder, length: Number, types: tuple[str, ...] | None = None) -> Slice:
+def own_part(builder: Builder, output: Slice, length: Number) -> Slice:
     start = builder.thread * length if builder.rank else expressions.small(builder)
-    target = builder.output(types) if types else builder.output()
-    return target.cut(start, length, in_two_steps=builder.maybe(0.4))
+    return output.cut(start, length, in_two_steps=builder.maybe(0.4))
 
 
 def _some_input(builder: Builder) -> Slice:
@@ -149,7 +148,8 @@ def _elements(builder: Builder) -> _Items:
 
 
 def _targets(builder: Builder) -> _Items:
-    target, name = part_of_output(builder, builder.size()), builder.name("target")
+    target = own_part(builder, builder.slice("lent", fresh=True), builder.size())
+    name = builder.name("target")
     scope = Scope(targets=[Number(f"*{name}", target.type, lambda run: 0)])
     return _Items(f"{target.rust}.iter_mut()", name, scope, lambda run: [{}] * target.value(run).length)
 
