@@ -1,4 +1,5 @@
 //! What a generic kernel takes, so that a launcher can tell its generics from its arguments.
+#![deny(clippy::all)]
 
 use crate::functions::attributes;
 use crate::json::Json;

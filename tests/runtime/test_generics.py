@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import xmir
+from support.source_trees import write_tree
 from xmir.runtime.source import Source, Surroundings
 from xmir.tools import mir_run
 
@@ -217,3 +218,21 @@ def test_mir_run(tmp_path, capsys):
     ]:
         assert mir_run.main([str(SOURCE), *words, "--device", "cpu"]) == 0
         assert capsys.readouterr().out == printed + "\n"
+
+
+def test_generic_kernels_of_a_package_and_of_its_dependency(tmp_path):
+    kernel = "#[cuda_device::kernel] pub fn {}<T>(_: &[T], out: &mut usize) {{ *out = size_of::<T>() }}"
+    manifest = (
+        '[package]\nname = "{}"\nversion = "0.1.0"\nedition = "2024"\n[dependencies]\ncuda-device = "*"\n'
+    )
+    files = {
+        "app/Cargo.toml": manifest.format("app") + 'parts = { path = "../parts" }\n',
+        "app/src/lib.rs": "mod inner;",
+        "app/src/inner.rs": kernel.format("own"),
+        "parts/Cargo.toml": manifest.format("parts"),
+        "parts/src/lib.rs": kernel.format("theirs"),
+    }
+    kernels = xmir.compile(write_tree(tmp_path, files), device="check")
+    assert sorted(kernels) == ["inner::own", "parts::theirs"]
+    assert result_of(kernels.own, "u8", 1, np.zeros(1, "f2")) == [2]
+    assert result_of(kernels.theirs, "u8", 1, np.zeros(1, "f8")) == [8]
