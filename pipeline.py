@@ -21,6 +21,7 @@ from .stages import (
     CHECK_SUPPORTED,
     GENERATE_PTX,
     HOST_TEXT,
+    INLINE_MARKED,
     LOWER,
     OPTIMIZE,
     RESHAPE_LOOPS,
@@ -50,6 +51,7 @@ TARGETS = ("mlir", "llvm", "llvm-opt", "nvvm", "ptx", "cubin", "ltoir", HOST_TEX
 _FIRST_WITH_TANH = 75
 _TARGET_OF_BACK_END = {
     SIMPLIFY.name: "llvm-opt",
+    INLINE_MARKED.name: "llvm-opt",
     RESHAPE_LOOPS.name: "llvm-opt",
     OPTIMIZE.name: "llvm-opt",
     GENERATE_PTX.name: "ptx",

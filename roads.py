@@ -10,6 +10,7 @@ from .stages import (
     CHECK_UNROLLING,
     GENERATE_PTX,
     HOST_TEXT,
+    INLINE_MARKED,
     LOWER,
     OPTIMIZE,
     RELOCATE_SHARED,
@@ -46,11 +47,12 @@ EARLY_PASSES = (
 )
 """What runs just ahead of LLVM's optimiser."""
 LOOP_PASSES = (
+    "inline-slot-users",
+    INLINE_MARKED.name,
     "fuse-sines",
     RESHAPE_LOOPS.name,
     "settle-counters",
     "fold-shared-alignment",
-    "inline-slot-users",
     "index-merged-pointers",
     HOIST_CHECKS,
     "defer-checks",
@@ -63,8 +65,8 @@ MEMORY_PASSES = (
     "forward-parameters",
     "promote-slots",
     "flatten-slot-branches",
-    "expand-bulk-memory",
     "remark-local-memory",
+    "expand-bulk-memory",
 )
 """They follow the second round, whose unrolling makes indices constant, and which turns loops into `memset`."""
 LATE_PASSES = (

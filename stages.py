@@ -190,6 +190,15 @@ def _reshape_loops(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     return reshape_loops(module, partial(gpu.simplify_again, options=compilation.options))
 
 
+def _inline_marked(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .backends import gpu
+    from .dialects.llvm.rewriting import defined_functions
+
+    private = (function for function in defined_functions(module) if function.linkage != "external")
+    is_marked = any(function.always_inline is not None for function in private)
+    return gpu.simplify_again(module, compilation.options) if is_marked else module
+
+
 def _survey_waits(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     from .backends import gpu
     from .passes.llvm.end_waits import marked_kernels, unmark, watched_kernels
@@ -289,6 +298,14 @@ SIMPLIFY = Stage(
     """,
     partial(_optimize, rounds=1),
 )
+INLINE_MARKED = Stage(
+    "llvm-inline",
+    """If a private function is marked `always_inline`, let LLVM inline it and simplify the module again.
+
+    The passes that follow then see its loops with the lengths that each caller gives them.
+    """,
+    _inline_marked,
+)
 RESHAPE_LOOPS = Stage(
     "reshape-loops",
     """Turn a `for` over `flat_map` or `flatten` into nested loops, and one over `chain` into two loops.
@@ -366,6 +383,7 @@ _CONVERSIONS = {
         LOWER,
         CHECK_UNROLLING,
         SIMPLIFY,
+        INLINE_MARKED,
         RESHAPE_LOOPS,
         OPTIMIZE,
         RELOCATE_SHARED,

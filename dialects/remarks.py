@@ -10,20 +10,25 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
-from xdsl.ir import Operation
+from xdsl.ir import Attribute, Operation
 
 from ..errors import Diagnostic, Position, is_users
 from .locations import position_of, positions_in
 
 _remarks = ContextVar[list[Diagnostic] | None]("remarks", default=None)
+_Calls = dict[Attribute, list[Operation]]
+_calls = ContextVar[dict[Operation, _Calls] | None]("calls", default=None)
+"""For each module, by callee. A call that a pass has since removed still has a true line."""
 
 
 @contextmanager
 def collecting_remarks(remarks: list[Diagnostic]) -> Generator[None]:
     token = _remarks.set(remarks)
+    calls_token = _calls.set({})
     try:
         yield
     finally:
+        _calls.reset(calls_token)
         _remarks.reset(token)
         # Inlining and unrolling make many copies of one line.
         remarks[:] = dict.fromkeys(remarks)
@@ -55,8 +60,9 @@ def users_position_of(op: Operation) -> Position | None:
 
 def _with_parents(op: Operation) -> Iterator[Operation]:
     """Up to its function."""
-    while (parent := op.parent_op()) is not None:
-        yield op
+    yield op
+    while (parent := op.parent_op()) is not None and parent.parent is not None:
+        yield parent
         op = parent
 
 
@@ -64,5 +70,11 @@ def _calls_of(function: Operation) -> list[Operation]:
     name, module = function.properties.get("sym_name"), function.parent_op()
     if module is None or not isinstance(name, StringAttr):
         return []
-    callee = SymbolRefAttr(name)
-    return [op for op in module.walk() if op.properties.get("callee") == callee]
+    if (known := _calls.get()) is None:
+        known = {}
+    if module not in known:
+        known[module] = {}
+        for op in module.walk():
+            if (callee := op.properties.get("callee")) is not None:
+                known[module].setdefault(callee, []).append(op)
+    return known[module].get(SymbolRefAttr(name), [])

@@ -34,6 +34,7 @@ ARRAYS = {
     "sort_bytes": (np.uint8, 9, lambda a, i, j: np.sort(a)),
     "sort_floats": (np.float32, 9, lambda a, i, j: np.sort(a)),
     "sort_many": (np.float32, 25, lambda a, i, j: np.sort(a)),
+    "sort_few": (np.float32, 5, lambda a, i, j: np.sort(a)),
     # `core` sorts so few by insertion, which keeps equal elements in their order.
     "sort_by_parity": (np.uint32, 7, lambda a, i, j: sorted(a, key=lambda x: x % 2)),
     "swap": (np.float64, 8, lambda a, i, j: assigned(a, [i, j], a[[j, i]])),

@@ -7,7 +7,13 @@ from typing import TypeGuard
 from xdsl.ir import Operation, SSAValue
 
 from ....analysis.interfaces.llvm_memory import size_of
-from ....analysis.interfaces.memory import POINTER_SIZE, UNBOUNDED, Displacement, displacement_of
+from ....analysis.interfaces.memory import (
+    POINTER_SIZE,
+    UNBOUNDED,
+    Displacement,
+    displacement_of,
+    pointer_sources,
+)
 from ....analysis.interfaces.questions import Operator, computation_of, constant_of, signed_constant_of
 from ....dialects.llvm.attributes import integer_of
 from ....dialects.llvm.casts import PtrToIntOp
@@ -27,6 +33,7 @@ WIDEST = 16
 REGISTER_BYTES = 4
 MOST_REGISTERS = 64
 """For one array, or for several that share pointers."""
+_MOST_OPERANDS_SEEN = 32
 
 
 def is_plain_transfer(op: Operation) -> TypeGuard[Transfer]:
@@ -83,6 +90,23 @@ def constant_offset(pointer: SSAValue, scope: Scope) -> tuple[SSAValue, int]:
     """The pointer that it is a known offset from, which may be itself, and that offset."""
     step = displacement_by(pointer.owner, scope) if isinstance(pointer.owner, GEPOp) else None
     return (step.base, step.constant) if step and step.is_known and not step.terms else (pointer, 0)
+
+
+def sources_of_offset(pointer: SSAValue) -> list[SSAValue]:
+    """The values that its offset is computed from, as far as they are not constant."""
+    sources: list[SSAValue] = []
+    pending = [pointer]
+    for value in pending:
+        owner, computation = value.owner, computation_of(value)
+        if len(pending) > _MOST_OPERANDS_SEEN:
+            return [value]
+        if isinstance(owner, Operation) and pointer_sources(owner):
+            pending += owner.operands
+        elif computation is not None:
+            pending += computation.operands
+        elif not isinstance(owner, AllocaOp):
+            sources.append(value)
+    return sources
 
 
 def is_null(pointer: SSAValue) -> bool:

@@ -41,7 +41,7 @@ class FlattenSlotBranchesPass(ModulePass):
     """Run the blocks under a branch unconditionally, if they do little but move values within slots held in registers.
 
     Each of their other ops may be speculated, and each store keeps the old value unless its block would have run.
-    The ways out, to one block and to any panics, are taken at the end under the conditions that led to them.
+    They must all lead on to one block.
     """
 
     name = "flatten-slot-branches"
@@ -54,7 +54,7 @@ class FlattenSlotBranchesPass(ModulePass):
                 in_registers = _accesses_in_registers(flow, slots)
                 if in_registers and len(flow.order) == len(function.body.blocks):
                     for region in _regions(flow, in_registers):
-                        _flatten(region, flow.doomed)
+                        _flatten(region)
 
 
 def _accesses_in_registers(flow: Flow, slots: list[AllocaOp]) -> set[Operation]:
@@ -87,11 +87,8 @@ def _tally(block: Block, in_registers: set[Operation]) -> _Tally | None:
 
 
 def _regions(flow: Flow, in_registers: set[Operation]) -> list[list[Block]]:
-    """Each is a block and all that it dominates but panics, in the flow's order. No two share a block."""
-    children = {
-        block: [child for child in flow.dominators.children[block] if child not in flow.doomed]
-        for block in flow.order
-    }
+    """Each is a block and all that it dominates, in the flow's order. No two share a block."""
+    children = flow.dominators.children
     below: dict[Block, _Tally] = {}
     for block in reversed(flow.order):
         if not isinstance(block.last_op, BrOp | CondBrOp) or any(map(flow.goes_back, flow.edges_from[block])):
@@ -114,7 +111,7 @@ def _regions(flow: Flow, in_registers: set[Operation]) -> list[list[Block]]:
             for block in blocks:
                 blocks += children[block]
             targets = {edge.target for block in blocks for edge in flow.edges_from[block]}
-            if len(targets - set(blocks) - flow.doomed) == 1:
+            if len(targets - set(blocks)) == 1:
                 regions.append(sorted(blocks, key=flow.position.__getitem__))
                 continue
         pending += children[root]
@@ -128,7 +125,7 @@ class _Way(NamedTuple):
     arguments: Sequence[SSAValue]
 
 
-def _flatten(region: list[Block], doomed: set[Block]) -> None:
+def _flatten(region: list[Block]) -> None:
     root, *others = region
     build = Builder(root)
     ways: defaultdict[Block, list[_Way]] = defaultdict(list)
@@ -143,14 +140,8 @@ def _flatten(region: list[Block], doomed: set[Block]) -> None:
         _end_block(build, block, reached, ways)
     for block in others:
         cast(Region, root.parent).detach_block(block)
-
-    *panics, last = sorted(ways, key=lambda target: target not in doomed)
-    passed = {target: _merged(build, ways[target]) for target in ways}
-    for target, condition in [(target, _any_of(build, ways[target])) for target in panics]:
-        rest = build.new_block()
-        build.cond_br(condition or build.constant(1, i1), target, rest, passed[target])
-        build.block = rest
-    build.br(last, passed[last])
+    ((join, leaving),) = ways.items()
+    build.br(join, _merged(build, leaving))
 
 
 def _end_block(

@@ -22,6 +22,7 @@ from ....dialects.llvm.intrinsics import AssumeOp, LifetimeMarker
 from ....dialects.llvm.memory import AllocaOp, GEPOp, MemoryAccess, StoreOp, constant_index
 from ....dialects.llvm.types import ptr
 from .accesses import (
+    REGISTER_BYTES,
     Bulk,
     Transfer,
     bytes_moved,
@@ -62,6 +63,11 @@ class SlotGroup:
     """They compare and subtract the group's pointers."""
     hints: dict[Operation, None] = field(default_factory=dict[Operation, None])
     obstacles: list[Obstacle] = field(default_factory=list[Obstacle])
+
+    @property
+    def narrowest(self) -> int:
+        """The bytes of its smallest load or store."""
+        return min((bytes_moved(op) or 1 for op in self.transfers), default=REGISTER_BYTES)
 
     @property
     def is_fixed(self) -> bool:

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, BlockArgument, Operation, OpResult
+from xdsl.ir import Block, BlockArgument, OpResult
 from xdsl.passes import ModulePass
 
 from ....analysis.flow import Flow, block_of, edges_of
-from ....analysis.interfaces.questions import constant_of
-from ....analysis.loops import Loops
 from ....dialects.effects import effects_of
 from ....dialects.llvm.attributes import integer_of
 from ....dialects.llvm.branches import branch_of, redirect
 from ....dialects.llvm.builder import Builder
-from ....dialects.llvm.intrinsics import MemmoveOp
 from ....dialects.llvm.memory import AllocaOp, StoreOp
 from ....dialects.llvm.rewriting import ops_in, replace
 from ....dialects.llvm.symbols import FuncOp
@@ -28,23 +23,15 @@ from .accesses import (
     BULK_OPS,
     MOST_REGISTERS,
     REGISTER_BYTES,
-    Bulk,
-    bytes_moved,
     constant_offset,
     is_small,
-    pointers_of,
     slot_size,
-    stated_alignment,
 )
-from .expand_bulk_memory import divisor_of
+from .costs import plan_within, selects_pay
 from .groups import SlotGroup, slot_groups
 from .numbering import rewrite_with_selects
 from .places import Places
-from .words import Plan, expand
-
-_MOST_NEW_OPS = 4096
-_TRIPS = 8
-"""What a loop is taken to make."""
+from .words import expand
 
 
 @dataclass(frozen=True)
@@ -53,104 +40,47 @@ class PromoteSlotsPass(ModulePass):
 
     A load becomes a choice among the places that it may read. A store rewrites each place that it may reach, with
     its old value unless the address is that one. This is legal because nothing else sees the slot or its address,
-    and an access outside it would be UB. It is done if that costs at most `budget` instructions for each word that
-    would have been loaded or stored.
+    and an access outside it would be UB. It is done where the selects cost less than local memory.
     """
 
     name = "promote-slots"
-    budget: int = 8
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         scope = Scope(op)
         for function in functions_to_improve(op, self.name):
             if slots := list(filter(is_small, ops_in(function, AllocaOp))):
-                self._promote(function, scope, slots)
-
-    def _promote(self, function: FuncOp, scope: Scope, slots: list[AllocaOp]) -> None:
-        flow = Flow(function.body, scope)
-        if len(flow.order) != len(function.body.blocks):
-            return
-        groups = _candidates(flow, slots)
-
-        def refresh() -> tuple[Flow, list[SlotGroup]]:
-            changed = Flow(function.body, scope)
-            return changed, _candidates(changed, [slot for group in groups for slot in group.slots])
-
-        stores = {op for group in groups for op in group.transfers if isinstance(op, StoreOp)}
-        if stores and _store_on_edges(flow, stores):
-            flow, groups = refresh()
-        groups = [group for group in groups if self._pays(flow, group)]
-        if plans := {op: _plan(op, group) for group in groups for op in group.bulk}:
-            for bulk in reversed(ops_in(function, *BULK_OPS)):
-                if bulk in plans:
-                    expand(bulk, plans[bulk])
-            flow, groups = refresh()
-        # All are asked first, since rewriting one changes the edges that `flow` knows.
-        for group, places in [(group, Places(flow, group)) for group in groups]:
-            rewrite_with_selects(flow, group, places)
-
-    def _pays(self, flow: Flow, group: SlotGroup) -> bool:
-        loops = flow.analysis(Loops)
-        new_ops = spent = saved = 0
-        for access in _accesses(group, Places(flow, group)):
-            words = -(-access.size // REGISTER_BYTES)
-            # A store also compares the address with each place.
-            each = words + 1 if access.writes else words
-            cost = access.repeats * max(access.places - 1, 0) * each
-            loop = loops.innermost(cast(Block, access.op.parent))
-            weight = _TRIPS**loop.depth if loop else 1
-            new_ops += cost
-            spent += weight * cost
-            saved += weight * access.repeats * words
-        return new_ops <= _MOST_NEW_OPS and spent <= self.budget * saved
+                _promote(function, scope, slots)
 
 
-class _Access(NamedTuple):
-    op: Operation
-    size: int
-    places: int
-    writes: bool
-    repeats: int = 1
+def _promote(function: FuncOp, scope: Scope, slots: list[AllocaOp]) -> None:
+    flow = Flow(function.body, scope)
+    if len(flow.order) != len(function.body.blocks):
+        return
+    groups = _candidates(flow, slots)
 
+    def refresh() -> tuple[Flow, list[SlotGroup]]:
+        changed = Flow(function.body, scope)
+        return changed, _candidates(changed, [slot for group in groups for slot in group.slots])
 
-def _accesses(group: SlotGroup, places: Places) -> Iterator[_Access]:
-    """With those that fills and copies would become."""
-    for op in group.transfers:
-        size = bytes_moved(op) or 1
-        found = places.of(op.pointer, size, integer_of(op.alignment, 1))
-        yield _Access(op, size, len(found), writes=isinstance(op, StoreOp))
-    for op in group.bulk:
-        unit, length = _plan(op, group).unit, constant_of(op.operands[2])
-        for index, pointer in enumerate(pointers_of(op)):
-            if pointer not in group.pointers:
-                continue
-            if length is None:
-                units = max(map(slot_size, group.slots)) // unit
-                # On average it covers half of the slot.
-                yield _Access(op, unit, units, writes=index == 0, repeats=units // 2)
-            else:
-                found = places.of(pointer, length, unit)
-                yield _Access(op, unit, len(found), writes=index == 0, repeats=length // unit)
-
-
-def _narrowest(group: SlotGroup) -> int:
-    return min((bytes_moved(op) or 1 for op in group.transfers), default=REGISTER_BYTES)
+    stores = {op for group in groups for op in group.transfers if isinstance(op, StoreOp)}
+    if stores and _store_on_edges(flow, stores):
+        flow, groups = refresh()
+    groups = [group for group in groups if selects_pay(flow, group)]
+    if plans := {op: plan_within(op, group) for group in groups for op in group.bulk}:
+        for bulk in reversed(ops_in(function, *BULK_OPS)):
+            if bulk in plans:
+                expand(bulk, plans[bulk])
+        flow, groups = refresh()
+    # All are asked first, since rewriting one changes the edges that `flow` knows.
+    for group, places in [(group, Places(flow, group)) for group in groups]:
+        rewrite_with_selects(flow, group, places)
 
 
 def _candidates(flow: Flow, slots: list[AllocaOp]) -> list[SlotGroup]:
     def fits(group: SlotGroup) -> bool:
-        return sum(map(slot_size, group.slots)) <= MOST_REGISTERS * min(_narrowest(group), REGISTER_BYTES)
+        return sum(map(slot_size, group.slots)) <= MOST_REGISTERS * min(group.narrowest, REGISTER_BYTES)
 
     return [group for group in slot_groups(flow, slots) if not group.obstacles and fits(group)]
-
-
-def _plan(op: Bulk, group: SlotGroup) -> Plan:
-    pointers = pointers_of(op)
-    alignments = (stated_alignment(op, index) for index in range(len(pointers)))
-    element = _narrowest(group)
-    unit = min(element & -element, divisor_of(op.operands[2]), *alignments)
-    may_overlap = isinstance(op, MemmoveOp) and all(pointer in group.pointers for pointer in pointers)
-    return Plan(unit, unit, may_overlap, widens=False)
 
 
 def _store_on_edges(flow: Flow, stores: set[StoreOp]) -> bool:

@@ -6,22 +6,18 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import BlockArgument, Operation, SSAValue
+from xdsl.ir import BlockArgument, Operation
 from xdsl.passes import ModulePass
 
 from ....analysis.flow import Flow
-from ....analysis.interfaces.memory import pointer_sources
-from ....analysis.interfaces.questions import computation_of
 from ....analysis.loops import Loops
 from ....dialects.llvm.memory import AllocaOp
 from ....dialects.llvm.rewriting import ops_in
 from ....dialects.remarks import remark_at, users_position_of
 from ....dialects.scope import Scope
 from ..read_back import functions_to_improve
-from .accesses import slot_size
+from .accesses import slot_size, sources_of_offset
 from .groups import SlotGroup, slot_groups
-
-_MOST_OPERANDS_SEEN = 32
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ def _reason(flow: Flow, group: SlotGroup, order: dict[Operation, int]) -> str:
         return f"{obstacle.reason.value}{_at_line(obstacle.op)}"
     in_loops: list[Operation] = []
     for access in sorted(group.transfers, key=order.__getitem__):
-        for source in _sources_of(access.pointer):
+        for source in sources_of_offset(access.pointer):
             header = source.block if isinstance(source, BlockArgument) else None
             loop = flow.analysis(Loops).innermost(header) if header else None
             if loop is None or loop.header is not header:
@@ -65,23 +61,6 @@ def _reason(flow: Flow, group: SlotGroup, order: dict[Operation, int]) -> str:
     if in_loops:
         return f"it is indexed{_at_line(in_loops[0])} by a loop that is not unrolled"
     return f"it is filled or copied as a block{_at_line(next(iter(group.bulk), group.slots[0]))}"
-
-
-def _sources_of(pointer: SSAValue) -> list[SSAValue]:
-    """The values that its offset is computed from, as far as they are not constant."""
-    sources: list[SSAValue] = []
-    pending = [pointer]
-    for value in pending:
-        owner, computation = value.owner, computation_of(value)
-        if len(pending) > _MOST_OPERANDS_SEEN:
-            return [value]
-        if isinstance(owner, Operation) and pointer_sources(owner):
-            pending += owner.operands
-        elif computation is not None:
-            pending += computation.operands
-        elif not isinstance(owner, AllocaOp):
-            sources.append(value)
-    return sources
 
 
 def _at_line(op: Operation) -> str:

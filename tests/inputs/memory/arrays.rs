@@ -19,6 +19,7 @@ kernels! {
     sort_bytes: [u8; 9] = |a, _, _| a.sort_unstable();
     sort_floats: [f32; 9] = |a, _, _| a.sort_unstable_by(|x, y| x.partial_cmp(y).unwrap());
     sort_many: [f32; 25] = |a, _, _| a.sort_unstable_by(f32::total_cmp);
+    sort_few: [f32; 5] = |a, _, _| a.sort_unstable_by(f32::total_cmp);
     sort_by_parity: [u32; 7] = |a, _, _| a.sort_unstable_by_key(|x| x % 2);
     swap: [f64; 8] = |a, i, j| a.swap(i, j);
     map: [u32; 16] = |a, i, _| a = a.map(|x| x + i as u32);

@@ -1,0 +1,120 @@
+"""Whether selects cost less than local memory, in instructions.
+
+The figures are from an H100. A load from local memory is cheap. A store is not, least of all when the lanes of a warp
+store to different places: counting into 16 bins took 3.3 times as long there as with selects.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+from xdsl.ir import Block, Operation, SSAValue
+
+from ....analysis.flow import Flow
+from ....analysis.induction import inductions_of
+from ....analysis.interfaces.questions import constant_of
+from ....analysis.loops import Loops
+from ....dialects.llvm.attributes import integer_of
+from ....dialects.llvm.intrinsics import MemmoveOp
+from ....dialects.llvm.memory import StoreOp
+from .accesses import (
+    REGISTER_BYTES,
+    Bulk,
+    bytes_moved,
+    pointers_of,
+    slot_size,
+    sources_of_offset,
+    stated_alignment,
+)
+from .expand_bulk_memory import divisor_of
+from .groups import SlotGroup
+from .places import Places
+from .words import Plan
+
+_LOAD = 3
+_STORE = 12
+_MOST_SCATTERED = 16
+"""Places. A longer array is more often a stack, at whose top the lanes stay close together."""
+_TRIPS = 16
+"""What a loop is taken to make."""
+_MOST_NEW_OPS = 4096
+
+
+class _Access(NamedTuple):
+    op: Operation
+    size: int
+    places: int
+    writes: bool
+    scatters: bool = False
+    """Whether the lanes of a warp are likely to differ in the place."""
+    repeats: int = 1
+
+    @property
+    def words(self) -> int:
+        return math.ceil(self.size / REGISTER_BYTES)
+
+    @property
+    def by_selects(self) -> int:
+        if self.places <= 1:
+            return 0
+        # A store also compares the address with each place.
+        return self.places * (self.words + 1) if self.writes else (self.places - 1) * self.words
+
+    @property
+    def in_memory(self) -> float:
+        if not self.scatters or not 1 < self.places <= _MOST_SCATTERED:
+            return self.words * (_STORE if self.writes else _LOAD)
+        return self.words * (40 * math.sqrt(self.places) if self.writes else _LOAD + self.places / 3)
+
+
+def selects_pay(flow: Flow, group: SlotGroup) -> bool:
+    loops = flow.analysis(Loops)
+    new_ops, gain = 0, 0.0
+    for access in _accesses(flow, group):
+        loop = loops.innermost(cast(Block, access.op.parent))
+        runs = access.repeats * (_TRIPS**loop.depth if loop else 1)
+        new_ops += access.repeats * access.by_selects
+        gain += runs * (access.in_memory - access.by_selects)
+    return new_ops <= _MOST_NEW_OPS and gain >= 0
+
+
+def _same_in_all_lanes(flow: Flow) -> set[SSAValue]:
+    """A guess, which only a cost rests on: the function's parameters, and the counters of its loops."""
+    counters = (induction.variable for loop in flow.analysis(Loops) for induction in inductions_of(loop))
+    return {*flow.entry.args, *counters}
+
+
+def _accesses(flow: Flow, group: SlotGroup) -> Iterator[_Access]:
+    """With those that fills and copies would become."""
+    places = Places(flow, group)
+    for op in group.transfers:
+        size = bytes_moved(op) or 1
+        count = len(places.of(op.pointer, size, integer_of(op.alignment, 1)))
+        scatters = count > 1 and not flow.analysis(_same_in_all_lanes).issuperset(
+            sources_of_offset(op.pointer)
+        )
+        yield _Access(op, size, count, isinstance(op, StoreOp), scatters)
+    for op in group.bulk:
+        unit, length = plan_within(op, group).unit, constant_of(op.operands[2])
+        for index, pointer in enumerate(pointers_of(op)):
+            if pointer not in group.pointers:
+                continue
+            if length is None:
+                count = max(map(slot_size, group.slots)) // unit
+                # On average it covers half of the slot.
+                yield _Access(op, unit, count, writes=index == 0, repeats=count // 2)
+            else:
+                count = len(places.of(pointer, length, unit))
+                yield _Access(op, unit, count, writes=index == 0, repeats=length // unit)
+
+
+def plan_within(op: Bulk, group: SlotGroup) -> Plan:
+    """For a fill or a copy of a group that will be in registers: by its elements."""
+    pointers = pointers_of(op)
+    alignments = (stated_alignment(op, index) for index in range(len(pointers)))
+    element = group.narrowest
+    unit = min(element & -element, divisor_of(op.operands[2]), *alignments)
+    may_overlap = isinstance(op, MemmoveOp) and all(pointer in group.pointers for pointer in pointers)
+    return Plan(unit, unit, may_overlap, widens=False)
