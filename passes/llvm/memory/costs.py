@@ -80,10 +80,13 @@ def selects_pay(flow: Flow, group: SlotGroup) -> bool:
     return new_ops <= _MOST_NEW_OPS and gain >= 0
 
 
+def loop_counters(flow: Flow) -> set[SSAValue]:
+    return {induction.variable for loop in flow.analysis(Loops) for induction in inductions_of(loop)}
+
+
 def _same_in_all_lanes(flow: Flow) -> set[SSAValue]:
     """A guess, which only a cost rests on: the function's parameters, and the counters of its loops."""
-    counters = (induction.variable for loop in flow.analysis(Loops) for induction in inductions_of(loop))
-    return {*flow.entry.args, *counters}
+    return {*flow.entry.args, *loop_counters(flow)}
 
 
 def _accesses(flow: Flow, group: SlotGroup) -> Iterator[_Access]:

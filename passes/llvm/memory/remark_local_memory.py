@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import BlockArgument, Operation
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from ....analysis.flow import Flow
-from ....analysis.loops import Loops
 from ....dialects.llvm.memory import AllocaOp
 from ....dialects.llvm.rewriting import ops_in
 from ....dialects.remarks import remark_at, users_position_of
 from ....dialects.scope import Scope
 from ..read_back import functions_to_improve
 from .accesses import slot_size, sources_of_offset
+from .costs import loop_counters
 from .groups import SlotGroup, slot_groups
 
 
@@ -53,9 +53,7 @@ def _reason(flow: Flow, group: SlotGroup, order: dict[Operation, int]) -> str:
     in_loops: list[Operation] = []
     for access in sorted(group.transfers, key=order.__getitem__):
         for source in sources_of_offset(access.pointer):
-            header = source.block if isinstance(source, BlockArgument) else None
-            loop = flow.analysis(Loops).innermost(header) if header else None
-            if loop is None or loop.header is not header:
+            if source not in flow.analysis(loop_counters):
                 return f"it is indexed at run time{_at_line(access)}"
             in_loops.append(access)
     if in_loops:
