@@ -15,7 +15,9 @@ from ..facts import Specialization
 from ..signature import PANIC_RECORD_SIZE, ModuleInterface
 from . import addresses, jobs
 from .arguments.arrays import HOST
+from .arguments.known_valid import validated
 from .arguments.packet import ALLOCATION_ALIGNMENT, Region, address_of, aligned_bytes, redirect
+from .arguments.validity import host_bytes
 from .buffer import Buffer
 from .build import Build
 from .copies import copied_bytes, copy_in, packed_footprint
@@ -46,7 +48,14 @@ class _HostMemoryProgram(Program):
                 raise packet.entry.marshaller.refuse(region.role.argument, reason)
         static = self._static_shared_bytes(signature.symbol)
         require_shared_fits(signature.name, packet.settings.shared_bytes, static, self._shared_limit)
+        with validated(packet.regions, _validate):
+            work = self._start(packet, blocking)
+            for region in packet.regions:
+                if region.known and region.role.writable:
+                    region.known.note_write()
+        return work
 
+    def _start(self, packet: Packet, blocking: bool) -> Work:
         in_use = jobs.order_after_pending(packet.regions, QUEUE)
         data = bytearray(packet.data)
         regions = [
@@ -64,6 +73,13 @@ class _HostMemoryProgram(Program):
     @abc.abstractmethod
     def _prepare(self, packet: Packet) -> Run:
         """On the thread that launches."""
+
+
+def _validate(region: Region) -> None:
+    assert region.validate
+    jobs.wait_for_users_of(region.owner)
+    jobs.order_after_pending([region], None)
+    region.validate(host_bytes(region.start, region.end - region.start))
 
 
 def _is_input(region: Region, packet: Packet, in_use: list[Region]) -> bool:
@@ -196,7 +212,7 @@ class CheckProgram(_HostMemoryProgram):
 
         signature = packet.entry.signature
         schedule: dict[str, Any] = {"progress": _PROGRESS.show, **dict(packet.settings.schedule)}
-        exposed = addresses.exposed_buffers()
+        reachable = _reachable(packet.regions, addresses.exposed_buffers())
         try:
             coverage = self._machine.launch(
                 signature.symbol,
@@ -204,38 +220,55 @@ class CheckProgram(_HostMemoryProgram):
                 packet.block,
                 packet.settings.shared_bytes,
                 [packet.data[span] for span in packet.entry.marshaller.spans],
-                _reachable(packet.regions, exposed),
+                [memory for memory, _ in reachable],
                 cluster=signature.contract.cluster or _NO_CLUSTER,
                 schedule=Schedule(check_for_stop=check_for_stop, **schedule),
                 may_be_valid=addresses.may_be_valid,
             )
         finally:
             _PROGRESS.clear()
+            for memory, owner in reachable:
+                if isinstance(owner, Buffer):
+                    _keep_facts(owner, memory)
         return coverage if "blocks" in schedule else None
 
     def write_static(self, symbol: str, data: bytes) -> None:
         self._machine.write_static(symbol, data)
 
 
-def _reachable(regions: list[Region], exposed: list[Buffer]) -> list[HostBuffer]:
-    """The arguments, and every buffer whose address the kernel may have been given as a number."""
+def _reachable(regions: list[Region], exposed: list[Buffer]) -> list[tuple[HostBuffer, object]]:
+    """The arguments, and every buffer whose address the kernel may have been given as a number, with their owners."""
     from ..checker import HostBuffer
 
-    reachable: list[HostBuffer] = []
+    reachable: list[tuple[HostBuffer, object]] = []
     for region in regions:
         owner, role = region.owner, region.role
         writable = role.writable or any(owner is buffer for buffer in exposed)
         given = HostBuffer(region.start, region.end - region.start, writable, role.argument)
-        reachable.append(_with_facts_of(owner, given) if isinstance(owner, Buffer) else given)
+        reachable.append((_with_facts_of(owner, given) if isinstance(owner, Buffer) else given, owner))
     for buffer in exposed:
-        if not any(region.owner is buffer for region in regions):
-            reachable.append(_with_facts_of(buffer, HostBuffer(buffer.address, buffer.nbytes)))
+        if not any(one.owner is buffer and one.end - one.start == buffer.nbytes for one in regions):
+            reachable.append((_with_facts_of(buffer, HostBuffer(buffer.address, buffer.nbytes)), buffer))
     return reachable
 
 
 def _with_facts_of(buffer: Buffer, memory: HostBuffer) -> HostBuffer:
     number_size = buffer.dtype.alignment if buffer.dtype.kind in "iufc" else 0
-    return memory._replace(number_size=number_size, initialised=Buffer.initialised_bytes(buffer))
+    initialised = Buffer.initialised_bytes(buffer)[_span_in(buffer, memory)]
+    return memory._replace(number_size=number_size, initialised=initialised)
+
+
+def _keep_facts(buffer: Buffer, memory: HostBuffer) -> None:
+    if memory.initialised:
+        initialised = Buffer.initialised_bytes(buffer)
+        if not initialised:
+            initialised += b"\1" * buffer.nbytes
+        initialised[_span_in(buffer, memory)] = memory.initialised
+
+
+def _span_in(buffer: Buffer, memory: HostBuffer) -> slice:
+    start = memory.address - Buffer.array_of(buffer).address
+    return slice(start, start + memory.size)
 
 
 class _ProgressLine:

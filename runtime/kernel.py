@@ -7,8 +7,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..errors import LaunchError
-from ..signature import KernelSignature
-from .arguments.elements import numpy_dtype
+from ..signature import KernelSignature, Layout
+from .arguments.elements import numpy_dtype, tags_in
+from .arguments.refusal import Refusal
 from .arguments.type_table import TypeTable
 from .arguments.values import POINTER_KINDS
 from .build import Build
@@ -103,11 +104,22 @@ class Kernel(Handle, KernelCode):
         if not found:
             raise LaunchError(f"`{self.signature}` has no parameter `{parameter}`")
         layout = self._types[found[0].type]
+        return numpy_dtype(self._types, self._element_of(parameter), opens_enums=True)
+
+    def tags(self, parameter: str, *fields: str) -> dict[str, int | None]:
+        """Each variant's tag, for the enum that `dtype(parameter)` is, or that its `fields` lead to.
+
+        A variant has None if its own data lie where the others have their tags.
+        """
+        try:
+            return tags_in(self._types, self._element_of(parameter), fields)
+        except Refusal as refusal:
+            raise LaunchError(f"`{self.name}`, parameter `{parameter}`: {refusal.reason}") from None
+
+    def _element_of(self, parameter: str) -> Layout:
         if layout.kind in POINTER_KINDS:
             layout = self._types[layout.element]
-        return numpy_dtype(
-            self._types, self._types[layout.element] if layout.kind in ("slice", "str") else layout
-        )
+        return self._types[layout.element] if layout.kind in ("slice", "str") else layout
 
     def __repr__(self) -> str:
         return f"<xmir.Kernel `{self.signature}` on {self.device}>"

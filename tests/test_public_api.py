@@ -17,7 +17,16 @@ PAGE = (ROOT / "docs" / "api.md").read_text()
 SECTIONS = dict(re.findall(r"^## ([^\n]*)\n.*?^```text\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL))
 MADE_BY_US = {"Kernels", "Kernel", "Launch", "Pending", "FunctionBuilder"}
 """Users get these from other calls, so their constructors are not public."""
-INTERNAL = {"objection", "array_of", "initialised_bytes", "target_of", "create", "insert", "location"}
+INTERNAL = {
+    "objection",
+    "array_of",
+    "owner_of",
+    "initialised_bytes",
+    "target_of",
+    "create",
+    "insert",
+    "location",
+}
 PROTOCOLS = {"__call__", "__getitem__", "__await__"}
 
 

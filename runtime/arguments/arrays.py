@@ -17,6 +17,7 @@ import numpy as np
 
 from ..cuda import discovery
 from . import dlpack
+from .known_valid import KnownValid
 from .refusal import Refusal, is_one_of
 
 HOST = -1
@@ -46,6 +47,8 @@ class Array:
     """If the array is one of ours, what holds its memory."""
     strides: tuple[int, ...] | None = None
     """In bytes. None stands for row-major order with no gaps."""
+    known: KnownValid | None = None
+    """If the array is one of ours, what has been found of its values."""
 
     @property
     def size(self) -> int:
@@ -56,6 +59,8 @@ class ArrayOwner:
     """A class of ours whose instances are arrays."""
 
     _array: Array
+    _base: Any = None
+    """For a view, the array that it is a part of. That stands for it as the owner of the memory."""
 
     @functools.cached_property
     def _summary(self) -> tuple[int, str, object]:
@@ -64,10 +69,17 @@ class ArrayOwner:
         return array.address, repr((array.dtype, array.shape, array.strides, array.gpu)), array.storage
 
     @staticmethod
+    def owner_of(value: object) -> object:
+        return (value._base or value) if isinstance(value, ArrayOwner) else value
+
+    @staticmethod
     def array_of(owner: ArrayOwner) -> Array:
         held = owner._array
-        described = Array(owner, held.address, held.shape, held.dtype, held.dtype_name, held.gpu)
+        described = Array(
+            ArrayOwner.owner_of(owner), held.address, held.shape, held.dtype, held.dtype_name, held.gpu
+        )
         described.storage, described.strides = held.owner, held.strides
+        described.known = held.known
         return described
 
 

@@ -1,16 +1,19 @@
-"""Reads a DLPack capsule. The capsule is never marked as used, so it frees the tensor when it is dropped."""
+"""Reads and makes DLPack capsules. One that we read is never marked as used, so it frees its tensor when dropped."""
 
 from __future__ import annotations
 
 import ctypes
+from types import SimpleNamespace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from .refusal import Refusal
 
 _CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
 _READ_ONLY, _IS_COPY = 1, 2
 _TYPE_NAMES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
-_BOOL = 6
+_BFLOAT, _BOOL = 4, 6
 _FLOAT8_FORMATS = dict(
     enumerate(["e3m4", "e4m3", "e4m3b11fnuz", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu"], start=7)
 )
@@ -95,6 +98,41 @@ def export(value: Any, stream: int) -> Exported:
         gpu,
         bool(flags & (_READ_ONLY | _IS_COPY)),
     )
+
+
+def device_of(gpu: int | None) -> tuple[int, int]:
+    return (_CPU, 0) if gpu is None else (_CUDA, gpu)
+
+
+def make_capsule(
+    owner: object,
+    interface: dict[str, Any],
+    dtype: np.dtype[Any],
+    gpu: int | None,
+    max_version: tuple[int, int] | None,
+) -> object:
+    """`interface` has the `data`, `shape` and `strides` of NumPy's array interface. The capsule keeps `owner` alive.
+
+    A deleter may be called on any thread, even as Python ends, so it cannot be a function of Python's. NumPy has a
+    sound one, and reads no element to export an array. So NumPy makes the capsule, and we correct what it cannot know.
+    """
+    codes = {"bfloat16": _BFLOAT} | {f"float8_{name}": code for code, name in _FLOAT8_FORMATS.items()}
+    code = codes.get(dtype.name)
+    if code is None and (dtype.kind not in "biufc" or dtype.isbuiltin == 2):
+        raise BufferError(f"DLPack has no type for {dtype}")
+    typestr = f"u{dtype.itemsize}" if code else dtype.str
+    described = SimpleNamespace(
+        owner=owner, __array_interface__={**interface, "version": 3, "typestr": typestr}
+    )
+    stand_in: Any = np.asarray(described)
+    capsule = stand_in.__dlpack__(max_version=max_version) if max_version else stand_in.__dlpack__()
+    if _is_named(capsule, b"dltensor"):
+        tensor = _Tensor.from_address(_pointer(capsule, b"dltensor"))
+    else:
+        tensor = _Versioned.from_address(_pointer(capsule, b"dltensor_versioned")).tensor
+    tensor.device_type, tensor.device_id = device_of(gpu)
+    tensor.code = code or tensor.code
+    return capsule
 
 
 def _dtype_name(tensor: _Tensor) -> str:

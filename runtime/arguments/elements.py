@@ -32,19 +32,23 @@ _AS_BITS = {"E": "H", "m": "B", "M": "B"}
 """A float that NumPy lacks may also be taken as its bits."""
 
 
-def numpy_dtype(types: TypeTable, layout: Layout) -> np.dtype[Any]:
-    """The dtype with `layout`'s bytes."""
+def numpy_dtype(types: TypeTable, layout: Layout, *, opens_enums: bool = False) -> np.dtype[Any]:
+    """The dtype with `layout`'s bytes. With `opens_enums`, an enum has fields, which overlap."""
+
+    def dtype_of(part: int | None) -> np.dtype[Any]:
+        return numpy_dtype(types, types[part], opens_enums=opens_enums)
+
     if layout.float_format:
         return NARROW_FLOATS[layout.float_format].dtype
     if layout.kind == "array":
-        return np.dtype((numpy_dtype(types, types[layout.element]), (layout.count,)))
+        return np.dtype((dtype_of(layout.element), (layout.count,)))
     if (inner := types.wrapped_field(layout)) and types[inner.type].size == layout.size:
-        return numpy_dtype(types, types[inner.type])
+        return dtype_of(inner.type)
     if layout.kind in ("struct", "tuple"):
         fields = types.sized_fields(layout.fields)
-        formats = [numpy_dtype(types, types[field.type]) for field in fields]
-        names, offsets = [field.name for field in fields], [field.offset for field in fields]
-        return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": layout.size})
+        return _record([(field.name, dtype_of(field.type), field.offset) for field in fields], layout.size)
+    if opens_enums and layout.kind == "enum" and layout.size and not _is_bare_tag(layout):
+        return _enum_dtype(types, layout)
     if layout.kind in ("int", "uint") and layout.size == 16:
         return np.dtype(("u8", (2,)))
     if layout.kind == "bool":
@@ -55,6 +59,61 @@ def numpy_dtype(types: TypeTable, layout: Layout) -> np.dtype[Any]:
         signed = layout.kind == "int" or any(variant.discriminant < 0 for variant in layout.variants)
         return np.dtype(f"{'f' if layout.kind == 'float' else 'i' if signed else 'u'}{layout.size}")
     return np.dtype(f"V{layout.size}")
+
+
+def _record(fields: Sequence[tuple[str, np.dtype[Any], int]], size: int) -> np.dtype[Any]:
+    """Each field is a name, a dtype and an offset."""
+    names, formats, offsets = ([field[part] for field in fields] for part in range(3))
+    return np.dtype(cast("Any", {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}))
+
+
+def _is_bare_tag(layout: Layout) -> bool:
+    return _is_tag(layout) and layout.size in UNSIGNED_FORMATS
+
+
+def _enum_dtype(types: TypeTable, layout: Layout) -> np.dtype[Any]:
+    """Its tag, and a record for each variant that has data."""
+    parts: list[tuple[str, np.dtype[Any], int]] = []
+    if layout.tag_size:
+        name = "tag"
+        while any(variant.name == name for variant in layout.variants):
+            name += "_"
+        tag = Layout("uint", "", layout.tag_size, layout.tag_size)
+        parts.append((name, numpy_dtype(types, tag), layout.tag_offset))
+    for variant in layout.variants:
+        if fields := types.sized_fields(variant.fields):
+            start = min(field.offset for field in fields)
+            end = max(field.offset + types[field.type].size for field in fields)
+            own = [
+                (field.name, numpy_dtype(types, types[field.type], opens_enums=True), field.offset - start)
+                for field in fields
+            ]
+            parts.append((variant.name, _record(own, end - start), start))
+    return _record(parts, layout.size)
+
+
+def tags_in(types: TypeTable, layout: Layout, path: Sequence[str]) -> dict[str, int | None]:
+    """Of the enum that a path of a dtype's field names leads to, as that dtype reads them."""
+    if layout.kind == "array":
+        return tags_in(types, types[layout.element], path)
+    if (inner := types.wrapped_field(layout)) and types[inner.type].size == layout.size:
+        return tags_in(types, types[inner.type], path)
+    if layout.kind == "enum" and not path:
+        is_signed = numpy_dtype(types, layout).kind == "i"
+        bits = 8 * layout.tag_size
+        return {
+            one.name: one.tag - (1 << bits) if is_signed and one.tag and one.tag >> (bits - 1) else one.tag
+            for one in layout.variants
+        }
+    fields = layout.fields
+    for variant in layout.variants:
+        if variant.name == path[0]:
+            fields, path = variant.fields, path[1:]
+            break
+    for field in fields:
+        if path and field.name == path[0]:
+            return tags_in(types, types[field.type], path[1:])
+    raise Refusal(f"`{layout.name}` has no field `{path[0]}`" if path else f"`{layout.name}` is no enum")
 
 
 class ElementMatcher:
@@ -96,7 +155,8 @@ class ElementMatcher:
             raise self._mismatch(array)
         if not all(map(_agree, set(zip(_spell(types, element), given * width, strict=True)))):
             raise self._mismatch(array)
-        if not raw and (misordered := _misordered(types, element, dtype)):
+        is_own = dtype.names and dtype == numpy_dtype(types, element, opens_enums=True).base
+        if not (raw or is_own) and (misordered := _misordered(types, element, dtype)):
             raise _order_refusal(types, misordered)
 
     def _mismatch(self, array: Array) -> Refusal:

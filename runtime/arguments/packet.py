@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .footprints import Footprint
+from .known_valid import KnownValid
 
 ALLOCATION_ALIGNMENT = 256
 """As on the GPU, so that memory which we allocate suits the same types on every device."""
@@ -48,11 +49,15 @@ class Region:
     stream: int | None
     copied: bool = False
     validate: Callable[[NDArray[np.uint8]], None] | None = None
-    """Set where the contents need a check and the host cannot read them."""
+    """Set where the contents need a check that is left to the device: they are on a GPU, or in a `Buffer`."""
     storage: object = None
     """If the array is one of ours, what holds its memory."""
     footprint: Footprint | None = None
     """Of a tensor, whose elements may be only some of the bytes from `start` to `end`."""
+    known: KnownValid | None = None
+    """If the array is one of ours, what has been found of its values."""
+    checked_as: str = ""
+    """Equal for two regions only if `validate` takes the same bytes."""
 
     def overlaps(self, other: Region) -> bool | None:
         """None if that is too hard to tell."""

@@ -19,7 +19,7 @@ from .footprints import Footprint
 from .packet import Region, Role, address_of, aligned_bytes
 from .refusal import Refusal, cannot_be_made, is_one_of, unexpected
 from .type_table import TypeTable
-from .validity import host_bytes, require_valid
+from .validity import host_bytes, require_valid, rules_of
 from .values import integer, pack
 
 _TENSOR_MAP_ALIGN = 64
@@ -87,12 +87,20 @@ class ArrayParameter(abc.ABC):
             address, size = address - footprint.origin, footprint.span
         region = Region(role, array.owner, address, address + size, array.gpu, array.stream, array.copied)
         region.storage, region.footprint = array.storage, footprint
+        region.known = array.known
+        if array.known and role.raw:
+            array.known.is_exposed = True
         if size and self._is_restricted:
-            if array.gpu == HOST:
+            if array.gpu == HOST and not array.known:
                 self._validate(footprint, host_bytes(address, size))
-            elif not self._is_trusted_on_gpu(array):
+            elif array.gpu == HOST or not self._is_trusted_on_gpu(array):
                 region.validate = functools.partial(self._validate_later, footprint)
+                region.checked_as = self._rules
         return region
+
+    @functools.cached_property
+    def _rules(self) -> str:
+        return "UTF-8" if self._is_text else rules_of(self._types, self.element)
 
     def _is_trusted_on_gpu(self, array: Array) -> bool:
         """Bytes of 0 and 1 are valid as `bool`s, but may not be as an enum's fields."""

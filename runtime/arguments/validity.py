@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...plumbing.cache import digest
 from ...signature import Field, Layout
 from .refusal import Refusal
 from .type_table import TypeTable
@@ -37,6 +38,22 @@ def require_valid(types: TypeTable, layout: Layout, data: NDArray[np.uint8], *, 
         shown = rows[index, :32].tobytes().hex(" ") + (" ..." if layout.size > 32 else "")
         refusal = InvalidValue(f"expected a valid `{layout.name}`, got the bytes {shown}")
         raise refusal.inside(f"[{index}]" if indexed else "")
+
+
+def rules_of(types: TypeTable, layout: Layout) -> str:
+    """Stands for all that `require_valid` asks of a type, whichever module it belongs to."""
+    if not types.is_restricted(layout):
+        return str(layout.size)
+
+    def of_fields(fields: Sequence[Field]) -> list[tuple[int, str]]:
+        return [(field.offset, rules_of(types, types[field.type])) for field in fields]
+
+    element = rules_of(types, types[layout.element]) if layout.kind == "array" else None
+    variants = [(variant.tag, of_fields(variant.fields)) for variant in layout.variants]
+    bits = layout.tag_offset, layout.tag_size, layout.valid_range and _scalar_size(types, layout)
+    return digest(
+        layout.kind, layout.size, layout.valid_range, bits, element, of_fields(layout.fields), variants
+    )
 
 
 def _invalid(types: TypeTable, layout: Layout, rows: Rows) -> NDArray[np.bool_]:

@@ -16,7 +16,7 @@ import numpy as np
 from ...signature import Field, Layout, Variant
 from .arrays import as_array
 from .dtypes import NARROW_FLOATS, NarrowFloat
-from .elements import FLOAT_FORMATS, ElementMatcher
+from .elements import FLOAT_FORMATS, ElementMatcher, numpy_dtype
 from .refusal import Refusal, cannot_be_made, is_one_of, unexpected
 from .type_table import TypeTable
 from .validity import InvalidValue, require_valid
@@ -137,7 +137,7 @@ class _Packer:
             number = _boolean(value) if kind == "bool" else _code_point(value)
             self._put(offset, number.to_bytes(layout.size, "little"))
         elif self._is_raw(layout, value):
-            self._write_raw(layout, bytes(value), offset)
+            self._write_raw(layout, value.tobytes() if is_one_of(value, np.void) else bytes(value), offset)
         elif not layout.size and (value is None or items_of(value) == []) and kind != "enum":
             pass
         elif kind == "array":
@@ -160,6 +160,8 @@ class _Packer:
 
     def _is_raw(self, layout: Layout, value: object) -> bool:
         raw = isinstance(value, bytes | bytearray) or (isinstance(value, np.void) and not value.dtype.names)
+        if layout.kind == "enum" and isinstance(value, np.void):
+            raw = raw or value.dtype == numpy_dtype(self.types, layout, opens_enums=True)
         return raw and not self.types.holds_reference(layout)
 
     def _write_raw(self, layout: Layout, data: bytes, offset: int) -> None:

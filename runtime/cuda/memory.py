@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Protocol
 
-from .driver import call, cu
+from ..arguments.known_valid import KnownValid
+from .driver import call, cu, is_capturing
 from .gpu import Gpu
 
 
@@ -34,6 +35,7 @@ class DeviceMemory:
 
     def __init__(self, gpu: Gpu, size: int) -> None:
         self.gpu = gpu
+        self.known = KnownValid()
         self._size = size
         self._last_write: dict[int, Use] = {}
         self._reads: dict[int, Use] = {}
@@ -59,6 +61,7 @@ class DeviceMemory:
 
     def note_use(self, stream: int, writes: bool, use: Use) -> None:
         if writes:
+            self.known.note_write()
             self._last_write, self._reads, self.only_stream = {stream: use}, {}, stream
         else:
             if self.only_stream != stream:
@@ -71,18 +74,30 @@ class DeviceMemory:
                 call(cu.cuMemsetD8Async, self.address, 0, self._size, self.gpu.transfer_stream)
                 call(cu.cuStreamSynchronize, self.gpu.transfer_stream)
 
-    def upload(self, source: int) -> None:
-        self._transfer(cu.cuMemcpyHtoDAsync, self.address, source)
+    def export(self) -> None:
+        self.exported = self.known.is_exposed = True
 
-    def download(self, destination: int) -> None:
-        self._transfer(cu.cuMemcpyDtoHAsync, destination, self.address)
+    def export_to(self, stream: int) -> bool:
+        """Makes `stream` wait for the launches so far. One that is capturing a graph cannot, which gives False."""
+        self.export()
+        with self.gpu.current():
+            if is_capturing(stream):
+                return False
+            self.order_before(stream, writes=True)
+            return True
 
-    def _transfer(self, function: Any, destination: int, source: int) -> None:
-        if self._size:
+    def upload(self, destination: int, source: int, size: int) -> None:
+        self._transfer(cu.cuMemcpyHtoDAsync, destination, source, size)
+
+    def download(self, destination: int, source: int, size: int) -> None:
+        self._transfer(cu.cuMemcpyDtoHAsync, destination, source, size)
+
+    def _transfer(self, function: Any, destination: int, source: int, size: int) -> None:
+        if size:
             with self.gpu.current():
                 if self.exported:
                     self.gpu.wait_for_all()
-                self.gpu.transfer(function, destination, source, self._size)
+                self.gpu.transfer(function, destination, source, size)
 
     def __del__(self) -> None:
         if self.address and self.exported:

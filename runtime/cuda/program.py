@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import threading
 import weakref
 
@@ -13,6 +14,7 @@ from ...facts import Specialization
 from ...signature import Dim3
 from .. import jobs
 from ..arguments.arrays import HOST, TORCH_STREAM, torch_stream_getter
+from ..arguments.known_valid import validated
 from ..arguments.packet import Region, address_of
 from ..build import Build
 from ..device import Ended, Entry, Packet, Program, Repeat, Settings, Work, place_of
@@ -137,15 +139,15 @@ class CudaProgram(Program):
         gpu, buffers = function.gpu, _buffers_among(packet.regions)
         if any(memory.exported for memory, _ in buffers) and not gpu.is_seen_capturing():
             producers = list(dict.fromkeys([*producers, 0, *current_streams(gpu.ordinal)]))
-        _validate_contents(gpu, packet, producers)
         others = [producer for producer in producers if producer != stream]
-        for other in others:
-            gpu.order(other, stream)
-        for memory, writes in buffers:
-            memory.order_before(stream, writes)
-        work = self._launch(function, packet, stream, Staging(gpu, stream, on_host) if on_host else None)
-        for memory, writes in buffers:
-            memory.note_use(stream, writes, work)
+        with validated(packet.regions, functools.partial(_read_back_and_validate, gpu, producers)):
+            for other in others:
+                gpu.order(other, stream)
+            for memory, writes in buffers:
+                memory.order_before(stream, writes)
+            work = self._launch(function, packet, stream, Staging(gpu, stream, on_host) if on_host else None)
+            for memory, writes in buffers:
+                memory.note_use(stream, writes, work)
         for other in others:
             work.precede(other)
         return work
@@ -276,7 +278,7 @@ def _capture(function: Function, packet: Packet, stream: int, capturing: list[in
     # As for its own operators, PyTorch's tensors are the user's to keep, and their memory the graph's to reuse.
     graph.hold(one.owner for one in packet.regions if one.stream != TORCH_STREAM)
     for memory, _ in _buffers_among(packet.regions):
-        memory.exported = True
+        memory.export()
     function.module.graphs.add(graph)
     function.module.has_untracked_launches = True
     others = [other for other in capturing if other != stream]
@@ -296,13 +298,12 @@ def _gpu_of_stream(stream: object) -> int | None:
     return int(ordinal) if kind == "cuda" and ordinal.isdigit() else None
 
 
-def _validate_contents(gpu: Gpu, packet: Packet, producers: list[int]) -> None:
-    """Only the host can check for invalid values, so such arrays are read back first."""
-    for region in packet.regions:
-        if region.validate:
-            jobs.wait_for_users_of(region.owner)
-            for producer in producers:
-                gpu.wait_for_stream(producer)
-            contents = np.empty(region.end - region.start, np.uint8)
-            gpu.transfer(cu.cuMemcpyDtoHAsync, address_of(contents), region.start, contents.size)
-            region.validate(contents)
+def _read_back_and_validate(gpu: Gpu, producers: list[int], region: Region) -> None:
+    """Only the host can check for invalid values."""
+    assert region.validate
+    jobs.wait_for_users_of(region.owner)
+    for producer in producers:
+        gpu.wait_for_stream(producer)
+    contents = np.empty(region.end - region.start, np.uint8)
+    gpu.transfer(cu.cuMemcpyDtoHAsync, address_of(contents), region.start, contents.size)
+    region.validate(contents)

@@ -16,6 +16,7 @@ from typing import TypeAlias
 from ...errors import Error
 from ...plumbing.daemons import Daemons, NoThread
 from .. import jobs, waiting
+from ..arguments.arrays import ArrayOwner
 from .gpu import Gpu
 from .work import CudaWork
 
@@ -136,7 +137,7 @@ class _Trails:
     def wait_for_users_of(self, owner: object) -> None:
         for trail in self._watched.copy():
             for work, _, arrays, _ in reversed(trail.steps.copy()):
-                if any(array is owner for array in arrays):
+                if any(ArrayOwner.owner_of(array) is owner for array in arrays):
                     waiting.wait(work.wait)
                     break
 

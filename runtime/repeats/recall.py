@@ -275,6 +275,8 @@ class _Writer:
 
     def _ours(self, value: str, n: int) -> None:
         self.reads.append(f"a{n}, layout{n}, storage{n} = {value}._summary")
+        if self._regions[n].role.raw:
+            self.reads.append(f"{value}._array.known.is_exposed = True")
         self.key.append(f"layout{n}")
         self._storages.append(f"(storage{n}, {self._regions[n].role.writable})")
         self._held.append(value)
