@@ -25,9 +25,11 @@ if TYPE_CHECKING:
     from .runtime.kernel import Kernel
     from .runtime.kernels import Kernels, set_constant
     from .runtime.launch import Launch
+    from .runtime.operators.define import torch_op
     from .runtime.pending import Pending
     from .runtime.stream import Stream
     from .runtime.tensor_map import TensorMap
+    from .runtime.tuning.tuned import TunedKernel, autotune
 
 __all__ = [
     "Buffer",
@@ -44,13 +46,16 @@ __all__ = [
     "Pending",
     "Stream",
     "TensorMap",
+    "TunedKernel",
     "UndefinedBehavior",
+    "autotune",
     "compile",
     "emit",
     "load",
     "save",
     "set_constant",
     "synchronize",
+    "torch_op",
 ]
 
 _HOMES = {
@@ -60,9 +65,11 @@ _HOMES = {
     "kernel": ("Kernel",),
     "kernels": ("Kernels", "set_constant"),
     "launch": ("Launch",),
+    "operators.define": ("torch_op",),
     "pending": ("Pending",),
     "stream": ("Stream",),
     "tensor_map": ("TensorMap",),
+    "tuning.tuned": ("TunedKernel", "autotune"),
 }
 
 

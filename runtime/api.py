@@ -94,7 +94,7 @@ def emit(
 def save(kernels: Kernels, path: str | os.PathLike[str], *, arch: Names | None = None) -> None:
     """Write a file that `load` can run on any device, with no Rust. By default `arch` is what `compile` had.
 
-    Of a generic kernel, it keeps the instances that have been made so far.
+    Of a generic kernel, it keeps the instances that have been made so far. It keeps what `autotune` has found, too.
     """
     build = library_of(kernels).build
     write_saved(build, _architectures(arch or build.archs or build.options.arch), Path(path))

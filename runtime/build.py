@@ -19,11 +19,13 @@ from ..facts import Plan, Specialization
 from ..options import Options
 from ..outline import Outline, Roots
 from ..plumbing.cache import digest
+from ..plumbing.inputs import observe
 from ..signature import ModuleInterface
 from ..stages import Compilation
 from .entries import Entries, Extensions, contents_for, interface_in, source_in
 from .gpu_code import GpuCode
 from .source import Source
+from .storage import cache
 from .storage.container import Container
 
 if TYPE_CHECKING:
@@ -106,6 +108,8 @@ class Build:
         self._entries.reported.update(remark for code in prebuilt for remark in code.remarks)
         self.instances: dict[str, Build] = {}
         """Of its generic kernels, by name: those that were made at their first use."""
+        self.winners: dict[str, int] = {}
+        """What `autotune` has found: for each contest, the index of the best configuration."""
 
     def instance(self, request: str) -> Build | None:
         """Of one instance of a generic kernel, alone. None if there is no Rust to make it from."""
@@ -133,6 +137,17 @@ class Build:
     @property
     def input_files(self) -> tuple[Path, ...]:
         return self._source.seen.files if self._source else ()
+
+    def cache_slot(self, name: str) -> cache.Slot | None:
+        """For something that holds of this program alone. None if its code is not cached either."""
+        source = self._source
+        if source is None or not self._entries.is_cached(source):
+            return None
+        main_file = observe(files=[source.path] if source.path else [])
+        key = cache.key_of(
+            name, source.key, main_file, self.options, self.extensions.cache_key, source.toolchain
+        )
+        return cache.Slot(key, source.seen, source.surroundings.environment)
 
     def specializes(self, device: Device) -> bool:
         """A user's pass on lowered code could add state, or expect to see the whole module."""

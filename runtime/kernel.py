@@ -25,7 +25,11 @@ _MOST_SHAPES = 1024
 class Kernel(Handle, KernelCode):
     """One compiled kernel. Index it with a grid and a block to launch it."""
 
-    def __init__(self, build: Build, program: Program, types: TypeTable, signature: KernelSignature) -> None:
+    def __init__(
+        self, build: Build, program: Program, types: TypeTable, signature: KernelSignature, module: Build
+    ) -> None:
+        """`module` is `build`, unless the kernel is an instance that was compiled apart."""
+        self._module = module
         self._build = build
         self._program = program
         self._types = types
@@ -100,10 +104,6 @@ class Kernel(Handle, KernelCode):
 
     def dtype(self, parameter: str) -> np.dtype[Any]:
         """The dtype, at rustc's layout, of a parameter's elements, or of the parameter if it is no pointer."""
-        found = [one for one in self._signature.parameters if one.name == parameter]
-        if not found:
-            raise LaunchError(f"`{self.signature}` has no parameter `{parameter}`")
-        layout = self._types[found[0].type]
         return numpy_dtype(self._types, self._element_of(parameter), opens_enums=True)
 
     def tags(self, parameter: str, *fields: str) -> dict[str, int | None]:
@@ -117,6 +117,10 @@ class Kernel(Handle, KernelCode):
             raise LaunchError(f"`{self.name}`, parameter `{parameter}`: {refusal.reason}") from None
 
     def _element_of(self, parameter: str) -> Layout:
+        found = [one for one in self._signature.parameters if one.name == parameter]
+        if not found:
+            raise LaunchError(f"`{self.signature}` has no parameter `{parameter}`")
+        layout = self._types[found[0].type]
         if layout.kind in POINTER_KINDS:
             layout = self._types[layout.element]
         return self._types[layout.element] if layout.kind in ("slice", "str") else layout
@@ -127,6 +131,10 @@ class Kernel(Handle, KernelCode):
 
 def entry_of(kernel: Kernel) -> Entry:
     return kernel._entry  # pyright: ignore[reportPrivateUsage]
+
+
+def module_of(kernel: Kernel) -> Build:
+    return kernel._module  # pyright: ignore[reportPrivateUsage]
 
 
 def _remember(launches: dict[object, Launch], key: object, launch: Launch, may_keep: bool) -> Launch:

@@ -165,6 +165,10 @@ class Launch(Handle):
         return pending
 
 
+def grid_of(launch: Launch) -> Dim3:
+    return launch._grid  # pyright: ignore[reportPrivateUsage]
+
+
 def _function(name: str, value: Any) -> Callable[..., Any]:
     if not callable(value):
         raise LaunchError(f"expected {name} to be a function, got {value!r}")

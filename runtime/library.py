@@ -23,7 +23,7 @@ class Library:
     def __init__(self, build: Build, open_program: Callable[[Build], Program]) -> None:
         self.build = build
         self.program = open_program(build)
-        self.kernels = _kernels_of(build, self.program)
+        self.kernels = _kernels_of(build, self.program, build)
         """Those that were compiled at once."""
         self._open_program = open_program
         self._instances: dict[str, Kernel] = {}
@@ -45,7 +45,7 @@ class Library:
             raise self._not_saved(name)
         # Threads compile side by side. If two make the same instance, the first to finish wins.
         program = self._open_program(build)
-        (kernel,) = _kernels_of(build, program).values()
+        (kernel,) = _kernels_of(build, program, self.build).values()
         with self._lock:
             if name not in self._instances:
                 self._admit(name, build, program)
@@ -94,6 +94,6 @@ class Library:
                 program.write_static(symbol, data)
 
 
-def _kernels_of(build: Build, program: Program) -> dict[str, Kernel]:
+def _kernels_of(build: Build, program: Program, module: Build) -> dict[str, Kernel]:
     types = TypeTable(program.interface.types)
-    return {one.name: Kernel(build, program, types, one) for one in program.interface.kernels}
+    return {one.name: Kernel(build, program, types, one, module) for one in program.interface.kernels}

@@ -15,7 +15,7 @@ from xmir.embedding import analysis, mir
 
 PAGE = (ROOT / "docs" / "api.md").read_text()
 SECTIONS = dict(re.findall(r"^## ([^\n]*)\n.*?^```text\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL))
-MADE_BY_US = {"Kernels", "Kernel", "Launch", "Pending", "FunctionBuilder"}
+MADE_BY_US = {"Kernels", "Kernel", "Launch", "Pending", "TunedKernel", "FunctionBuilder"}
 """Users get these from other calls, so their constructors are not public."""
 INTERNAL = {
     "objection",

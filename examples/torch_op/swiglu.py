@@ -3,55 +3,31 @@
 Run it with `python swiglu.py [cpu|cuda]`.
 """
 
-import functools
 import sys
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 import xmir
 
-BLOCK = 256
 
+def make_swiglu(device):
+    kernels = xmir.compile(Path(__file__).with_suffix(".rs"), device=device)
 
-@functools.cache
-def kernels(device_type):
-    return xmir.compile(Path(__file__).with_suffix(".rs"), device=device_type)
+    @xmir.torch_op("xmir_examples::swiglu_backward", kernels.backward, outputs=["d_gate", "d_value"])
+    def swiglu_backward(gate: Tensor, value: Tensor, d_out: Tensor):
+        return dict(
+            d_gate=gate.new_empty(gate.shape), d_value=gate.new_empty(gate.shape), forall=gate.numel()
+        )
 
+    @xmir.torch_op("xmir_examples::swiglu", kernels.forward, outputs="out", backward=swiglu_backward)
+    def swiglu(gate: Tensor, value: Tensor):
+        if gate.shape != value.shape:
+            raise ValueError(f"expected tensors of one shape, got {gate.shape} and {value.shape}")
+        return dict(out=gate.new_empty(gate.shape), forall=gate.numel())
 
-def run(name, inputs, output_count):
-    first = inputs[0]
-    outputs = [first.new_empty(first.shape) for _ in range(output_count)]
-    if first.numel():
-        launch = kernels(first.device.type)[name][-(-first.numel() // BLOCK), BLOCK]
-        # PyTorch orders GPU work by stream, so nothing need wait. Its CPU operators are finished on return.
-        (launch.enqueue if first.is_cuda else launch)(*(one.contiguous() for one in inputs), *outputs)
-    return outputs
-
-
-@torch.library.custom_op("xmir_examples::swiglu", mutates_args=())
-def swiglu(gate: torch.Tensor, value: torch.Tensor) -> torch.Tensor:
-    if gate.shape != value.shape:
-        raise ValueError(f"expected tensors of one shape, got {gate.shape} and {value.shape}")
-    return run("forward", (gate, value), 1)[0]
-
-
-@torch.library.custom_op("xmir_examples::swiglu_backward", mutates_args=())
-def swiglu_backward(
-    gate: torch.Tensor, value: torch.Tensor, d_out: torch.Tensor
-) -> tuple[torch.Tensor, torch.Tensor]:
-    return tuple(run("backward", (gate, value, d_out), 2))
-
-
-# torch.compile traces with tensors that have no memory, so it needs only the results' shapes.
-swiglu.register_fake(lambda gate, value: gate.new_empty(gate.shape))
-swiglu_backward.register_fake(
-    lambda gate, value, d_out: (gate.new_empty(gate.shape), gate.new_empty(gate.shape))
-)
-swiglu.register_autograd(
-    lambda ctx, d_out: swiglu_backward(*ctx.saved_tensors, d_out),
-    setup_context=lambda ctx, inputs, output: ctx.save_for_backward(*inputs),
-)
+    return swiglu
 
 
 def with_gradients(function, gate, value):
@@ -68,6 +44,7 @@ def check(label, results, gate, value):
 
 def main(device=None):
     device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+    swiglu = make_swiglu(device)
     gate, value = (torch.randn(30, 100, device=device, requires_grad=True) for _ in range(2))
     check("eager", with_gradients(swiglu, gate, value), gate, value)
 

@@ -36,18 +36,18 @@ class Binder:
         self._parameters = parameters
         self._generics = generics
 
-    def function(self, *more: str) -> Callable[..., Any]:
+    def function(self, *more: str, scope: Mapping[str, object] | None = None) -> Callable[..., Any]:
         """Takes a call, and raises `TypeError` unless it matches. Gives the parameters' values, as a tuple.
 
         With `more`, it gives a pair of that and those expressions. In them the parameters are `v0`, `v1` and so on,
-        and the generics `g0` and so on, each None unless it is given.
+        and the generics `g0` and so on, each None unless it is given. They may use the names in `scope`.
         """
         values = "".join(f"v{index}, " for index in range(len(self._parameters)))
         named = "".join(f"g{index}=None, " for index in range(len(self._generics)))
         result = f"({values}), ({', '.join(more)},)" if more else f"({values})"
-        scope: dict[str, Any] = {}
-        exec(f"def bind({values}{'*, ' if named else ''}{named}): return {result}", scope)
-        bind = scope["bind"]
+        defined: dict[str, Any] = dict(scope or {})
+        exec(f"def bind({values}{'*, ' if named else ''}{named}): return {result}", defined)
+        bind = defined["bind"]
         names = tuple(map(sys.intern, (*self._parameters, *self._generics)))
         bind.__code__ = bind.__code__.replace(co_varnames=names)
         bind.__kwdefaults__ = dict.fromkeys(self._generics)

@@ -75,6 +75,7 @@ class GenericKernel(Kernel):
 
     def __init__(self, family: Family) -> None:
         self._family = family
+        self._module = family.library.build
         self._launches = {}
         self._covers = {}
 

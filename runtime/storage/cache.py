@@ -8,6 +8,7 @@ import importlib.util
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from ...plumbing.cache import Section, digest
 from ...plumbing.inputs import Inputs
@@ -18,6 +19,14 @@ KERNELS = Section("kernels")
 DEFAULT_MAX_BYTES = 1 << 30
 _PACKAGE = Path(__file__).parents[2]
 _NOT_COMPILER = {"tests", "lit", "examples", "benchmarks", "docs", "scripts", "build", "__pycache__"}
+
+
+class Slot(NamedTuple):
+    """What `read` and `write` need, besides the entry."""
+
+    key: str
+    inputs: Inputs
+    environment: Mapping[bytes, bytes]
 
 
 def _max_bytes() -> int:

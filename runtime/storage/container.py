@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 MAGIC = b"\x89xmir\r\n\x1a"
 VERSION = 2
-"""2 has added generic kernels and their instances to saved modules."""
+"""2 has added generic kernels, their instances and the winners of tuning to saved modules."""
 _HEADER = struct.Struct("<8sI32s")
 
 

@@ -27,7 +27,7 @@ _SAVED_OPTIONS = ("opt_level", "backend", "fp_contract", "line_info", "approxima
 def write_saved(build: Build, archs: Sequence[str], path: Path) -> None:
     contents, blobs = _pack(build, archs)
     instances: list[dict[str, Any]] = []
-    contents |= {"outline": build.outline, "instances": instances}
+    contents |= {"outline": build.outline, "instances": instances, "winners": build.winners.copy()}
     for index, (name, instance) in enumerate(build.instances.copy().items()):
         packed = _pack(instance, archs)
         instances.append({"name": name, **packed.contents})
@@ -84,6 +84,7 @@ def read_saved(path: Any, extensions: Extensions, specialize: bool | None = None
         build = unpack(contents, "")
         for index, instance in enumerate(contents.get("instances", ())):
             build.instances[instance["name"]] = unpack(instance, _prefix(index))
+        build.winners.update(contents.get("winners", {}))
         return build
     except (LookupError, TypeError, ValueError) as error:
         raise _error(path, f"the file is damaged: {error!r}") from None
