@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from xmir.fuzzer.findings import read_finding
+
 sys.path.append(str(Path(__file__).parent / "planting"))
 find_planted, planted_faults = map(importlib.import_module, ("find_planted", "planted_faults"))
 # Left on the path, its `sitecustomize` would reach the processes that other tests start.
@@ -22,7 +24,7 @@ def test_each_fault_still_fits_the_source(fault):
 
 def test_a_compiler_fault_is_found_reduced_and_reproduced(tmp_path):
     fault = "unsigned-converts-as-signed"
-    _, headline, finding = find_planted.hunt(fault, "0-0", tmp_path)
+    _, headline, finding = find_planted.hunt(fault, "4-4", tmp_path)
     assert headline.startswith("mismatch on cpu-O0")
     reduced = find_planted.reduce(fault, finding)
     assert len(reduced.read_text().splitlines()) <= find_planted.LONGEST_REDUCED
@@ -30,7 +32,19 @@ def test_a_compiler_fault_is_found_reduced_and_reproduced(tmp_path):
     assert "agreed on check" in find_planted.mir_fuzz("run", reduced)
 
 
+def test_an_optimiser_fault_is_found_reduced_and_reproduced(tmp_path):
+    fault = "block-lacks-its-last-thread"
+    _, headline, finding = find_planted.hunt(fault, "0-3", tmp_path)
+    assert headline.startswith("mismatch on cpu-variants: launch 0 of a variant")
+    reduced = find_planted.reduce(fault, finding)
+    program = read_finding(reduced).program
+    assert len(program.launches) == 1
+    assert len(program.body) < len(read_finding(finding).program.body)
+    assert "mismatch on cpu-variants" in find_planted.mir_fuzz("run", reduced, fault=fault)
+    assert "agreed on rustc-O0,cpu-variants" in find_planted.mir_fuzz("run", reduced)
+
+
 def test_an_alias_mistake_is_the_generators_bug(tmp_path):
-    _, headline, finding = find_planted.hunt("mutable-reborrow-grants-writes", "0-3", tmp_path)
+    _, headline, finding = find_planted.hunt("mutable-reborrow-grants-writes", "0-0", tmp_path)
     assert headline.startswith("the generator's bug on check")
-    assert "aliasing violation" in finding.read_text()
+    assert "undefined behaviour: write to read-only memory" in finding.read_text()
