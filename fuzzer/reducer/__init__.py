@@ -53,7 +53,9 @@ class _Reduction(Generic[Program]):
         self._progress = progress
         self._tried: set[str] = set()
         # A candidate that does not compile would take its whole group with it.
-        self._together = _TRIED_TOGETHER if verdict.kind == "mismatch" else 1
+        # Where each has a module of its own, a group saves less than its needless members cost.
+        shares_work = verdict.kind == "mismatch" and not profile.compiles_alone
+        self._together = _TRIED_TOGETHER if shares_work else 1
 
     def apply(self, strategy: Callable[[Program, int | None], Iterator[Program]]) -> None:
         """After a success it goes on from the same place, since the candidates before it failed."""

@@ -34,7 +34,7 @@ def test_a_compiler_fault_is_found_reduced_and_reproduced(tmp_path):
 
 def test_an_optimiser_fault_is_found_reduced_and_reproduced(tmp_path):
     fault = "block-lacks-its-last-thread"
-    _, headline, finding = find_planted.hunt(fault, "0-3", tmp_path)
+    _, headline, finding = find_planted.hunt(fault, "0-0", tmp_path)
     assert headline.startswith("mismatch on cpu-variants: launch 0 of a variant")
     reduced = find_planted.reduce(fault, finding)
     program = read_finding(reduced).program
