@@ -12,7 +12,14 @@ from xdsl.utils.hints import isa
 from ..dialects.llvm.metadata import LOOP_OPTIONS, metadata_of
 from .conditions import parts_of
 from .flow import Edge, Flow
-from .interfaces.questions import Operator, Predicate, computation_of, width_of
+from .interfaces.questions import (
+    Operator,
+    Predicate,
+    computation_of,
+    constant_of,
+    signed_constant_of,
+    width_of,
+)
 from .loops import Loop
 
 FALLBACK = ArrayAttr([StringAttr("xmir.loop.fallback")])
@@ -51,12 +58,29 @@ def conjunction_of(condition: SSAValue, truth: int) -> Conjunction:
         computation = computation_of(value)
         if computation and computation.operator is Operator.COMPARE:
             predicate = computation.predicate if truth else computation.predicate.negated()
-            comparisons.append(Comparison(computation.operands[0], predicate, computation.operands[1]))
+            comparisons += _apart(Comparison(computation.operands[0], predicate, computation.operands[1]))
         elif computation and len(pending) < _MOST_PARTS and (parts := parts_of(computation, truth)):
             pending += parts
         else:
             is_whole = False
     return Conjunction(comparisons, is_whole)
+
+
+def _apart(comparison: Comparison) -> list[Comparison]:
+    """LLVM tests the signs of several values at once, as `a | b >= 0`."""
+    lhs, predicate, rhs = comparison
+    least = (signed_constant_of(rhs) or 0) + (not predicate.equal)
+    if not (predicate.signed and predicate.greater and constant_of(rhs) is not None and least == 0):
+        return [comparison]
+    parts = [lhs]
+    for part in parts:
+        if (
+            (computation := computation_of(part))
+            and computation.operator is Operator.OR
+            and len(parts) < _MOST_PARTS
+        ):
+            parts += computation.operands
+    return [comparison._replace(lhs=part) for part in parts]
 
 
 class Check(NamedTuple):

@@ -52,7 +52,7 @@ def strongest(demands: Iterable[Polynomial]) -> Demands:
 
 
 def _is_as_good(bound: _Bound, other: _Bound) -> bool:
-    return bound.lows == other.lows and set(bound.demands) <= set(other.demands)
+    return bound.lows == other.lows and strongest(other.demands + bound.demands) == other.demands
 
 
 def _pruned(bounds: Iterable[_Bound]) -> list[_Bound]:
@@ -139,7 +139,9 @@ class Prover:
             if not is_goal:
                 return [_Bound((polynomial,), ())]
             demand = _in_lowest_terms(polynomial)
-            return [_FREE if _is_known(demand, known) else _Bound((), (demand,))]
+            if _is_known(demand, known):
+                return [_FREE]
+            return [] if _is_far_fetched(demand) else [_Bound((), (demand,))]
         key = polynomial, known, is_goal
         if key not in self._bounds:
             # An argument that comes back to its own question fails.
@@ -179,7 +181,7 @@ class Prover:
             yield (bounds := _all_of(self._in_case(case, polynomial, atom, known, is_goal) for case in cases))
             is_helpless = is_helpless and not bounds
         low, high = atom.span
-        is_narrow = high - low < self._widest_guess
+        is_narrow = high - low < self._widest_guess and not (definition.facts or definition.cases)
         if is_narrow or (rises and low >= 0) or not any(each.is_fixed for each in polynomial.atoms):
             end = Fact(Polynomial.of(atom) - low if rises else -Polynomial.of(atom) + high)
             yield (bounds := self._using(end, polynomial, atom, known, is_goal))
@@ -266,6 +268,13 @@ def _in_lowest_terms(demand: Polynomial) -> Polynomial:
     """`4 * n - 3` is at least 0 just if `n - 1` is."""
     common = gcd(*(factor for monomial, factor in demand.terms.items() if monomial))
     return Polynomial({monomial: factor // common for monomial, factor in demand.terms.items()})
+
+
+def _is_far_fetched(demand: Polynomial) -> bool:
+    """Whether it asks that a size be at most 1. Such a test is sound, but would crowd out those that can pass."""
+    terms = [(monomial, factor) for monomial, factor in demand.terms.items() if monomial]
+    are_sizes = all(atom.span.low >= 0 for atom in demand.atoms)
+    return are_sizes and demand.offset <= 1 and all(factor < 0 for _, factor in terms)
 
 
 def _is_known(demand: Polynomial, known: Known) -> bool:

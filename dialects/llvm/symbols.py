@@ -47,8 +47,11 @@ RELOCATABLE = "xmir.relocatable"
 """On a shared global that may be moved into dynamic shared memory."""
 MAY_WAIT = "xmir-may-wait"
 """In a kernel's `passthrough`: its last parameter is the panic record, and its threads may wait for each other."""
-LAUNCH_SHAPES = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim")
-LAUNCH_LIMITS = ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks")
+LARGEST_BLOCK = "nvvm.maxntid"
+EXACT_BLOCK = "nvvm.reqntid"
+LEAST_BLOCKS = "nvvm.minctasm"
+LAUNCH_SHAPES = (LARGEST_BLOCK, EXACT_BLOCK, "nvvm.cluster_dim")
+LAUNCH_LIMITS = (LEAST_BLOCKS, "nvvm.maxnreg", "nvvm.cluster_max_blocks")
 _IN_HEADER = ("sym_name", "linkage", "visibility_", "unnamed_addr")
 
 

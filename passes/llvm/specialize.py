@@ -12,12 +12,12 @@ from xdsl.passes import ModulePass
 
 from ...analysis.interfaces.llvm import bounds_in
 from ...analysis.references import reach
-from ...dialects.llvm.attributes import ConstantRangeAttr, LinkageAttr, integer_attr, integer_of
+from ...dialects.llvm.attributes import ConstantRangeAttr, LinkageAttr, array_attr, integer_attr, integer_of
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.calls import CallOp
 from ...dialects.llvm.parameters import facts_at, store_facts
 from ...dialects.llvm.rewriting import defined_functions, ops_in, replace
-from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalValue
+from ...dialects.llvm.symbols import EXACT_BLOCK, LARGEST_BLOCK, AddressOfOp, FuncOp, GlobalValue
 from ...dialects.llvm.types import is_pointer
 from ...dialects.locations import error_at
 from ...dialects.nvvm.registers import REGISTERS, SpecialRegisterOp
@@ -43,6 +43,9 @@ class SpecializePass(Facts, ModulePass):
         _keep_only(kernel, op)
         self._state_parameters(kernel)
         bounds = self._register_bounds(kernel)
+        if self.block and not {EXACT_BLOCK, LARGEST_BLOCK} & kernel.attributes.keys():
+            # ptxas weighs registers against occupancy by it.
+            kernel.attributes[EXACT_BLOCK] = array_attr(self.block)
         for function in defined_functions(op):
             for read in ops_in(function, *bounds):
                 _bound(read, bounds[type(read)])

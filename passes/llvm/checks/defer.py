@@ -19,22 +19,26 @@ from ....analysis.symbolic.polynomials import Polynomial
 from ....analysis.symbolic.prover import Test
 from ....dialects.effects import effects_of
 from ....dialects.llvm.arithmetic import FreezeOp
+from ....dialects.llvm.attributes import integer_attr
 from ....dialects.llvm.branches import add_argument, branch_of, pass_on, redirect
 from ....dialects.llvm.builder import Builder
 from ....dialects.llvm.control_flow import Branch
 from ....dialects.llvm.intrinsics import AssumeOp
 from ....dialects.llvm.memory import LoadOp
 from ....dialects.llvm.metadata import METADATA
+from ....dialects.llvm.symbols import EXACT_BLOCK, LEAST_BLOCKS, FuncOp
 from ....dialects.scope import Scope
 from ..read_back import functions_to_improve
 from .ahead import prover_ahead_of
 from .editing import LIKELY, passes, remove
-from .fallbacks import Fallbacks, can_copy
+from .fallbacks import Fallbacks, can_copy, size_of
 from .flows import computed_from, loaded_in
 from .valid_loads import valid_load
 
 _MOST_TRIPS = 1 << 32
 """A loop that only a panic would end must not run on for ever."""
+_SHORT_LOOP = 40
+"""In ops. A longer one has other work to do while it waits."""
 _DIVISIONS = (Operator.UDIV, Operator.UREM, Operator.SDIV, Operator.SREM)
 
 
@@ -69,6 +73,14 @@ class DeferChecksPass(ModulePass):
                 for loop, plan in plans.items():
                     _defer(loop, plan, fallbacks.entries[loop])
                 fallbacks.finish()
+                if any(plan.guarded and size_of(loop.blocks) <= _SHORT_LOOP for loop, plan in plans.items()):
+                    _spare_registers(function)
+
+
+def _spare_registers(kernel: FuncOp) -> None:
+    """Left alone, ptxas saves registers to fill the GPU with threads, and to that end issues one gather at a time."""
+    if EXACT_BLOCK in kernel.attributes:
+        kernel.attributes.setdefault(LEAST_BLOCKS, integer_attr(1, 32))
 
 
 def _is_harmless(op: Operation) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from itertools import islice
 from typing import cast
 
 from xdsl.context import Context
@@ -11,11 +12,11 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 from xdsl.passes import ModulePass
 
-from ....analysis.checks import Check, checks_in
+from ....analysis.checks import checks_in
 from ....analysis.flow import Flow
 from ....analysis.interfaces.questions import computation_of, constant_of, geometry_of, width_of
 from ....analysis.symbolic.polynomials import Atom, Polynomial, Quotient
-from ....analysis.symbolic.prover import ALWAYS, Prover
+from ....analysis.symbolic.prover import ALWAYS, Prover, Test
 from ....dialects.llvm.builder import Builder
 from ....dialects.llvm.rewriting import ops_in
 from ....dialects.llvm.symbols import FuncOp
@@ -26,11 +27,12 @@ from ....dialects.scope import Scope
 from ....launch_tests import OPERATIONS, SHAPES, Formula
 from ..read_back import functions_to_improve
 from .editing import erase_unreached, remove
+from .sizes import doubtful_sizes
 
 _ATTRIBUTE = "xmir.launch_tests"
 _WIDEST_GUESS = 1025
 """Enough for a thread's index in its block."""
-_MOST_CHECKS = 512
+_MOST_TESTS = 256
 _LARGEST_FORMULA = 32
 
 
@@ -39,8 +41,10 @@ class LeaveChecksToLauncherPass(ModulePass):
     """Drop each check of a variant that a test on the launch's sizes and shape can stand for, and list those tests.
 
     For `if row < height && column < width { x[row * width + column] }` the test is `height * width <= x.len()`.
-    That is legal only for launches that pass them all, so the runtime tries them first. If some fail, it asks for a
-    variant that keeps those checks. They count from 0, in the order of the blocks:
+    In the same way it assumes that the operands of divisions, clamps and comparisons fit in 32 bits.
+
+    That is legal only for launches that pass all the tests, so the runtime tries them first. If some fail, it asks
+    for a variant that does without those. The checks count from 0, in the order of the blocks, and the operands follow:
 
     leave-checks-to-launcher{keep=0,3}
     """
@@ -65,19 +69,31 @@ class LeaveChecksToLauncherPass(ModulePass):
         for axis in "xyz":
             if ops_in(kernel, REGISTERS[f"ctaid.{axis}"]):
                 prover.limit_block_index(axis, read_register(build, f"nctaid.{axis}"))
-        tests: dict[int, list[list[Formula]]] = {}
-        dropped: list[Check] = []
-        for number, check in enumerate(checks_in(flow.order, flow)[:_MOST_CHECKS]):
-            if number in self.keep or not (test := prover.test_for_check(check)):
+        checks = checks_in(flow.order, flow)[:_MOST_TESTS]
+        tests: dict[int, Test] = {}
+        for number, check in enumerate(checks):
+            if number not in self.keep and (test := prover.test_for_check(check)):
+                tests[number] = test
+            else:
                 kept.add(check.block)
-                continue
-            dropped.append(check)
-            if test != ALWAYS:
-                tests[number] = [list(map(formulas.of_polynomial, demands)) for demands in test]
-        for check in dropped:
-            remove(check, assume=True)
+        sizes = list(
+            islice(doubtful_sizes(prover.readings, {check.condition for check in checks}), _MOST_TESTS)
+        )
+        for number, size in enumerate(sizes, len(checks)):
+            goals, block = size.goals(prover.readings), cast(Block, size.user.parent)
+            if number not in self.keep and (test := prover.test_for_goals(goals, block)):
+                tests[number] = test
+        for number in tests:
+            if number < len(checks):
+                remove(checks[number], assume=True)
+            else:
+                sizes[number - len(checks)].assume()
         erase_unreached(kernel.body)
-        return tests
+        return {
+            number: [list(map(formulas.of_polynomial, demands)) for demands in test]
+            for number, test in tests.items()
+            if test != ALWAYS
+        }
 
 
 def take_launch_tests(module: ModuleOp) -> str:

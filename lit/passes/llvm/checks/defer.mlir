@@ -1,6 +1,7 @@
 // RUN: mir-opt %s --defer-checks | filecheck %s
 
 // CHECK-LABEL: @gather
+// CHECK-SAME: nvvm.minctasm = 1
 // The test ahead keeps the counter's loads within `places`.
 // CHECK: %[[COUNT:[0-9]+]] = llvm.freeze %count
 // CHECK: llvm.sub %[[COUNT]],
@@ -14,7 +15,7 @@
 // CHECK: llvm.cond_br %[[ALL]] weights([2000, 1]), ^done, ^[[AGAIN]]
 // CHECK: "xmir.loop.fallback"
 llvm.func @gather(%places: !llvm.ptr {llvm.align = 4}, %count: i64, %x: !llvm.ptr {llvm.align = 4}, %len: i64, %n: i64)
-    attributes {nvvm.kernel, passthrough = [["xmir-extents", "0:4:0 2:4:0"]]} {
+    attributes {nvvm.kernel, nvvm.reqntid = array<i32: 256, 1, 1>, passthrough = [["xmir-extents", "0:4:0 2:4:0"]]} {
   %zero = llvm.mlir.constant(0 : i64) : i64
   %one = llvm.mlir.constant(1 : i64) : i64
   llvm.br ^loop(%zero, %zero : i64, i64)

@@ -74,3 +74,13 @@ pub fn scatter(places: &[u32], out: &mut [u32]) {
 pub fn gather(places: &[u32], x: &[f32], out: &mut f32) {
     *out = places.iter().map(|&place| x[place as usize]).sum();
 }
+
+#[kernel]
+pub fn signs(image: &[f32], out: &mut f32, x: isize, y: isize, side: isize) {
+    for step in 0..side {
+        let (row, column) = (y - step, x + step);
+        if row >= 0 && column >= 0 && row < side && column < side {
+            *out += image[(row * side + column) as usize];
+        }
+    }
+}
