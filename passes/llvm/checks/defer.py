@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from ....analysis.symbolic.polynomials import Polynomial
 from ....analysis.symbolic.prover import Test
 from ....dialects.effects import effects_of
 from ....dialects.llvm.arithmetic import FreezeOp
-from ....dialects.llvm.attributes import integer_attr
+from ....dialects.llvm.attributes import integer_attr, integers_of
 from ....dialects.llvm.branches import add_argument, branch_of, pass_on, redirect
 from ....dialects.llvm.builder import Builder
 from ....dialects.llvm.control_flow import Branch
@@ -39,6 +40,11 @@ _MOST_TRIPS = 1 << 32
 """A loop that only a panic would end must not run on for ever."""
 _SHORT_LOOP = 40
 """In ops. A longer one has other work to do while it waits."""
+_SHORT_KERNEL = 400
+"""In ops. A longer one may need more than 64 registers."""
+_THREADS_AT_64_REGISTERS = 1024
+_MOST_RESIDENT_BLOCKS = 16
+"""On a multiprocessor of any GPU that we know."""
 _DIVISIONS = (Operator.UDIV, Operator.UREM, Operator.SDIV, Operator.SREM)
 
 
@@ -79,8 +85,10 @@ class DeferChecksPass(ModulePass):
 
 def _spare_registers(kernel: FuncOp) -> None:
     """Left alone, ptxas saves registers to fill the GPU with threads, and to that end issues one gather at a time."""
-    if EXACT_BLOCK in kernel.attributes:
-        kernel.attributes.setdefault(LEAST_BLOCKS, integer_attr(1, 32))
+    block = integers_of(kernel.attributes.get(EXACT_BLOCK))
+    if block and size_of(list(kernel.body.blocks)) <= _SHORT_KERNEL:
+        blocks = min(max(_THREADS_AT_64_REGISTERS // math.prod(block), 1), _MOST_RESIDENT_BLOCKS)
+        kernel.attributes.setdefault(LEAST_BLOCKS, integer_attr(blocks, 32))
 
 
 def _is_harmless(op: Operation) -> bool:

@@ -1,7 +1,7 @@
 // RUN: mir-opt %s --defer-checks | filecheck %s
 
 // CHECK-LABEL: @gather
-// CHECK-SAME: nvvm.minctasm = 1
+// CHECK-SAME: nvvm.minctasm = 4
 // The test ahead keeps the counter's loads within `places`.
 // CHECK: %[[COUNT:[0-9]+]] = llvm.freeze %count
 // CHECK: llvm.sub %[[COUNT]],
