@@ -64,3 +64,9 @@ def test_compile_times_against_cuda_cpp(tmp_path):
 def test_launch_time_against_triton(tmp_path):
     pytest.importorskip("triton")
     assert "Triton" in printed_by("launch", tmp_path)
+
+
+@pytest.mark.gpu
+def test_operator_time_against_triton(tmp_path):
+    pytest.importorskip("triton")
+    assert "operator, recording" in printed_by("operators", tmp_path)

@@ -71,7 +71,15 @@ def test_the_code_runs(page, tmp_path):
         name, language, code = block.groups()
         file = tmp_path / (name or f"block.{'rs' if language == 'rust' else language}")
         file.write_text(code)
-        if language in ("rust", "mlir"):
+        if (
+            name
+            and language == "rust"
+            and re.search(r"fn \w+<", code)
+            and not re.search(r"pub fn \w+\(", code)
+        ):
+            # Generic kernels have no code until the page's later blocks launch them.
+            assert len(xmir.compile(file, "cpu"))
+        elif language in ("rust", "mlir"):
             assert ".version" in xmir.emit(file, "ptx")
         elif language == "python":
             output = OUTPUT.match(text, block.end())

@@ -95,6 +95,10 @@ class Operator(_CustomOpDef):
                     return self._function.apply(*values)
         return self._unpacked(self._opoverload(*arguments, **keywords))
 
+    def __deepcopy__(self, memo: object) -> Operator:
+        """As a function is, so that a model which holds it can be copied."""
+        return self
+
     def _unpacked(self, result: Any) -> Sequence[Any]:
         return (result,) if self._output_count == 1 else result or ()
 

@@ -1,5 +1,6 @@
 """`xmir.torch_op`, against PyTorch's own operators."""
 
+import copy
 import functools
 import subprocess
 import sys
@@ -87,6 +88,12 @@ def test_tracers_see_the_operator():
     rms_norm, arguments = rms_norm_on("cpu"), inputs("cpu")
     assert "test_cpu.rms" in make_fx(lambda x, weight: rms_norm(x, weight))(*arguments).code
     assert rms_norm(*(one.to("meta") for one in arguments)).shape == (5, 11)
+
+
+def test_a_model_that_holds_one_can_be_copied():
+    model = torch.nn.Module()
+    model.norm = rms_norm_on("cpu")
+    assert copy.deepcopy(model).norm is model.norm
 
 
 def test_a_saved_input_that_has_changed_is_noticed():
