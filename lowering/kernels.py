@@ -30,6 +30,9 @@ def kernel_parameters(
 ) -> tuple[list[Attribute], list[dict[str, Attribute]]]:
     """Each parameter's type and attributes. A reference's facts go on its data pointer alone."""
     promised = {facts.argument: facts for facts in kernel.reference_facts}
+    # With `noalias`, libNVVM deletes a store that only a panic would let be seen.
+    loses_stores = unit.options.backend == "libnvvm" and kernel in unit.takes_record
+    shares_writes = kernel in unit.communicating or loses_stores
     types: list[Attribute] = []
     attributes: list[dict[str, Attribute]] = []
     for index, type_ in enumerate(kernel.inputs):
@@ -39,11 +42,11 @@ def kernel_parameters(
             if slot.kind == "byval":
                 attributes.append(parameter_facts(byval=ArrayType.of(slot.size, i8), align=slot.align))
             elif slot.offset == 0 and tensor:
-                is_exchanged = kernel in unit.communicating or index in atomics.accessed
+                is_exchanged = shares_writes or index in atomics.accessed
                 attributes.append(_tensor_attributes(unit, tensor, is_exchanged))
             elif slot.offset == 0 and index in promised and isinstance(type_, mir.RefType):
                 is_exchanged = (
-                    (type_.mutable and kernel in unit.communicating)
+                    (type_.mutable and shares_writes)
                     or unit.layouts.of(type_.pointee).has_cell
                     or index in atomics.accessed
                 )

@@ -46,8 +46,10 @@ def _reporter(name: str, has_details: bool) -> Operation:
     """The routine in which the first thread to panic fills the record, and each one exits."""
     details = _DETAILS if has_details else ()
     inputs = [ptr, i32, *(type_ for _, type_ in details)]
+    # With `optnone`, LLVM does not find that it never unwinds. It would then take a store to a `noalias` parameter for
+    # dead if every path that does not panic overwrites it.
     routine = function(
-        name, inputs, linkage="internal", keywords=["noinline", "cold", "noreturn", FAILS_LAUNCH]
+        name, inputs, linkage="internal", keywords=["noinline", "optnone", "cold", "noreturn", FAILS_LAUNCH]
     )
     build = Builder(routine.body.blocks[0])
     address, site, *values = build.block.args

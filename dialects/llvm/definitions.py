@@ -36,7 +36,18 @@ FUNCTION_KEYWORDS = {
 }
 """LLVM's function attributes that have a property of their own. Others go in `passthrough`."""
 OTHER_FUNCTION_KEYWORDS = (
-    *("cold", "hot", "minsize", "optsize", "noreturn", "norecurse", "nosync", "nofree", "nocallback"),
+    *(
+        "cold",
+        "hot",
+        "minsize",
+        "optsize",
+        "optnone",
+        "noreturn",
+        "norecurse",
+        "nosync",
+        "nofree",
+        "nocallback",
+    ),
     *("mustprogress", "speculatable", "nocreateundeforpoison", "nomerge", "noduplicate", "nobuiltin"),
 )
 """In `passthrough`, any other string is an attribute in quotes."""

@@ -11,7 +11,16 @@ from xdsl.ir import Operation
 
 from ...dialects.llvm.attributes import UNNAMED_ADDRESS, integer_of, integers_of
 from ...dialects.llvm.parameters import facts_at
-from ...dialects.llvm.symbols import KERNEL, LAUNCH_LIMITS, LAUNCH_SHAPES, FuncOp, GlobalOp, GlobalValue
+from ...dialects.llvm.symbols import (
+    FAILS_LAUNCH,
+    KERNEL,
+    LAUNCH_LIMITS,
+    LAUNCH_SHAPES,
+    FuncOp,
+    GlobalOp,
+    GlobalValue,
+    passed_through,
+)
 from ...dialects.llvm.types import CONSTANT, GENERIC, GLOBAL, SHARED
 from ...dialects.llvm.unread import UnreadOp, unread_body
 from ...dialects.locations import error_at
@@ -45,6 +54,7 @@ class ModulePrinter:
             if not isinstance(op, GlobalValue):
                 raise error_at(op, f"expected llvm.func or llvm.mlir.global, got '{op.name}'")
             symbols[op.symbol] = op
+        self._reports_panics = any((FAILS_LAUNCH, None) in passed_through(op) for op in symbols.values())
         self.out = Output(flavor, symbols, _names(symbols, flavor))
 
     def print(self) -> Output:
@@ -162,7 +172,11 @@ class ModulePrinter:
         flavor = self._flavor
         # Any callee may hold a barrier. LLVM takes the mark off those that it sees do not.
         unknown = flavor.gpu and not flavor.read_back and not op.symbol.startswith(("__nv_", "llvm."))
-        return function_attributes(op, flavor, ("convergent", "nounwind") if unknown else ())
+        # To LLVM a panic must look as if it unwinds, or it deletes the stores that only a panic would let be seen.
+        words = (
+            ("convergent",) if self._reports_panics and not op.is_declaration else ("convergent", "nounwind")
+        )
+        return function_attributes(op, flavor, words if unknown else ())
 
     def _unread(self, op: UnreadOp) -> None:
         if self._flavor.libnvvm or not self._flavor.gpu:

@@ -15,6 +15,7 @@ from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.memory import AllocaOp, constant_index
 from ...dialects.llvm.rewriting import Declarations, ops_in
 from ...dialects.llvm.symbols import FuncOp
+from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import bit_width
 from ..llvm.read_back import functions_to_repair
 from .sizes import size_and_alignment
@@ -33,7 +34,8 @@ class AddCheckpointsPass(ModulePass):
     """Check the stack at each function's entry and before each slot of unknown size, and the time in each cycle.
 
     So an overflow is an error, and an endless loop can be stopped. It follows LLVM's optimiser, which would copy
-    the checks, and would not vectorise a loop that has one. No function is inlined afterwards.
+    the checks, and would not vectorise a loop that has one. No function is inlined afterwards, and only now
+    may LLVM know that none unwinds: its optimiser must take a panic for unwinding.
     """
 
     name = "host-add-checkpoints"
@@ -43,6 +45,7 @@ class AddCheckpointsPass(ModulePass):
         for function in list(functions_to_repair(op, self.name)):
             function.always_inline = None
             function.memory_effects = None
+            function.no_unwind = UNIT
             pass_through(function, _KEEP_FRAMES)
             flow = Flow(function.body)
             worker = _check_stack(function, flow.entry, declarations)

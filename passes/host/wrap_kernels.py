@@ -13,9 +13,8 @@ from ...dialects.llvm.attributes import LinkageAttr, LoopAnnotationAttr, Unroll,
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.definitions import function
 from ...dialects.llvm.parameters import facts_at
-from ...dialects.llvm.rewriting import Declarations, defined_functions
+from ...dialects.llvm.rewriting import Declarations
 from ...dialects.llvm.symbols import FuncOp, passed_through
-from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import ptr
 from .conventions import DYNAMIC_START, SHARED_BYTES
 from .sizes import size_of
@@ -26,7 +25,7 @@ from .symbols import call_scheduler, kernels_of, pass_through
 class WrapKernelsPass(ModulePass):
     """Make each kernel a plain function, and give its name to a loop that calls it for one thread after another.
 
-    The loop takes the address of a table of pointers, one to the bytes of each parameter. No function unwinds.
+    The loop takes the address of a table of pointers, one to the bytes of each parameter.
     """
 
     name = "host-wrap-kernels"
@@ -40,8 +39,6 @@ class WrapKernelsPass(ModulePass):
             _make_plain(kernel, declarations.unused_name(f"thread.{kernel.symbol}"))
             declarations.add(entry)
             _loop_over_threads(entry, kernel, declarations)
-        for defined in defined_functions(op):
-            defined.no_unwind = UNIT
 
 
 def _make_plain(kernel: FuncOp, symbol: str) -> None:

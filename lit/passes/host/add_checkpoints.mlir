@@ -1,7 +1,7 @@
 // RUN: mir-opt %s --host-add-checkpoints | filecheck %s
 
 // A small frame, here the largest, is checked after it is made.
-// CHECK-LABEL: llvm.func @small() attributes {passthrough = {{\[\[}}"frame-pointer", "all"], ["disable-tail-calls", "true"]]} {
+// CHECK-LABEL: llvm.func @small() attributes {no_unwind, passthrough = {{\[\[}}"frame-pointer", "all"], ["disable-tail-calls", "true"]]} {
 // CHECK: llvm.alloca
 // CHECK-NEXT: llvm.call @xmir.enter_function()
 // CHECK-NEXT: llvm.return

@@ -1,7 +1,7 @@
 // RUN: mir-opt %s --host-wrap-kernels | filecheck %s
 
 // A near miss: it is no kernel.
-// CHECK: llvm.func @helper() attributes {no_unwind} {
+// CHECK: llvm.func @helper() {
 llvm.func @helper() {
   llvm.return
 }
