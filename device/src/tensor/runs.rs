@@ -19,9 +19,18 @@ macro_rules! loads {
             #[inline(always)]
             #[track_caller]
             pub fn load<const N: usize>(&self, index: [usize; R]) -> [T; N] {
-                let (first, is_wide) = self.run::<N>(index);
+                self.require_run::<N>(index);
+                // SAFETY: that was the test.
+                unsafe { self.load_unchecked(index) }
+            }
+
+            /// # Safety
+            /// The tensor must contain the run.
+            #[inline(always)]
+            unsafe fn load_unchecked<const N: usize>(&self, index: [usize; R]) -> [T; N] {
                 // SAFETY: all `N` are elements. If `is_wide`, they lie as an aligned array does.
                 unsafe {
+                    let (first, is_wide) = self.run::<N>(index);
                     if is_wide {
                         return wide_load::<[T; N], $may_race>(first as _);
                     }
@@ -39,7 +48,8 @@ macro_rules! loads {
             #[inline(always)]
             pub fn load_or<const N: usize>(&self, mut index: [usize; R], outside: T) -> [T; N] {
                 if self.contains_run::<N>(index) {
-                    return self.load(index);
+                    // SAFETY: that was the test.
+                    return unsafe { self.load_unchecked(index) };
                 }
                 let inside = self.count_from(index);
                 let mut values = [outside; N];
@@ -56,10 +66,11 @@ macro_rules! loads {
                 values
             }
 
-            /// These are the very tests of `run`, so the optimiser drops those.
+            /// If the index and the extent are known multiples of `N`, so is their difference. The optimiser then drops the
+            /// second test, and with it the code for a run that is partly inside.
             #[inline(always)]
             fn contains_run<const N: usize>(&self, index: [usize; R]) -> bool {
-                self.contains(index) && index[R - 1] + (N - 1) < self.shape[R - 1]
+                self.contains(index) && self.shape[R - 1] - index[R - 1] >= N
             }
 
             /// How many elements there are along the last axis, from `index` on.
@@ -68,14 +79,24 @@ macro_rules! loads {
                 if self.contains(index) { self.shape[R - 1] - index[R - 1] } else { 0 }
             }
 
-            /// A run's first element, and whether the run is dense and aligned. It panics unless the whole is in bounds.
+            /// It panics unless the whole run is in bounds.
             #[inline(always)]
             #[track_caller]
-            fn run<const N: usize>(&self, mut index: [usize; R]) -> (*mut T, bool) {
-                const { assert!(R > 0 && N as isize > 0, "expected at least one axis and one element") };
-                let (first, start) = (self.place(index), index[R - 1]);
+            fn require_run<const N: usize>(&self, index: [usize; R]) {
+                self.place(index);
                 // The sum cannot wrap: neither an extent nor an array's length is past `isize::MAX`.
-                assert!(start + (N - 1) < self.shape[R - 1], "index out of bounds on the last axis");
+                assert!(index[R - 1] + (N - 1) < self.shape[R - 1], "index out of bounds on the last axis");
+            }
+
+            /// A run's first element, and whether the run is dense and aligned.
+            ///
+            /// # Safety
+            /// The tensor must contain `index`.
+            #[inline(always)]
+            unsafe fn run<const N: usize>(&self, mut index: [usize; R]) -> (*mut T, bool) {
+                const { assert!(R > 0 && N as isize > 0, "expected at least one axis and one element") };
+                // SAFETY: the caller's promise.
+                let (first, start) = (unsafe { self.place_unchecked(index) }, index[R - 1]);
                 index[R - 1] = 0;
                 // SAFETY: the tensor contains `index` with a larger last part.
                 let row = unsafe { self.place_unchecked(index) };
@@ -98,9 +119,18 @@ impl<T: Plain, const R: usize> TensorMut<T, R> {
     #[inline(always)]
     #[track_caller]
     pub fn store<const N: usize>(&self, index: [usize; R], values: [T; N]) {
-        let (first, is_wide) = self.run::<N>(index);
+        self.require_run::<N>(index);
+        // SAFETY: that was the test.
+        unsafe { self.store_unchecked(index, values) }
+    }
+
+    /// # Safety
+    /// The tensor must contain the run.
+    #[inline(always)]
+    unsafe fn store_unchecked<const N: usize>(&self, index: [usize; R], values: [T; N]) {
         // SAFETY: all `N` are elements, to which no reference exists. If `is_wide`, they lie as an aligned array does.
         unsafe {
+            let (first, is_wide) = self.run::<N>(index);
             if is_wide {
                 return wide_store(first as *mut [T; N], values);
             }
@@ -116,7 +146,8 @@ impl<T: Plain, const R: usize> TensorMut<T, R> {
     #[inline(always)]
     pub fn store_clipped<const N: usize>(&self, mut index: [usize; R], values: [T; N]) {
         if self.contains_run::<N>(index) {
-            return self.store(index, values);
+            // SAFETY: that was the test.
+            return unsafe { self.store_unchecked(index, values) };
         }
         let inside = self.count_from(index);
         let mut next = 0;
