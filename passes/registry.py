@@ -67,6 +67,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "mir-inline": _loader("mir.inline", "InlinePass"),
     "mir-mem2reg": _loader("mir.mem2reg", "Mem2RegPass"),
     "narrow-integers": _loader("llvm.narrow", "NarrowIntegersPass"),
+    "pack-high-halves": _loader("llvm.pack_high_halves", "PackHighHalvesPass"),
     "print-divisibility": _loader("print_analyses", "PrintDivisibilityPass"),
     "print-dominance": _loader("print_analyses", "PrintDominancePass"),
     "print-flow": _loader("print_analyses", "PrintFlowPass"),
