@@ -80,7 +80,7 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="small inputs and few rounds")
     quick = parser.parse_args(argv).quick
-    for name in ("fir", "saxpy", "softmax"):
+    for name in ("fir", "saxpy", "stencil"):
         compare(
             f"reference facts in {name}",
             SOURCES / f"{name}.rs",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workloads import Workload
+from workloads import Shaped, Workload
 
 Run = Callable[[], object]
 _LAUNCHES_IN_A_SAMPLE = 5
@@ -25,6 +25,8 @@ class Time(NamedTuple):
 def _resolve(argument: Any, arrays: Mapping[str, Any]) -> Any:
     if isinstance(argument, tuple):
         return tuple(_resolve(part, arrays) for part in argument)
+    if isinstance(argument, Shaped):
+        return arrays[argument]
     return arrays[argument].reshape(-1) if isinstance(argument, str) else argument
 
 

@@ -10,6 +10,10 @@ import numpy as np
 SOURCES = Path(__file__).parent / "kernels"
 
 
+class Shaped(str):
+    """The name of an array that keeps its shape, for a tensor. Any other is passed flat."""
+
+
 class Launch(NamedTuple):
     """In both argument lists a string names an array. A slice's length is a parameter only in C++."""
 
@@ -102,8 +106,9 @@ def histogram(full: bool) -> Workload:
 
 def transpose(full: bool) -> Workload:
     side = 8192 if full else 64
-    x, arguments = floats(side, side), ("x", "out", side)
-    launch = Launch("transpose", (side // 32, side // 32), (32, 8), arguments, arguments)
+    x = floats(side, side)
+    rust, cuda = (Shaped("x"), Shaped("out")), ("x", "out", side)
+    launch = Launch("transpose", (side // 32, side // 32), (32, 8), rust, cuda)
     library = ("PyTorch", lambda torch, x, out: out.copy_(x.T))
     return Workload({"x": x, "out": unwritten(side, side)}, [launch], close_to(x.T), library)
 
@@ -120,24 +125,23 @@ def stencil(full: bool) -> Workload:
 
 def softmax(full: bool) -> Workload:
     rows, width = (16384, 4096) if full else (3, 1000)
-    x, arguments = floats(rows, width) * 4, ("x", "out", width)
+    x = floats(rows, width) * 4
     powers = np.exp(x - x.max(1, keepdims=True))
     library = ("PyTorch", lambda torch, x, out: torch.softmax(x, 1))
     check = close_to(powers / powers.sum(1, keepdims=True))
     return Workload(
         {"x": x, "out": unwritten(rows, width)},
-        [Launch("softmax", rows, 256, arguments, arguments)],
+        [Launch("softmax", rows, 256, (Shaped("x"), Shaped("out")), ("x", "out", width))],
         check,
         library,
     )
 
 
 def _product(
-    name: str, a: np.ndarray, b: np.ndarray, expected: np.ndarray, library: Callable[..., Any]
+    name: str, rust: tuple, a: np.ndarray, b: np.ndarray, expected: np.ndarray, library: Callable[..., Any]
 ) -> Workload:
     side = len(a)
-    arguments = ("a", "b", "out", side)
-    launch = Launch(name, (side // 128, side // 128), 256, arguments, arguments)
+    launch = Launch(name, (side // 128, side // 128), 256, rust, ("a", "b", "out", side))
     return Workload(
         {"a": a, "b": b, "out": unwritten(side, side)}, [launch], close_to(expected), ("cuBLAS", library)
     )
@@ -145,7 +149,8 @@ def _product(
 
 def matmul_f32(full: bool) -> Workload:
     a, b = floats(2, *[4096 if full else 128] * 2)
-    return _product("matmul_f32", a, b, a @ b, lambda torch, a, b, out: torch.mm(a, b, out=out))
+    rust = (Shaped("a"), Shaped("b"), Shaped("out"))
+    return _product("matmul_f32", rust, a, b, a @ b, lambda torch, a, b, out: torch.mm(a, b, out=out))
 
 
 def matmul_bf16(full: bool) -> Workload:
@@ -153,6 +158,7 @@ def matmul_bf16(full: bool) -> Workload:
     a, b = (bits << 16).view(np.float32)
     return _product(
         "matmul_bf16",
+        ("a", "b", "out", len(a)),
         *bits.astype(np.uint16),
         a @ b.T,
         lambda torch, a, b, out: a.view(torch.bfloat16) @ b.view(torch.bfloat16).T,

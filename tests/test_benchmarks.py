@@ -25,6 +25,12 @@ def test_the_eleven_kernels_give_right_results(tmp_path):
     assert [name for name in names if name not in printed] == []
 
 
+def test_only_the_product_on_tensor_cores_may_be_unsafe():
+    sources = Path(ROOT, "benchmarks", "kernels").glob("*.rs")
+    lax = [path.stem for path in sources if "#![forbid(unsafe_code)]" not in path.read_text().splitlines()]
+    assert lax == ["matmul_bf16"]
+
+
 def test_the_drafts_give_right_results(tmp_path):
     printed = printed_by("draft_speed", tmp_path)
     names = [path.stem for path in Path(ROOT, "benchmarks").glob("*drafts/**/*.rs")]

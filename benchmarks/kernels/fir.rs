@@ -1,3 +1,4 @@
+#![forbid(unsafe_code)]
 use cuda_device::{DisjointSlice, kernel, thread};
 
 #[kernel]

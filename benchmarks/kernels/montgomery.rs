@@ -1,4 +1,5 @@
 //! Products in the 381-bit base field of BLS12-381, least significant limb first.
+#![forbid(unsafe_code)]
 use cuda_device::{DisjointSlice, kernel, thread};
 
 type Limbs = [u64; 6];

@@ -1,3 +1,4 @@
+#![forbid(unsafe_code)]
 use cuda_device::thread::Runtime2DIndex;
 use cuda_device::vector::F32x4;
 use cuda_device::{DisjointSlice, kernel, thread};

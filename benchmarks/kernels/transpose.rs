@@ -1,24 +1,22 @@
-use cuda_device::{DisjointSlice, SharedArray, kernel, launch_contract, thread};
+#![forbid(unsafe_code)]
+use cuda_device::prelude::*;
 
 const TILE: usize = 32;
 const ROWS: usize = 8;
 
-/// Of a square matrix whose side is a multiple of the tile.
+/// Of a matrix whose sides are multiples of the tile, by blocks of `TILE` by `ROWS` threads.
 #[kernel]
-#[launch_contract(domain = 2, block = (32, 8, 1))]
-pub fn transpose(input: &[f32], mut output: DisjointSlice<f32>, side: u32) {
-    static mut TURNED: SharedArray<[f32; TILE + 1], TILE> = SharedArray::UNINIT;
-
-    let side = side as usize;
-    let (x, y) = (thread::threadIdx_x() as usize, thread::threadIdx_y() as usize);
-    let (left, top) = (thread::blockIdx_x() as usize * TILE, thread::blockIdx_y() as usize * TILE);
+pub fn transpose(input: Tensor<f32, 2>, output: TensorMut<f32, 2>) {
+    let turned = shared!(f32; TILE, TILE + 1);
+    let (x, y) = (thread::x(), thread::y());
+    let (left, top) = (block::x() * TILE, block::y() * TILE);
     for step in 0..TILE / ROWS {
         let row = y + step * ROWS;
-        unsafe { TURNED[row][x] = input[(top + row) * side + left + x] };
+        turned.set([row, x], input[[top + row, left + x]]);
     }
-    thread::sync_threads();
+    block::sync();
     for step in 0..TILE / ROWS {
         let row = y + step * ROWS;
-        unsafe { *output.get_unchecked_mut((left + row) * side + top + x) = TURNED[x][row] };
+        output.set([left + row, top + x], turned.get([x, row]));
     }
 }
