@@ -38,6 +38,11 @@ def test_the_drafts_give_right_results(tmp_path):
     assert [name for name in names if name not in printed] == []
 
 
+def test_rms_norm_is_right_in_both_directions(tmp_path):
+    pytest.importorskip("torch")
+    assert len(re.findall(r"right on cpu|ratio \d", printed_by("rms_norm_speed", tmp_path))) == 3
+
+
 def test_each_contract_changes_the_code(tmp_path):
     assert len(re.findall("differs|ratio", printed_by("contracts", tmp_path))) == 4
 
