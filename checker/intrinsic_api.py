@@ -204,8 +204,10 @@ class Call:
         """Meet the live lanes in `mask`, and get each one's `value` by lane. `orders` makes it a barrier.
 
         All get the same dictionary. The mask must name this lane, and the others must pass the same one.
+        Calls with different types of result do not meet.
         """
-        meeting = synchronisation.arrive_in_warp(self._thread, (self.name, self.params), mask, value, orders)
+        operation = (self.name, self.params, self.result_types)
+        meeting = synchronisation.arrive_in_warp(self._thread, operation, mask, value, orders)
         yield from synchronisation.wait(self._thread, meeting)
         return meeting.values
 

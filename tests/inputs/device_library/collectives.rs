@@ -118,3 +118,31 @@ pub fn some_leave(table: Tensor<u32, 1>, out: TensorMut<u32, 1>) {
     let index = block::inclusive_scan(1, |a, b| a + b);
     out.set([thread::x()], table.get([index]).unwrap_or(1));
 }
+
+#[kernel]
+pub fn two_types(out: TensorMut<u32, 1>) {
+    let lane = warp::lane();
+    if lane == 0 {
+        out.set([lane], warp::from_xor([1u8, 2, 3], 1)[2] as u32); // one type
+    } else {
+        out.set([lane], warp::from_xor(7.5f32, 1) as u32); // another type
+    }
+}
+
+/// Bytes 1 to 3 are padding.
+#[derive(Clone, Copy, Plain)]
+#[repr(C)]
+struct Gapped(u8, u32);
+
+/// Each way of moving a value takes its padding along, in words that it shares with a field.
+#[kernel]
+pub fn moves_padding(out: TensorMut<u32, 2>) {
+    let (rank, tile) = (thread::rank(), shared!(Gapped; 4, 2));
+    let own = Gapped(rank as u8, 100 + rank as u32);
+    tile.store([rank, 0], [own, warp::from_xor(own, 1)]);
+    let last = block::broadcast(own, 3);
+    let [first, second] = tile.load([3 - rank, 0]);
+    for (column, value) in [first, second, tile.get([rank, 1]), last].into_iter().enumerate() {
+        out.store([rank, 2 * column], [value.0 as u32, value.1]);
+    }
+}

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import xmir
-from support.device_library import kernels_of
+from support.device_library import kernels_of, place_of
 
-# `some_leave` is divergent on purpose.
+# `some_leave` and `two_types` are divergent on purpose.
 pytestmark = pytest.mark.filterwarnings("ignore:.*possibly divergent:xmir.KernelWarning")
 
 
@@ -89,3 +89,18 @@ def test_threads_that_leave_early_make_no_stray_access(kernels, target):
     else:
         kernels.some_leave[1, 70](whole[:50], out)
         assert set(out) <= {1, 2}
+
+
+def test_check_reports_lanes_that_shuffle_different_types():
+    with pytest.raises(xmir.UndefinedBehavior, match="deadlock") as report:
+        kernels_of("collectives", "check").two_types[1, 2](np.zeros(2, np.uint32))
+    assert place_of("collectives", "one type") in str(report.value)
+    assert place_of("collectives", "another type") in str(report.value)
+
+
+def test_padding_never_reaches_a_field(kernels):
+    out = np.zeros((4, 8), np.uint32)
+    kernels.moves_padding[1, 4](out)
+    sources = [[3 - rank, (3 - rank) ^ 1, rank ^ 1, 3] for rank in range(4)]
+    assert out[:, ::2].tolist() == sources
+    assert (out[:, 1::2] - 100).tolist() == sources
