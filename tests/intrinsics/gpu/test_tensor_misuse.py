@@ -28,6 +28,36 @@ fn optional() { warp::broadcast(Some(1u32), 0); } // is not `Plain`
 fn flags() { shared!(bool; 4); } // `bool` is not `Plain`
 fn unchecked(x: Tensor<char, 1>) { x.get([0]); } // trait bounds were not satisfied
 """,
+    "views": """
+fn promote(x: Tensor<f32, 2>) -> TensorMut<f32, 1> { x.row(0) } // mismatched types
+fn demote(y: TensorMut<f32, 1>) -> Tensor<f32, 1> { y.into() } // is not satisfied
+fn lend(y: TensorMut<f32, 1>) { y.iter(); } // no method named `iter`
+fn outlive(x: Tensor<f32, 1>) -> &'static f32 { &x[[0]] } // cannot return
+fn through_pointer(y: TensorMut<f32, 1>) { *y.as_ptr() = 1.0; } // is unsafe
+fn unchecked(y: TensorMut<f32, 1>) { y.place_unchecked([9]); } // is private
+fn raw(y: TensorMut<f32, 1>) { __intrinsics::racy_load(y.as_ptr()); } // is unsafe
+fn reinterpret(y: TensorMut<u8, 1>) -> TensorMut<u32, 1> { y.flip(0) } // mismatched types
+""",
+    "bits that are not values": """
+#[derive(Clone, Copy)] enum Choice { Yes, No }
+#[derive(Clone, Copy, Plain)] struct Chosen(u32, Choice); // `Choice` is not `Plain`
+#[derive(Clone, Copy, Plain)] struct Deep { rows: [(u8, bool); 2] } // `bool` is not `Plain`
+#[derive(Clone, Copy, Plain)] struct Scoped(pub (u8, char)); // `char` is not `Plain`
+#[derive(Clone, Copy, Plain)] struct Niche(core::num::NonZeroU32); // is not `Plain`
+#[derive(Clone, Copy, Plain)] struct Raw(*const u8); // is not `Plain`
+#[derive(Clone, Copy, Plain)] struct Code(fn(u8) -> u8, u8); // is not `Plain`
+#[derive(Clone, Copy, Plain)] struct Unwritten(core::mem::MaybeUninit<u8>); // is not `Plain`
+fn torn_view() { shared!(TensorMut<u32, 1>; 4); } // is not `Plain`
+fn shuffled_view(x: Tensor<u32, 1>) { warp::from_xor(x, 1); } // is not `Plain`
+fn shuffled_borrow(x: &'static u32) { block::broadcast(x, 0); } // is not `Plain`
+fn any_type<T: Copy>() { shared!(T; 4); } // `T` is not `Plain`
+fn padded_atomic(y: TensorMut<(u8, u16), 1>) { y.atomic_load([0]); } // trait bounds were not satisfied
+""",
+    "a claim to be plain": """
+#[derive(Clone, Copy)] struct Claimed(bool);
+impl Plain for Claimed {} // requires an `unsafe impl`
+""",
+    "a run of no elements": "#[kernel] fn k(x: Tensor<u8, 1>) { x.load::<0>([0]); } // at least one",
     "a size that is not constant": "fn f(n: usize) { shared!(u32; n); } // non-constant value",
     "unsafe code in an extent": """
 const unsafe fn four() -> usize { 4 }
