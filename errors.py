@@ -136,6 +136,10 @@ class DeviceError(Error):
     """A device is unusable, or could not finish a launch."""
 
 
+class Deadlock(DeviceError):
+    """Every thread that has not finished is waiting."""
+
+
 class CheckIncomplete(DeviceError):
     """The `check` device gave no verdict: it met something that it does not model, or its step limit."""
 

@@ -26,6 +26,7 @@ from . import atomic_access, memory, references, shared_memory, synchronisation,
 from .allocation import Bytes, Pointer, Space
 from .faults import NotModelled, Panicked, Undefined
 from .indeterminate import UNDEF as _UNDEF
+from .mistakes import Mistake
 from .ordering import Dim3
 from .permissions import READ, WRITE
 from .representation import Representation
@@ -210,6 +211,14 @@ class Call:
         meeting = synchronisation.arrive_in_warp(self._thread, operation, mask, value, orders)
         yield from synchronisation.wait(self._thread, meeting)
         return meeting.values
+
+    def absent_lane(self, own: Value) -> Value:
+        """What a shuffle reads from a lane that takes no part."""
+        forgive = self._thread.launch.forgive
+        if not forgive:
+            return UNDEF
+        forgive(Mistake.ABSENT_LANE)
+        return own
 
     def active_mask(self) -> Waiting[int]:
         """The lanes that reach this call together."""

@@ -49,9 +49,8 @@ class Machine:
         kernel = program.functions[symbol]
         function = self._code.function(kernel)
         site = position_of(kernel)
-        launch = Launch(
-            program.world, Shapes(grid, cluster, block), shared_bytes, schedule.seed, may_be_valid
-        )
+        shapes = Shapes(grid, cluster, block)
+        launch = Launch(program.world, shapes, shared_bytes, schedule.seed, may_be_valid, schedule.forgive)
         program.begin_launch(launch.thread_count)
         with headroom(), Arguments(launch, program.types, buffers) as given:
             values = given.decode(kernel, arguments)

@@ -9,6 +9,7 @@ from .addresses import FIRST_ADDRESS
 from .allocation import Allocation, Bytes, Pointer, Sharing, Space, offsets_in
 from .borrows import BorrowTree, Candidates, Tag
 from .faults import NotModelled, Undefined
+from .mistakes import Mistake
 from .permissions import READ, WRITE, Event, Kind
 from .pointees import alignment_of
 from .threads import Thread
@@ -115,7 +116,12 @@ def _meet_other_threads(
     )
 
     for earlier, common in sharing.history.conflicts(this, span.start, span.stop, view):
-        races.check_order(earlier, this, view, common.start, allocation.name)
+        try:
+            races.check_order(earlier, this, view, common.start, allocation.name)
+        except races.Race:
+            if not thread.launch.forgive:
+                raise
+            thread.launch.forgive(Mistake.RACE)
         if not is_exchanged:
             races.check_aliasing(earlier, this, view, common, allocation.name)
     sharing.history.record(this, span.start, span.stop)

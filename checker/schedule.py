@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from .mistakes import Mistake
 from .ordering import Dim3
 from .threads import Launch, coordinates
 
@@ -44,6 +45,8 @@ class Schedule:
     """Called about once a second."""
     check_for_stop: Callable[[], None] = lambda: None
     """Called after each turn of a thread. What it raises ends the launch."""
+    forgive: Callable[[Mistake], None] | None = None
+    """If given, the run goes on past each `Mistake`, and tells it."""
 
 
 def clusters_to_run(launch: Launch, blocks: Sequence[Dim3] | None) -> Iterator[Dim3]:

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable
 from time import monotonic
 
-from ..errors import Error
+from ..errors import Deadlock, Error
 from . import synchronisation
 from .faults import Fault, NotModelled, OutOfSteps, Undefined
 from .livelock import LivelockDetector
@@ -127,6 +127,8 @@ class Scheduler:
         running = [thread for cluster in self._running for thread in cluster.threads]
         thread, meeting = next((thread, thread.blocked_on) for thread in running if thread.blocked_on)
         fault = synchronisation.explain_deadlock(thread, meeting, running)
+        if self._launch.forgive:
+            return Deadlock(fault.message)
         if self._launch.grid_meeting:
             return self._stuck(fault, thread)
         return report(fault, thread, current_op(thread))

@@ -6,6 +6,8 @@ addresses, as they do on a GPU, and every cluster uses the same window.
 
 from __future__ import annotations
 
+from random import Random
+
 from . import memory
 from .addresses import SHARED_WINDOW
 from .allocation import Allocation, Pointer
@@ -32,6 +34,8 @@ def _allocate(block: Block, variable: SharedVariable) -> Allocation:
         launch.shared_offsets[variable] = launch.shared_placer.place(size, align)
     address = SHARED_WINDOW + (block.rank + 1) * _BLOCK_STRIDE + launch.shared_offsets[variable]
     allocation = Allocation(name, "shared", address, size, align=align, owner=block.cluster.domain)
+    if launch.forgive:
+        allocation.put_data(0, Random(address).randbytes(size))
     # Another block of the cluster may be the first to ask for it, and too late.
     allocation.live = block.live_threads > 0
     return allocation

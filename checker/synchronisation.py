@@ -11,7 +11,8 @@ from collections.abc import Hashable, Sequence
 from ..errors import Diagnostic
 from .faults import Undefined
 from .meetings import Meeting, Occasion
-from .threads import WARP_SIZE, Cluster, Launch, Thread, Waiting, Warp
+from .mistakes import Mistake
+from .threads import WARP_SIZE, Block, Cluster, Launch, Thread, Waiting, Warp
 from .values import Value
 
 
@@ -43,15 +44,27 @@ def arrive_at_barrier(thread: Thread) -> Meeting:
     path = thread.call_path()
     meeting = block.barrier = block.barrier or Meeting(Occasion.BLOCK, thread.identity, thread.site, path)
     if path != meeting.path:
-        raise Undefined(
-            "divergent barrier: threads that must reach one call reach different ones",
-            Diagnostic.note(f"{meeting.first} waits here", meeting.site),
-        )
+        if not thread.launch.forgive:
+            raise Undefined(
+                "divergent barrier: threads that must reach one call reach different ones",
+                Diagnostic.note(f"{meeting.first} waits here", meeting.site),
+            )
+        thread.launch.forgive(Mistake.OTHER_BARRIER)
     _arrive(thread, meeting, thread.identity.number, orders=True)
-    if len(meeting.values) == len(block.threads):
-        block.barrier = None
-        _complete(thread.launch, meeting)
+    _try_in_block(thread.launch, block)
     return meeting
+
+
+def _try_in_block(launch: Launch, block: Block) -> None:
+    meeting = block.barrier
+    if meeting is None or len(meeting.values) < block.live_threads:
+        return
+    if block.live_threads < len(block.threads):
+        if not launch.forgive:
+            return
+        launch.forgive(Mistake.FINISHED_THREAD)
+    block.barrier = None
+    _complete(launch, meeting)
 
 
 def arrive_in_warp(thread: Thread, operation: Hashable, mask: int, value: Value, orders: bool) -> Meeting:
@@ -159,6 +172,7 @@ def leave(thread: Thread) -> None:
         cluster.meeting.values.pop(thread.identity.number, None)
         _try_in_cluster(cluster)
     block.live_threads -= 1
+    _try_in_block(thread.launch, block)
     if block.live_threads == 0:
         for allocation in block.shared.values():
             allocation.end(None)

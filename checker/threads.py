@@ -17,6 +17,7 @@ from .fast.clocks import Clock
 from .fast.segments import Registers, Segment
 from .faults import Fault
 from .meetings import Meeting
+from .mistakes import Mistake
 from .ordering import GRID, Dim3, Domain, Identity, Timeline, View
 from .values import Value
 
@@ -69,6 +70,7 @@ class Launch:
         dynamic_shared_bytes: int,
         seed: int,
         may_be_valid: Callable[[int], bool],
+        forgive: Callable[[Mistake], None] | None = None,
     ) -> None:
         self.world = world
         self.shapes = shapes
@@ -77,6 +79,7 @@ class Launch:
         """None runs everything in order."""
         self.may_be_valid = may_be_valid
         """Whether the host may have a live object at an address that is in no allocation of ours."""
+        self.forgive = forgive
         self.thread_count = math.prod(shapes.grid) * math.prod(shapes.block)
         self.threads_started = 0
         self.exposed = ExposedAllocations()

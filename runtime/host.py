@@ -30,6 +30,7 @@ from .variants import Variants
 if TYPE_CHECKING:
     from ..backends.host import HostProgram
     from ..checker import Coverage, HostBuffer, Machine
+    from ..checker.mistakes import Mistake
 
 _CpuCode: TypeAlias = "tuple[Specialization | None, HostProgram]"
 _NO_CLUSTER = (1, 1, 1)
@@ -195,6 +196,8 @@ class CheckProgram(_HostMemoryProgram):
     ) -> None:
         super().__init__(interface, capability)
         self._new_machine = new_machine
+        self.forgive: Callable[[Mistake], None] | None = None
+        """As in `Schedule`, for the fuzzer."""
 
     @functools.cached_property
     def _machine(self) -> Machine:
@@ -222,7 +225,7 @@ class CheckProgram(_HostMemoryProgram):
                 [packet.data[span] for span in packet.entry.marshaller.spans],
                 [memory for memory, _ in reachable],
                 cluster=signature.contract.cluster or _NO_CLUSTER,
-                schedule=Schedule(check_for_stop=check_for_stop, **schedule),
+                schedule=Schedule(check_for_stop=check_for_stop, forgive=self.forgive, **schedule),
                 may_be_valid=addresses.may_be_valid,
             )
         finally:

@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 
-from ...errors import DeviceError
+from ...errors import Deadlock, DeviceError
 from ...plumbing.daemons import Daemons, NoThread
 from .arenas import ArenaPool
 from .faults import describe_fault
@@ -110,7 +110,8 @@ class RunningLaunch:
                 # What follows a panic is its consequence; the panic is the error to report.
                 if not self._has_panicked():
                     fault = describe_fault(Status(status), worker, self._record, self._slot_shift)
-                    raise DeviceError(f"kernel {self._symbol}: {fault}")
+                    error = Deadlock if status == Status.DEADLOCK else DeviceError
+                    raise error(f"kernel {self._symbol}: {fault}")
                 self._record.stop = True
             elif alone:
                 alone = False

@@ -7,7 +7,7 @@ from typing import Any
 from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import SSAValue
 
-from ...checker.intrinsic_api import UNDEF, Call, Value, Waiting
+from ...checker.intrinsic_api import Call, Value, Waiting
 from ...dialects.llvm.types import StructType
 from ...dialects.nvvm import builder as nvvm
 from ...lowering.intrinsic_api import Emit
@@ -49,7 +49,7 @@ def _shuffle(call: Emit, mask: SSAValue, value: SSAValue, lane: SSAValue, bounds
 def interpret_shuffle(call: Call, mask: int, value: int, operand: int, bounds: int) -> Waiting[Value]:
     values = yield from call.exchange(mask, value)
     source, _ = warps.shuffle_source(DIRECT, call.params[0], call.lane, operand, bounds)
-    return values.get(source, UNDEF)
+    return values[source] if source in values else call.absent_lane(value)
 
 
 def _vote(call: Emit, mask: SSAValue, predicate: SSAValue) -> SSAValue:
