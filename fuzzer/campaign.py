@@ -15,7 +15,17 @@ from ..importer import toolchain_key
 from ..runtime.storage.cache import key_of
 from .findings import write_finding
 from .profiles import SCALARS, AnyProfile
-from .running.batches import GENERATING, Batch, export_batch, generate_batch, has_rust, run_batch, schema_key
+from .running.batches import (
+    GENERATING,
+    Batch,
+    export_batch,
+    generate_batch,
+    has_rust,
+    programs_at,
+    run_batch,
+    schema_key,
+    unexported,
+)
 from .running.columns import Column, columns_for, device_of
 from .store import Store
 from .verdicts import Verdict, judge
@@ -103,7 +113,7 @@ def _divide(seeds: range, stored: Sequence[range], size: int) -> Iterator[range]
 
 
 def _is_complete(plan: Plan, batch: Batch) -> bool:
-    if {*plan.export_levels()} - {export.opt_level for export in batch.exports}:
+    if any(unexported(batch, level, programs_at(batch, level)) for level in plan.export_levels()):
         return False
     wanted = [seed for seed in batch.sources if seed in plan.seeds]
     return all(name in batch.outcomes.get(seed, ()) for seed in wanted for name in plan.columns(seed))

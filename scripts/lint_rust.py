@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from xmir.fuzzer.profiles import PROFILES
 from xmir.importer.support import exporter_crate
 from xmir.importer.toolchain import find_toolchain
 
@@ -29,6 +30,14 @@ def lint_device(folder: str) -> int:
     return subprocess.call(command, cwd=copy, env=ENVIRONMENT)
 
 
+def lint_fuzzers_model(folder: str) -> int:
+    """It compiles only as a part of a program."""
+    threads, program = PROFILES["threads"], Path(folder, "program.rs")
+    program.write_text(threads.show(threads.generate(0, 0)))
+    command = ["clippy-driver", program, "--emit=metadata", f"--out-dir={folder}", *ONLY_WHERE_ASKED]
+    return subprocess.call(command, env=ENVIRONMENT)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(lint_exporter(scratch) or lint_device(scratch))
+        sys.exit(lint_exporter(scratch) or lint_device(scratch) or lint_fuzzers_model(scratch))

@@ -6,10 +6,11 @@ Each thread runs alone on fresh arguments, and prints a line of JSON: its launch
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 from ..language.harness import BATCH_FILE, kernel_name
-from .program import DROPPED_BITS, FLOATS, INTEGERS, MIXER
+from .program import DROPPED_BITS, FLOATS, INTEGERS, MIXER, Program
 
 HEAD = """\
 #![allow(warnings, arithmetic_overflow, unconditional_panic)]
@@ -94,16 +95,40 @@ mod native {{
 """
 
 
-def batch_source(sources: Mapping[int, str]) -> str:
+class Harness(NamedTuple):
+    """What every program of a profile starts and ends with, and what runs one launch natively."""
+
+    head: str
+    tail: str
+    launch: Callable[[Program], Iterator[str]]
+    """The lines that follow the choice of `grid`, `block` and the arguments."""
+
+
+def _launch_each_thread(program: Program) -> Iterator[str]:
+    slices = [one for one in program.parameters if one.reference]
+    outputs = [one.name for one in slices if one.is_output]
+    passed = ", ".join(one.reference + "changed_" * one.is_output + one.name for one in program.parameters)
+    yield from (f"let {one.name} = filled::<{one.type}>({one.name});" for one in slices)
+    yield "each_thread(launch, grid, block, &mut |stores| {"
+    yield from (f"let mut changed_{name} = {name}.clone();" for name in outputs)
+    yield f"catch(&mut || run({passed}));"
+    yield from (f'note_changes("{name}", &{name}, &changed_{name}, stores);' for name in outputs)
+    yield "});"
+
+
+THREADS_APART = Harness(HEAD, NATIVE, _launch_each_thread)
+
+
+def batch_source(sources: Mapping[int, str], harness: Harness = THREADS_APART) -> str:
     """Each program is a module. Built natively, the file runs the one that its argument names."""
-    parts = [_padded(HEAD)]
+    parts = [_padded(harness.head)]
     for index, source in sources.items():
-        opening = f"mod m{index} {{ use super::*;" + "\n" * HEAD.count("\n")
-        items = source.removesuffix(NATIVE).replace(HEAD, opening)
+        opening = f"mod m{index} {{ use super::*;" + "\n" * harness.head.count("\n")
+        items = source.removesuffix(harness.tail).replace(harness.head, opening)
         parts.append(_padded(re.sub(r"\brun\(", f"{kernel_name(index)}(", items) + "}\n"))
     arms = "".join(f'"{index}" => m{index}::main(), ' for index in sources)
     main = f"fn main() {{ match std::env::args().nth(1).unwrap().as_str() {{ {arms}_ => panic!() }} }}\n"
-    return "".join([*parts, NATIVE, "#[cfg(not(xmir))]\n", main])
+    return "".join([*parts, harness.tail, "#[cfg(not(xmir))]\n", main])
 
 
 def _padded(text: str) -> str:
@@ -112,5 +137,5 @@ def _padded(text: str) -> str:
 
 def with_own_lines(message: str) -> str:
     """Renumbers the lines of a batch that `message` names, as lines of one program alone."""
-    place = rf"\S*{re.escape(BATCH_FILE)}:(\d+)(?::\d+)?"
+    place = rf"(?:\S*{re.escape(BATCH_FILE)}:|\bline )(\d+)(?::\d+)?"
     return re.sub(place, lambda found: f"line {int(found[1]) % MOST_LINES}", message)

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import KernelPanic
+from ...errors import Deadlock, KernelPanic
 from ...runtime.arguments.packet import aligned_bytes
 from ...runtime.buffer import Buffer
 from ...runtime.kernel import Kernel
 from ...runtime.kernels import Kernels, library_of
 from ..running.columns import STEP_LIMIT, Column
 from .harness import MOST_LINES
-from .program import FLOATS, INTEGERS, Contents, Extents, Launch, Parameter, Program
+from .program import DIVERGENT, FLOATS, INTEGERS, Contents, Extents, Launch, Parameter, Program
 from .results import DeviceRun
 
 _MARGIN = 64
@@ -41,8 +41,15 @@ def _run_launches(program: Program, kernel: Kernel, code: str, on_gpu: bool) -> 
     for number, launch in enumerate(program.launches):
         memory = _Memory(program.parameters, launch, on_gpu)
         thread, panic = 0, None
+        # On `check` this orders the threads. It is of the launch, so it stays while a finding is reduced.
+        schedule = sum(launch.block) % 3
         try:
-            kernel[launch.grid, launch.block].configure(step_limit=STEP_LIMIT)(*memory.arguments)
+            kernel[launch.grid, launch.block].configure(step_limit=STEP_LIMIT, seed=schedule)(
+                *memory.arguments
+            )
+        except Deadlock:
+            if program.kind != DIVERGENT:
+                raise
         except KernelPanic as error:
             thread = _rank(error.block, launch.grid) * math.prod(launch.block)
             thread += _rank(error.thread, launch.block)
@@ -70,6 +77,14 @@ class _Slice:
     def elements_in(self, memory: NDArray[np.uint8]) -> NDArray[Any]:
         return memory[self.first : self._last].view(self.dtype)
 
+    def argument_in(self, memory: NDArray[np.uint8]) -> NDArray[Any]:
+        if not self.contents.axes:
+            return self.elements_in(memory)
+        size = self.dtype.itemsize
+        shape = [extent for extent, _ in self.contents.axes]
+        strides = [stride * size for _, stride in self.contents.axes]
+        return np.ndarray(shape, self.dtype, memory, self.first + self.contents.origin * size, strides)
+
     def fill(self, memory: NDArray[np.uint8]) -> None:
         numbers = self.contents.regular_at(np.arange(self.contents.length, dtype=np.uint64)).astype(np.int64)
         if 0 <= self.contents.odd_one < len(numbers):
@@ -86,11 +101,12 @@ class _Slice:
 class _GpuView:
     """An array on the host would be copied to an aligned address, whatever its offset."""
 
-    def __init__(self, buffer: Buffer, part: _Slice) -> None:
+    def __init__(self, buffer: Buffer, part: _Slice, on_host: NDArray[Any]) -> None:
         self.__cuda_array_interface__ = {
-            "shape": (part.contents.length,),
+            "shape": on_host.shape,
+            "strides": on_host.strides if part.contents.axes else None,
             "typestr": part.dtype.str,
-            "data": (buffer.address + part.first, False),
+            "data": (buffer.address + part.first + part.contents.origin * part.dtype.itemsize, False),
             "version": 3,
         }
 
@@ -116,7 +132,8 @@ class _Memory:
         self.arguments = [self._view(one) if isinstance(one, _Slice) else one for one in arguments]
 
     def _view(self, part: _Slice) -> object:
-        return part.elements_in(self._on_host) if self._on_gpu is None else _GpuView(self._on_gpu, part)
+        on_host = part.argument_in(self._on_host)
+        return on_host if self._on_gpu is None else _GpuView(self._on_gpu, part, on_host)
 
     def changes(self) -> dict[str, int]:
         after = self._on_host if self._on_gpu is None else self._on_gpu.numpy()

@@ -57,7 +57,7 @@ def native_outcome(printed: bytes) -> Outcome:
 def first_difference(device: Outcome, native: Outcome) -> Difference | None:
     for run in map(DeviceRun._make, device.values):
         threads = [*map(NativeThread._make, native.values[run.launch])]
-        if problem := _wrong_panic(run, threads) or _wrong_store(run, threads):
+        if problem := _wrong_panic(run, threads) or wrong_store(run, threads):
             return Difference(f"launch {run.launch} of {run.code}: {problem}", run.launch)
     return None
 
@@ -83,7 +83,7 @@ def _show(panic: Panic | None) -> str:
     return f"the panic {panic[1]!r} at line {panic[0]}" if panic else "no panic"
 
 
-def _wrong_store(run: DeviceRun, threads: Sequence[NativeThread]) -> str | None:
+def wrong_store(run: DeviceRun, threads: Sequence[NativeThread]) -> str | None:
     expected = {name: bits for thread in threads for name, bits in thread.stores.items()}
     promised = threads[run.thread].stores if run.panic else expected
     stray = [name for name in run.stores if name not in expected]

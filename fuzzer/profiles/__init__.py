@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 from .base import Profile
 from .loops import Loops
 from .scalars import Scalars
+from .threads import Threads
 
 AnyProfile: TypeAlias = Profile[Any]
 
 SCALARS = Scalars()
-PROFILES: dict[str, AnyProfile] = {profile.name: profile for profile in (SCALARS, Loops())}
+PROFILES: dict[str, AnyProfile] = {profile.name: profile for profile in (SCALARS, Loops(), Threads())}

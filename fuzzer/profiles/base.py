@@ -42,9 +42,13 @@ class Profile(abc.ABC, Generic[Program]):
     """What `--compile-only` prepares."""
     has_statics: ClassVar[bool] = False
     compiles_alone: ClassVar[bool] = False
-    """Whether each program needs a module of its own."""
+    """Whether each program gets a module of its own. On a column that specialises, it always does."""
     launching_share: ClassVar[float] = 1 / 8
     """Of the timeout. Compiling takes a whole batch, but launching only one short program."""
+
+    def columns_of(self, device: str, seed: int) -> tuple[str, ...]:
+        """Those on which a campaign runs this seed. Seed 0 must get all, since it stands for a file."""
+        return self.columns[device]
 
     @abc.abstractmethod
     def generate(self, seed: int, static_count: int) -> Program: ...

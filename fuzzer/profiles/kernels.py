@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from ..kernels import harness, results, shrinking, text
+from ..kernels import results, shrinking, text
+from ..kernels.harness import THREADS_APART, Harness, batch_source, with_own_lines
 from ..kernels.program import Program
 from ..running.columns import DEVICES, NATIVE, Column
 from ..running.outcomes import Difference, Outcome
@@ -27,18 +28,19 @@ class KernelProfile(Profile[Program]):
     compiles_alone = True
     # Variants are compiled at their first launch.
     launching_share = 1 / 2
+    harness: ClassVar[Harness] = THREADS_APART
 
     def show(self, program: Program) -> str:
-        return text.show_program(program)
+        return text.show_program(program, self.harness)
 
     def parse(self, source: str, path: str) -> Program:
         return text.parse_program(source, path)
 
     def batch_source(self, sources: Mapping[int, str]) -> str:
-        return harness.batch_source(sources)
+        return batch_source(sources, self.harness)
 
     def with_own_lines(self, message: str, sources: Mapping[int, str], index: int) -> str:
-        return harness.with_own_lines(message)
+        return with_own_lines(message)
 
     def native_outcome(self, printed: bytes) -> Outcome:
         return results.native_outcome(printed)

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import hashlib
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...errors import CompileError
 from ...importer import schema, toolchain_key
 from ..profiles import SCALARS, AnyProfile
 from . import native, sandbox, steps
-from .columns import Column
+from .columns import Column, columns_for
 from .outcomes import Failure, Outcome
 
 GENERATING = "generating"
 """Stands for a column, when there is no program to run."""
+_COMPILED_BY_US = ("check", "cpu", "cuda")
 
 
 @dataclass
@@ -80,7 +81,25 @@ def _bisect(
         _bisect(indices[len(indices) // 2 :], attempt, blame)
 
 
+def unexported(batch: Batch, opt_level: int, indices: Iterable[int]) -> list[int]:
+    done = {index for export in batch.exports if export.opt_level == opt_level for index in export.indices}
+    return [index for index in indices if index not in done]
+
+
 def export_batch(batch: Batch, opt_level: int, timeout: float) -> None:
+    """Of the programs that the profile runs at this level."""
+    _export(batch, opt_level, programs_at(batch, opt_level), timeout)
+
+
+def programs_at(batch: Batch, opt_level: int) -> list[int]:
+    def runs_there(seed: int) -> bool:
+        columns = map(Column.named, columns_for(_COMPILED_BY_US, seed, batch.profile))
+        return any(one.opt_level == opt_level and one.device != "rustc" for one in columns)
+
+    return [*filter(runs_there, batch.sources)]
+
+
+def _export(batch: Batch, opt_level: int, indices: Iterable[int], timeout: float) -> None:
     def attempt(indices: Sequence[int]) -> None:
         source = batch.profile.batch_source({index: batch.sources[index] for index in indices})
         data = sandbox.call(steps.export, source, opt_level, timeout=timeout)
@@ -89,13 +108,13 @@ def export_batch(batch: Batch, opt_level: int, timeout: float) -> None:
     def blame(index: int, outcome: Outcome) -> None:
         batch.exports.append(Export(opt_level, [index], failure=outcome))
 
-    if batch.sources and not any(export.opt_level == opt_level for export in batch.exports):
+    if missing := unexported(batch, opt_level, indices):
         from ...importer.support import load_support
 
         # The first time, this builds the exporter, which must not count against the timeout.
         load_support()
         batch.schema, batch.toolchain = schema_key(), toolchain_key()
-        _bisect([*batch.sources], attempt, blame)
+        _bisect(missing, attempt, blame)
 
 
 def run_batch(batch: Batch, columns: Mapping[int, Sequence[str]], timeout: float) -> None:
@@ -132,7 +151,8 @@ class _Runner:
                 from ...runtime.naming import resolve_device
 
                 resolve_device("cuda")
-            export_batch(self._batch, self._column.opt_level, self._timeout)
+            wanted = {*indices, *programs_at(self._batch, self._column.opt_level)}
+            _export(self._batch, self._column.opt_level, sorted(wanted), self._timeout)
             for export in self._batch.exports:
                 shared = [index for index in indices if index in export.indices]
                 if shared and export.opt_level == self._column.opt_level:
@@ -175,7 +195,7 @@ class _Runner:
 
         if export.failure:
             record(indices[0], export.failure)
-        elif self._profile.compiles_alone:
+        elif self._profile.compiles_alone or self._column.specializes:
             for index in indices:
                 _bisect([index], attempt, record)
         else:

@@ -53,8 +53,9 @@ class Column(NamedTuple):
 
 def columns_for(devices: Iterable[str], seed: int, profile: AnyProfile | None = None) -> list[str]:
     """The profile's baseline is always among them."""
-    baseline, columns = (profile.baseline, profile.columns) if profile else (CHECK, DEVICES)
-    names = [baseline, *(name for device in devices for name in columns[device])]
+    names = [profile.baseline if profile else CHECK]
+    for device in devices:
+        names += profile.columns_of(device, seed) if profile else DEVICES[device]
     if "passes" in devices:
         chance = Random(seed // _SEEDS_PER_ORDER)
         order = chance.choices(MIR_PASSES, [3, 3, 2, 3, 1], k=chance.randint(2, 6))

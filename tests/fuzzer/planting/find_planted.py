@@ -10,9 +10,10 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from planted_faults import ALIAS_MISTAKES, COMPILER_FAULTS, FAULTS, OPTIMISER_FAULTS
+from planted_faults import ALIAS_MISTAKES, COMPILER_FAULTS, FAULTS, LIBRARY_FAULTS, OPTIMISER_FAULTS, planted
 
 LONGEST_REDUCED = 30
+LIBRARY = Path(__file__).parents[3] / "device" / "src"
 
 
 class Group(NamedTuple):
@@ -34,6 +35,7 @@ GROUPS = {
     "compiler": Group(COMPILER_FAULTS, "--static-count=8", "rustc,cpu", WRONG_CODE, may_miss=1),
     "aliases": Group(ALIAS_MISTAKES, "--static-count=8", "check", "the generator's bug on check"),
     "optimiser": Group(OPTIMISER_FAULTS, "--profile=loops", "rustc,cpu", WRONG_CODE),
+    "library": Group(LIBRARY_FAULTS, "--profile=threads", "check", "mismatch on check"),
 }
 
 
@@ -47,7 +49,12 @@ def mir_fuzz(*arguments, fault=None):
         paths = filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")])
         environment |= {"XMIR_PLANTED": fault, "PYTHONPATH": os.pathsep.join(paths)}
     command = [sys.executable, "-P", "-m", "xmir.tools.mir_fuzz", *map(str, arguments)]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        if fault in LIBRARY_FAULTS:
+            file = shutil.copytree(LIBRARY, Path(scratch, "src")) / FAULTS[fault][0]
+            file.write_text(planted(fault, file.read_text()))
+            environment["XMIR_PLANTED_LIBRARY"] = str(Path(scratch, "src"))
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode in (0, 3), done.stderr
     return done.stdout
 
@@ -73,7 +80,7 @@ def hunt(fault, seeds, folder, compiled=None):
 
 
 def is_clean_without_fault(group, seed, folder):
-    options = [group.programs, "--devices=rustc,cpu", "--campaign", folder / "control"]
+    options = [group.programs, f"--devices=rustc,cpu,{group.devices}", "--campaign", folder / "control"]
     return "1 agreed" in mir_fuzz("run", "--seeds", f"{seed}-{seed}", *options)
 
 

@@ -151,7 +151,24 @@ OPTIMISER_FAULTS = {
     "launcher-takes-2^31-for-small": ("xmir.runtime.variants", ("byte >= 128", "byte > 128")),
 }
 
-FAULTS = {**COMPILER_FAULTS, **ALIAS_MISTAKES, **OPTIMISER_FAULTS}
+# Each is in a file of `cuda_device`, and not in a module. The profile `threads` must find them.
+LIBRARY_FAULTS = {
+    "index-may-equal-its-extent": (
+        "tensor/mod.rs",
+        (">= self.shape[axis] {\n                        core::", "> self.shape[axis] {\n core::"),
+    ),
+    "tensor-contains-its-end": (
+        "tensor/mod.rs",
+        (">= self.shape[axis] {\n                        return", "> self.shape[axis] {\n return"),
+    ),
+    "clipped-run-has-one-more": ("tensor/runs.rs", ("- index[R - 1] }", "- index[R - 1] + 1 }")),
+    "shared-array-lacks-an-element": ("tensor/shared.rs", ("    count\n}", "    count - 1\n}")),
+    "scan-swaps-its-operands": ("lanes.rs", ("combine(earlier, value)", "combine(value, earlier)")),
+    "reduction-takes-an-absent-lane": ("lanes.rs", ("lane | distance < live", "lane | distance <= live")),
+    "totals-are-read-too-early": ("block.rs", ("    sync();\n    let warps", "    let warps")),
+}
+
+FAULTS = {**COMPILER_FAULTS, **ALIAS_MISTAKES, **OPTIMISER_FAULTS, **LIBRARY_FAULTS}
 
 
 def planted(name, source):

@@ -4,10 +4,10 @@ import importlib.machinery
 import os
 import sys
 
-from planted_faults import FAULTS, planted
+from planted_faults import FAULTS, LIBRARY_FAULTS, planted
 
 FAULT = os.environ["XMIR_PLANTED"]
-MODULE = FAULTS[FAULT][0]
+MODULE = "xmir.importer.support" if FAULT in LIBRARY_FAULTS else FAULTS[FAULT][0]
 
 
 class Planter(importlib.machinery.SourceFileLoader):
@@ -20,7 +20,12 @@ class Planter(importlib.machinery.SourceFileLoader):
         return spec
 
     def get_code(self, name):
-        return compile(planted(FAULT, self.get_source(name)), self.path, "exec")
+        source = self.get_source(name)
+        if FAULT in LIBRARY_FAULTS:
+            source += f"_CUDA_DEVICE = Path({os.environ['XMIR_PLANTED_LIBRARY']!r})\n"
+        else:
+            source = planted(FAULT, source)
+        return compile(source, self.path, "exec")
 
 
 sys.meta_path.insert(0, Planter)
