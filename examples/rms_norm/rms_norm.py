@@ -24,9 +24,7 @@ def row_shape(width):
     return runs, WARP * (1 + max(width - 1, 0) // (WARP * runs * RUN))
 
 
-def make_rms_norm(device):
-    kernels = xmir.compile(Path(__file__).with_suffix(".rs"), device=device, fp_contract="fast")
-
+def make_rms_norm(kernels):
     @xmir.torch_op("xmir_examples::rms_norm_backward", kernels.backward, outputs=["d_x", "d_weight"])
     def rms_norm_backward(x: Tensor, weight: Tensor, scales: Tensor, d_y: Tensor):
         rows, width = x.shape
@@ -69,11 +67,11 @@ def check(label, function, shape, dtype, device):
     print(f"{label}, {dtype}: the result and both gradients agree with PyTorch's")
 
 
-def main(device=None, shape=(1100, 1001)):
-    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-    on_gpu = device == "cuda"
+def main(device="auto", shape=(1100, 1001)):
+    kernels = xmir.compile(Path(__file__).with_suffix(".rs"), device=device, fp_contract="fast")
+    on_gpu = kernels.forward.device.startswith("cuda")
     tensors_on = "cuda" if on_gpu else "cpu"
-    rms_norm = make_rms_norm(device)
+    rms_norm = make_rms_norm(kernels)
     check("eager", rms_norm, shape, torch.float32, tensors_on)
     check("eager", rms_norm, shape, torch.bfloat16, tensors_on)
 
