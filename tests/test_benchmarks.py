@@ -11,11 +11,19 @@ from cuda.pathfinder import DynamicLibNotFoundError, load_nvidia_dynamic_lib
 from support import ROOT
 
 
-def printed_by(name, folder):
-    script = ROOT / "benchmarks" / f"{name}.py"
-    done = subprocess.run([sys.executable, script, "--quick"], cwd=folder, capture_output=True, text=True)
+def printed_by(name, folder, scripts=ROOT / "benchmarks"):
+    command = [sys.executable, scripts / f"{name}.py", "--quick"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert "KernelWarning" not in done.stderr, done.stderr
     return done.stdout
+
+
+def test_a_benchmark_may_draw_no_warning(tmp_path):
+    source = "use cuda_device::prelude::*; #[kernel] pub fn f() { if thread::x() < 5 { block::sync() } }"
+    (tmp_path / "divergent.py").write_text(f"import xmir; xmir.compile({source!r}, 'cpu')")
+    with pytest.raises(AssertionError, match="possibly divergent barrier"):
+        printed_by("divergent", tmp_path, scripts=tmp_path)
 
 
 def test_the_eleven_kernels_give_right_results(tmp_path):
