@@ -189,6 +189,23 @@ def test_a_module_saved_in_format_1_still_runs(device):
     check_saxpy(xmir.load(INPUTS / "first-format-1.xmir", device=device))
 
 
+def test_a_module_saved_in_format_2_still_runs(device):
+    """`count` adds 1 for each thread. `scale<T, DETOURS>` multiplies, and was tuned on `cpu` for four `f32`."""
+    kernels = xmir.load(INPUTS / "tuned-format-2.xmir", device=device)
+    threads, values = np.zeros(1, np.uint32), np.arange(4, dtype=np.float32)
+    kernels.count[2, 3](threads)
+    kernels.scale[1, 2](values, 3.0, DETOURS=0)
+    assert (threads.tolist(), values.tolist()) == ([6], [0, 3, 6, 9])
+
+
+def test_a_winner_saved_in_format_2_still_holds():
+    kernel = xmir.load(INPUTS / "tuned-format-2.xmir", device="cpu").scale
+    configs = [{"DETOURS": 1_000_000, "block": 4}, {"DETOURS": 0, "block": 2}]
+    tuned, values = xmir.autotune(kernel, configs, key="values"), np.arange(4, dtype=np.float32)
+    tuned[1](values, 3.0)
+    assert (values.tolist(), tuned.best_config, tuned.trials) == ([0, 3, 6, 9], configs[1], [])
+
+
 def test_a_saved_module_needs_no_rust(saved, tmp_path):
     script = "import sys, numpy, xmir; y = numpy.ones(1, 'f4'); "
     script += "xmir.load(sys.argv[1], 'cpu').saxpy[1, 1](2, y.copy(), y); print(y)"
