@@ -18,6 +18,10 @@ Tensor = torch.Tensor
 @functools.cache
 def rms_norm_on(device):
     kernels = compiled("tuning", device)
+    # `scripts/gpu-bundle` must see each instance, and it records where no tensor can be made on a GPU.
+    for dtype in ("f32", "bf16"):
+        kernels.rms_norm.instance(T=dtype)
+        kernels.rms_norm_backward.instance(T=dtype)
     tuned = xmir.autotune(kernels.rms_norm, [{"block": 8}, {"block": 32}], key="x")
 
     @xmir.torch_op(f"test_{device}::rms_backward", kernels.rms_norm_backward, outputs=["d_x", "d_weight"])
