@@ -17,6 +17,8 @@ from .container import Container
 
 KERNELS = Section("kernels")
 DEFAULT_MAX_BYTES = 1 << 30
+_SHRINKS_PER_FILL = 256
+"""On average, while as many bytes are written as the cache may hold."""
 _PACKAGE = Path(__file__).parents[2]
 _NOT_COMPILER = {"tests", "lit", "examples", "benchmarks", "docs", "scripts", "build", "__pycache__"}
 
@@ -51,7 +53,14 @@ def write(key: str, entry: Container, inputs: Inputs) -> None:
     data = container.encode(Container({**entry.contents, "inputs": inputs.to_json()}, entry.blobs), level=1)
     if inputs.is_known and len(data) <= _max_bytes():
         KERNELS.write(key, data)
-    KERNELS.shrink_to(_max_bytes())
+    if _is_time_to_shrink(key, len(data)):
+        KERNELS.shrink_to(_max_bytes())
+
+
+def _is_time_to_shrink(key: str, written: int) -> bool:
+    """Shrinking looks at every entry, so it happens once in many writes. The key is the lot that picks those."""
+    bytes_between = _max_bytes() // _SHRINKS_PER_FILL + 1
+    return int(key, 16) % bytes_between < written
 
 
 @functools.cache
