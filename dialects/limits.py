@@ -63,3 +63,9 @@ def headroom() -> Generator[None]:
         yield
     finally:
         _HEADROOM.leave()
+
+
+def collect_recent_garbage(generation: int) -> None:
+    """For a wait on another process, so that the collection which `headroom` has put off costs no time."""
+    if gc.isenabled() and gc.get_threshold()[0]:
+        gc.collect(generation)

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..dialects.limits import collect_recent_garbage
 from ..errors import CompileError, Diagnostic, Position
 from ..plumbing.inputs import Inputs, files_read, observe, sum_of
 from ..plumbing.processes import quick_allocation, run_tool
@@ -109,7 +110,8 @@ def _run(command: Sequence[str | Path], crate: Crate) -> None:
             raise CompileError(Diagnostic(f"rustc takes only valid Unicode, got {argument!r}", where))
     variables = {**quick_allocation(), **crate.environment, "RUSTC_BOOTSTRAP": "1", "RUSTC_ICE": "0"}
     try:
-        done = run_tool(command, variables=variables)
+        # By now, all of an earlier compile is garbage.
+        done = run_tool(command, variables=variables, meanwhile=lambda: collect_recent_garbage(1))
     except OSError as error:
         raise CompileError(f"cannot run {command[0]}: {error.strerror}") from None
     if errors := read_errors(done.stderr.decode(errors="replace"), done.status, where):

@@ -14,7 +14,7 @@ import selectors
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -102,12 +102,17 @@ def run_tool(
     folder: str | Path | None = None,
     variables: Mapping[str, str] | None = None,
     timeout: float | None = None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Finished:
-    """Runs a program to its end, with `variables` added to our environment. Raises OSError or TimeoutError."""
+    """Runs a program to its end, with `variables` added to our environment. Raises OSError or TimeoutError.
+
+    `meanwhile` is called once the program is at work.
+    """
     child = Child(
         command, output=subprocess.PIPE, folder=folder, environment=environment_with(variables or {})
     )
     try:
+        meanwhile()
         stdout, stderr = _read_to_end(child.pipes, timeout)
         return Finished(child.process.wait(), stdout, stderr)
     finally:

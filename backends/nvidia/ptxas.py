@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from ...dialects.limits import collect_recent_garbage
 from ...errors import CompileError
 from ...options import Options
 from ...plumbing.processes import describe_status, quick_allocation, run_tool
@@ -62,7 +63,9 @@ def assemble(ptx: str, options: Options) -> tuple[bytes, Report]:
     try:
         with tempfile.TemporaryDirectory(prefix="xmir-") as folder:
             Path(folder, "module.ptx").write_bytes(ptx.encode())
-            done = run_tool(command, folder=folder, variables=quick_allocation())
+            # Only the youngest: what is still in use would grow too old for any but a full collection.
+            collect = functools.partial(collect_recent_garbage, generation=0)
+            done = run_tool(command, folder=folder, variables=quick_allocation(), meanwhile=collect)
             log = (done.stderr + done.stdout).decode(errors="replace")
             if done.status == 0:
                 return Path(folder, "module.cubin").read_bytes(), report_in(log)
