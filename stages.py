@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from .dialects.sources import AS_WRITTEN_ATTRIBUTE, VERSION_ATTRIBUTE
@@ -405,7 +405,7 @@ def stage_names() -> list[str]:
 def has_stage(name: str) -> bool:
     from .dialects.context import plugins
 
-    return name in stage_names() or name in plugins().all_passes
+    return name in _CONVERSIONS or name in PASSES or name in REPAIRS or name in plugins().all_passes
 
 
 def stage(spec: str) -> Stage:
@@ -414,7 +414,7 @@ def stage(spec: str) -> Stage:
     if not has_stage(name):
         raise CompileError(f"'{name}' does not refer to a registered pass")
     if name not in _CONVERSIONS and name not in REPAIRS:
-        return _module_pass(name, spec)
+        return (_our_pass if name in PASSES else _module_pass)(name, spec)
     if not (options := spec.removeprefix(name).strip("{ }")):
         return _CONVERSIONS.get(name) or _repair(name)
     if name != LOWER.name:
@@ -435,6 +435,10 @@ def _module_pass(name: str, spec: str) -> Stage:
         return Stage.of(pass_class.from_spec(next(parse_pipeline(spec))), ours=name in PASSES)
     except (ArgSpecParseError, ValueError) as error:
         raise CompileError(f"invalid options for pass '{name}': {error}") from None
+
+
+_our_pass = lru_cache(maxsize=256)(_module_pass)
+"""Ours keep no state, and a road has dozens."""
 
 
 def _repair(name: str) -> Stage:

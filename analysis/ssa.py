@@ -79,7 +79,8 @@ class Definitions(Generic[Variable, Definition]):
         return history[-1][1] if history else None
 
     def at(self, variable: Variable, time: int) -> Definition | None:
-        history = self._history.get(variable, ())
+        if (history := self._history.get(variable)) is None:
+            return None
         later = bisect_right(history, time, key=itemgetter(0))
         return history[later - 1][1] if later else None
 

@@ -142,7 +142,7 @@ class ValueAnalysis(ABC, Generic[Fact]):
         return self.can_run(place.source) and all(self._read(each) is not None for each in tracked)
 
     def _evaluate(self, version: Version) -> Fact | None:
-        if not isinstance(version, SSAValue):
+        if isinstance(version, (Compared, Feeds)):
             return self._of_refinement(version)
         width = self._width(version.type)
         assert width is not None

@@ -24,9 +24,8 @@ class Component(NamedTuple):
             if not path.is_file():
                 raise CompileError(f"{self.variable} names {chosen!r}, which is not a file")
             return path.absolute()
-        found = (
-            path for root in _roots() for pattern in self.patterns for path in sorted(root.glob(pattern))
-        )
+        roots = filter(Path.is_dir, _roots())
+        found = (path for root in roots for pattern in self.patterns for path in sorted(root.glob(pattern)))
         return next(found, None)
 
     def path(self) -> Path:
@@ -47,7 +46,7 @@ NVJITLINK = Component("nvJitLink", "XMIR_NVJITLINK", ("lib/libnvJitLink.so.1?", 
 
 
 def _roots() -> Iterator[Path]:
-    yield from (Path(entry).absolute() / "nvidia" / "cu13" for entry in sys.path)
+    yield from (Path(entry, "nvidia/cu13").absolute() for entry in sys.path)
     for tool in ("ptxas", "nvcc"):
         if found := shutil.which(tool):
             yield Path(found).resolve().parent.parent

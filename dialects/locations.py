@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -10,6 +11,7 @@ from xdsl.dialects.builtin import (
     FileLineColLoc,
     FusedLoc,
     IntAttr,
+    LocationAttr,
     NameLoc,
     StringAttr,
 )
@@ -17,10 +19,19 @@ from xdsl.ir import Attribute, Operation
 from xdsl.utils.hints import isa
 
 from ..errors import CompileError, Diagnostic, Position, is_users
+from .xdsl_internals import unverified
+
+_file = lru_cache(maxsize=256)(StringAttr)
+_number: Callable[[int], IntAttr] = lru_cache(maxsize=4096)(IntAttr)
 
 
 def location_at(position: Position) -> FileLineColLoc:
-    return FileLineColLoc(StringAttr(position.file), IntAttr(position.line), IntAttr(position.column))
+    line, column = _number(position.line), _number(position.column)
+    return unverified(FileLineColLoc, filename=_file(position.file), line=line, column=column)
+
+
+def location_in_call(callee: LocationAttr, caller: LocationAttr) -> CallSiteLoc:
+    return unverified(CallSiteLoc, callee=callee, caller=caller)
 
 
 def positions_in(location: Attribute) -> Iterator[Position]:

@@ -1,22 +1,57 @@
 """All that we use of xDSL's private members, under public names. A new release of xDSL may break only this file.
 
-Some are plain aliases. The others are hooks: xDSL's private method calls the public one, which a subclass may
-override, and which by default does what xDSL does.
+Some are plain aliases or shortcuts. The others are hooks: xDSL's private method calls the public one, which a
+subclass may override, and which by default does what xDSL does.
 """
 
 # pyright: reportPrivateUsage=false
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from xdsl.dialects.builtin import LocationAttr
-from xdsl.ir import Attribute, Block, SSAValue
+from xdsl.ir import Attribute, Block, Operation, OpResult, ParametrizedAttribute, SSAValue, SSAValues, Use
 from xdsl.parser import Parser, ParserState
 from xdsl.printer import Printer
 from xdsl.utils.lexer import Span
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken
+
+_Op = TypeVar("_Op", bound=Operation)
+_Attribute = TypeVar("_Attribute", bound=ParametrizedAttribute)
+
+operands_of: Callable[[Operation], tuple[SSAValue, ...]] = attrgetter("_operands")
+"""As they are now. `op.operands` makes a view each time, which is slow to index and to copy."""
+
+
+def new_op(
+    kind: type[_Op],
+    operands: Sequence[SSAValue],
+    result_types: Sequence[Attribute],
+    properties: dict[str, Attribute],
+    location: LocationAttr,
+) -> _Op:
+    """`kind.create` in half the time, for the usual op. It keeps `properties` itself, and not a copy."""
+    op = kind.__new__(kind)
+    op._operands = SSAValues(operands)
+    op._operand_uses = tuple([Use(op, index) for index in range(len(operands))])
+    for operand, use in zip(op._operands, op._operand_uses, strict=True):
+        operand.add_use(use)
+    op.results = SSAValues([OpResult(type_, op, index) for index, type_ in enumerate(result_types)])
+    op.properties = properties
+    op.attributes = {}
+    op.location = location
+    op.__post_init__()
+    return op
+
+
+def unverified(kind: type[_Attribute], **parameters: Attribute) -> _Attribute:
+    """For parameters that are right by their types. xDSL's constructor spends most of its time checking them."""
+    attribute = kind.__new__(kind)
+    vars(attribute).update(parameters)
+    return attribute
 
 
 class OpenParser(Parser):

@@ -1,6 +1,7 @@
 """All use of xDSL's private members sits in one file."""
 
 import ast
+import dataclasses
 import functools
 import importlib
 import inspect
@@ -8,7 +9,14 @@ import sys
 import tomllib
 from pathlib import Path
 
+from xdsl.dialects.arith import AddiOp
+from xdsl.dialects.builtin import CallSiteLoc, FileLineColLoc, IntAttr, StringAttr, i32
+from xdsl.ir import Block, Operation
 from xdsl.parser import Parser
+
+from xmir.dialects.locations import location_at, location_in_call
+from xmir.dialects.xdsl_internals import new_op
+from xmir.errors import Position
 
 ROOT = Path(__file__).parent.parent
 ALLOWED = "xmir.dialects.xdsl_internals"
@@ -80,3 +88,16 @@ def test_each_kind_of_use_is_seen():
         block._first_op
     """
     assert uses_in(text, {"Mine": Parser}) == {"_hidden", "_parse_block", "_current_token", "_first_op"}
+
+
+def test_the_shortcuts_make_what_xdsl_makes():
+    block = Block(arg_types=[i32])
+    location = CallSiteLoc(*[FileLineColLoc(StringAttr("a.rs"), IntAttr(3), IntAttr(4))] * 2)
+    assert location_in_call(*[location_at(Position("a.rs", 3, 4))] * 2) == location
+    ours = new_op(AddiOp, block.args * 2, [i32], {}, location)
+    assert [(use.operation, use.index) for use in block.args[0].uses] == [(ours, 1), (ours, 0)]
+    theirs = AddiOp.create(operands=block.args * 2, result_types=[i32], location=location)
+    for name in (field.name for field in dataclasses.fields(Operation)):
+        if name not in ("results", "_operand_uses"):
+            assert getattr(ours, name) == getattr(theirs, name), name
+    assert [(it.op, it.index, it.type) for it in ours.results] == [(ours, 0, i32)]

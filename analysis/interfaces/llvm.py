@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.llvm import arithmetic, calls, casts, comparisons, constants, control_flow, intrinsics
@@ -9,11 +11,13 @@ from ...dialects.llvm.attributes import ConstantRangeAttr, integer_of
 from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.types import bit_width
 from ...dialects.nvvm.registers import REGISTERS, SpecialRegisterOp
+from ...dialects.xdsl_internals import operands_of
 from .questions import (
     PREDICATES,
     Branching,
     Computation,
     Operator,
+    Predicate,
     aborts,
     branching_of,
     computes,
@@ -72,7 +76,7 @@ def _(op: calls.CallOp | calls.CallIntrinsicOp) -> range | None:
 
 @computes.register
 def _(op: constants.ConstantOp) -> Computation:
-    return Computation(Operator.CONSTANT, bits=_bits(integer_of(op.value), op.result))
+    return Computation(Operator.CONSTANT, bits=_bits(integer_of(op.properties["value"]), op.results[0]))
 
 
 @computes.register
@@ -80,12 +84,16 @@ def _(op: constants.ZeroOp) -> Computation:
     return Computation(Operator.CONSTANT, bits=0)
 
 
+@cache
+def _predicate(name: str) -> Predicate:
+    # `eq` and `ne`, or a letter for the signedness and then the relation.
+    signedness, relation = name[:-2], name[-2:]
+    return PREDICATES[relation]._replace(signed=signedness == "s")
+
+
 @computes.register
 def _(op: comparisons.ICmpOp) -> Computation:
-    # `eq` and `ne`, or a letter for the signedness and then the relation.
-    signedness, relation = op.predicate[:-2], op.predicate[-2:]
-    predicate = PREDICATES[relation]._replace(signed=signedness == "s")
-    return Computation(Operator.COMPARE, tuple(op.operands), predicate=predicate)
+    return Computation(Operator.COMPARE, tuple(operands_of(op)), predicate=_predicate(op.predicate))
 
 
 _OPERATORS: dict[type[Operation], Operator] = {
@@ -112,11 +120,11 @@ _OPERATORS: dict[type[Operation], Operator] = {
 
 def _arithmetic(op: Operation) -> Computation:
     if "isDisjoint" in op.properties:
-        return Computation(Operator.ADD, tuple(op.operands), no_unsigned_wrap=True, no_signed_wrap=True)
-    flags = arithmetic.overflow_flags(op)
+        return Computation(Operator.ADD, tuple(operands_of(op)), no_unsigned_wrap=True, no_signed_wrap=True)
+    flags = arithmetic.overflow_flags(op) if op.properties else ()
     return Computation(
         _OPERATORS[type(op)],
-        tuple(op.operands),
+        tuple(operands_of(op)),
         no_unsigned_wrap="nuw" in flags,
         no_signed_wrap="nsw" in flags,
     )
@@ -139,4 +147,4 @@ _INTRINSICS = {
 def _(op: intrinsics.IntrinsicOperation | calls.CallIntrinsicOp) -> Computation | None:
     name = op.intrin.data if isinstance(op, calls.CallIntrinsicOp) else op.intrinsic
     operator = _INTRINSICS.get(name.removesuffix(f".i{bit_width(op.results[0].type)}"))
-    return Computation(operator, tuple(op.operands)) if operator and len(op.operands) == 2 else None
+    return Computation(operator, tuple(operands_of(op))) if operator and len(op.operands) == 2 else None

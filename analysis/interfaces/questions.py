@@ -39,7 +39,7 @@ def aborts(op: Operation) -> bool:
 def condition_assured_by(op: Operation) -> SSAValue | None:
     """A condition that holds for every thread that gets past the op, as an assertion's does."""
     # A hint about one condition is UB unless that holds.
-    is_on_condition = len(op.operands) == 1 and not op.results and op.operands[0].type == i1
+    is_on_condition = not op.results and len(op.operands) == 1 and op.operands[0].type == i1
     return op.operands[0] if is_on_condition and effects_of(op).hint else None
 
 
@@ -52,7 +52,7 @@ def promised_bounds(op: Operation) -> range | None:
 @Question
 def width_of(type_: Attribute) -> int | None:
     """The bits of an integer type, or of one that computes like an integer."""
-    return type_.bitwidth if isinstance(type_, IntegerType) else None
+    return type_.width.data if type(type_) is IntegerType else None
 
 
 class Operator(Enum):
@@ -149,7 +149,7 @@ def computes(op: Operation) -> Computation | None:
 
 
 def computation_of(value: SSAValue) -> Computation | None:
-    if not isinstance(value, OpResult) or value.index or width_of(value.type) is None:
+    if type(value) is not OpResult or value.index or width_of(value.type) is None:
         return None
     return computes(value.op)
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import (
+    UNKNOWN_LOC,
     ArrayAttr,
     IntegerAttr,
     IntegerType,
@@ -19,6 +21,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
+from ..xdsl_internals import new_op
 from . import aggregates, arithmetic, atomics, calls, casts, comparisons, constants, intrinsics, memory
 from . import control_flow as flow
 from .attributes import (
@@ -91,6 +94,11 @@ def parameter_facts(**facts: bool | int | Attribute | None) -> dict[str, Attribu
     }
 
 
+@lru_cache(maxsize=1024)
+def _wrapped(value: int, width: int) -> IntegerAttr:
+    return IntegerAttr(value, IntegerType(width), truncate_bits=True)
+
+
 class Builder:
     """Appends ops to `block`, or puts them before the op `before`, and gives them `location`."""
 
@@ -127,15 +135,10 @@ class Builder:
         successors: Sequence[Block] = (),
     ) -> _Op:
         """Any op, of any dialect."""
-        return self.insert(
-            kind.create(
-                operands=operands,
-                result_types=result_types,
-                properties=properties or {},
-                successors=successors,
-                location=self.location,
-            )
-        )
+        op = new_op(kind, operands, result_types, dict(properties or {}), self.location or UNKNOWN_LOC)
+        if successors:
+            op.successors = successors
+        return self.insert(op)
 
     def value(
         self,
@@ -149,8 +152,7 @@ class Builder:
 
     def constant(self, value: int, type_: Attribute) -> SSAValue:
         """An integer, wrapped to the type's width."""
-        literal = IntegerAttr(value, cast(IntegerType, type_), truncate_bits=True)
-        return self.value(constants.ConstantOp, (), type_, {"value": literal})
+        return self.value(constants.ConstantOp, (), type_, {"value": _wrapped(value, bit_width(type_))})
 
     def float_bits(self, bits: int, type_: Attribute) -> SSAValue:
         if is_nan(bits, type_):

@@ -29,6 +29,9 @@ class MirOp(IRDLOperation, VerifiedInScope, DemandsValidValues):
     ONLY_MOVES: ClassVar[bool] = False
     """Its result is made of its operands, or is a part of one, whether or not they are initialised."""
 
+    def __post_init__(self) -> None:
+        """No property has a default, so xDSL need not search for them."""
+
     def may_meet_invalid_value(self) -> bool:
         """Whether a `mir.undef` can reach an operand. Then only the branches around the op keep it from UB."""
         pending, seen = list(self.operands), set(self.operands)

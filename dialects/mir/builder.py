@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, StringAttr, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
+from ..xdsl_internals import new_op
 from . import aggregates, arithmetic, atomics, control, functions, memory, places, statics
 from .attributes import (
     NumberAttr,
@@ -28,6 +30,7 @@ from .layouts import Layouts
 from .types import BOOL, I8, USIZE, FnType, PtrType, RefType, is_float
 
 _Op = TypeVar("_Op", bound=Operation)
+_number = lru_cache(maxsize=1024)(NumberAttr)
 _UNIT = UnitAttr()
 _PREDICATES = {predicate: PredicateAttr(predicate) for predicate in Predicate}
 
@@ -58,11 +61,11 @@ class OpBuilder:
     ) -> _Op:
         """Any op. True is a flag, another integer is a number, and None and False are left out."""
         properties = {
-            key: _UNIT if value is True else NumberAttr(value) if isinstance(value, int) else value
+            key: _UNIT if value is True else _number(value) if isinstance(value, int) else value
             for key, value in settings.items()
             if value is not None and value is not False
         }
-        return self.insert(kind.create(operands=operands, result_types=results, properties=properties))
+        return self.insert(new_op(kind, operands, results, properties, self.location))
 
     def _value(
         self,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from xdsl.dialects.builtin import UNKNOWN_LOC, CallSiteLoc, FileLineColLoc, IntAttr, LocationAttr, StringAttr
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr
 
+from ...dialects.locations import location_at, location_in_call
 from ...errors import LIBRARY_PREFIX, Position, is_users
 from ..schema import Program, SpanId
 
@@ -18,7 +19,7 @@ def _library_path(file: str) -> str:
 class Spans:
     def __init__(self, program: Program) -> None:
         self._spans = program["spans"]
-        self._files = [StringAttr(_library_path(file)) for file in program["files"]]
+        self._files = [_library_path(file) for file in program["files"]]
         self._in_library: dict[SpanId, bool] = {}
         self._locations: dict[SpanId, LocationAttr] = {}
 
@@ -29,8 +30,8 @@ class Spans:
             file, line, column, outer = self._spans[span]
             location = UNKNOWN_LOC if outer is None else self.location(outer)
             if line:
-                here = FileLineColLoc(self._files[file], IntAttr(line), IntAttr(column))
-                location = here if location is UNKNOWN_LOC else CallSiteLoc(here, location)
+                here = location_at(Position(self._files[file], line, column))
+                location = here if location is UNKNOWN_LOC else location_in_call(here, location)
             self._locations[span] = location
         return location
 
@@ -53,4 +54,4 @@ class Spans:
         while span is not None:
             file, line, column, span = self._spans[span]
             if line:
-                yield Position(self._files[file].data, line, column)
+                yield Position(self._files[file], line, column)

@@ -21,6 +21,7 @@ from ...dialects.llvm.attributes import (
 from ...dialects.llvm.builder import BINARY_OPS, CAST_OPS, flag_properties
 from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import ArrayType, StructType, ptr, same_shape, scalar_of, vector_parts
+from ...dialects.xdsl_internals import new_op
 from .constants import gep_properties
 from .scope import FunctionScope
 from .tokens import Line, Unreadable, text_of
@@ -37,12 +38,7 @@ def make(
     result: Attribute | None,
     properties: Mapping[str, Attribute],
 ) -> Operation:
-    return kind.create(
-        operands=operands,
-        result_types=() if result is None else (result,),
-        properties=properties,
-        location=_NOWHERE,
-    )
+    return new_op(kind, operands, () if result is None else (result,), dict(properties), _NOWHERE)
 
 
 def flags(line: Line) -> _Properties:

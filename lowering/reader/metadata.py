@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import cast
 
-from xdsl.dialects.builtin import ArrayAttr, CallSiteLoc, DictionaryAttr, LocationAttr, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, LocationAttr, StringAttr
 from xdsl.ir import Attribute, Operation
 
 from ...dialects.llvm.attributes import LoopAnnotationAttr, Unroll, array_attr, integer_attr, integer_of
@@ -15,7 +15,7 @@ from ...dialects.llvm.control_flow import Branch
 from ...dialects.llvm.memory import NOALIAS_ADDRSPACE, LoadOp, StoreOp
 from ...dialects.llvm.metadata import KINDS, LOOP_OPTIONS, attach
 from ...dialects.llvm.syntax import UNIT
-from ...dialects.locations import location_at
+from ...dialects.locations import location_at, location_in_call
 from ...errors import Position
 from .constants import number
 from .tokens import END, Line, Unreadable, text_of
@@ -146,5 +146,5 @@ class MetadataReader:
             file = self._file(name if "file:" in fields else fields["scope:"])
             here = location_at(Position(file, int(fields.get("line:", 0)), int(fields.get("column:", 0))))
             caller = fields.get("inlinedAt:")
-            self._locations[name] = here if caller is None else CallSiteLoc(here, self.location(caller))
+            self._locations[name] = here if caller is None else location_in_call(here, self.location(caller))
         return self._locations[name]
