@@ -313,7 +313,7 @@ def lower_for_variants(
         module = as_module(finish(module, compilation, passes))
         lowered = as_module(run(module, [LOWER], compilation))
         interface = _interface_of(compilation)
-        separability, uses = Separability(module), SlotUses(lowered)
+        separability, uses = Separability(compilation.graph), SlotUses(lowered)
         separable = filter(separability.is_separable, interface.kernels)
         wanted = {kernel.symbol: uses.facts_worth_knowing(kernel) for kernel in separable}
         plan = Plan(wanted, separability.may_wait_for_host())

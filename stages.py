@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from xdsl.ir import Operation
     from xdsl.passes import ModulePass
 
+    from .analysis.call_graph import CallGraph
     from .backends.gpu import Generated
     from .dialects import ptx
     from .intrinsics.table import Intrinsic, Table
@@ -54,6 +55,8 @@ class Compilation:
         self.context = context or new_context()
         self.interface: ModuleInterface | None = None
         """Set by `lower-to-llvm`."""
+        self.graph: CallGraph
+        """Set by `mir-check-supported`, for the stages that follow it at once."""
         self.divergent: set[Operation] = set()
         """Set by `mir-check-barriers`: the barriers that threads may reach apart."""
         self.generated: Generated | None = None
@@ -66,6 +69,10 @@ class Compilation:
         """With the warnings."""
         self.last_stage: Stage | None = None
         self._user_intrinsics = intrinsics
+
+    def follows(self, check: Stage, module: ModuleOp) -> bool:
+        """Whether that check of this `mir` was the last stage, so that what it found still holds."""
+        return self.last_stage is check and self.graph.module is module
 
     @cached_property
     def intrinsics(self) -> Table:
@@ -126,10 +133,12 @@ def is_lowered(module: ModuleOp) -> bool:
 
 
 def _check_supported(module: ModuleOp, compilation: Compilation) -> ModuleOp:
+    from .analysis.call_graph import CallGraph
     from .passes.mir.refusals import check_supported
 
     if not is_lowered(module):
-        check_supported(module, compilation.intrinsics, compilation.options)
+        compilation.graph = CallGraph(module)
+        check_supported(compilation.graph, compilation.intrinsics, compilation.options)
     return module
 
 
@@ -137,9 +146,9 @@ def _check_barriers(module: ModuleOp, compilation: Compilation) -> ModuleOp:
     from .passes.mir.check_barriers import check_barriers
 
     if not is_lowered(module):
-        if compilation.last_stage is not CHECK_SUPPORTED:
+        if not compilation.follows(CHECK_SUPPORTED, module):
             _check_supported(module, compilation)
-        compilation.divergent = check_barriers(module)
+        compilation.divergent = check_barriers(compilation.graph)
     return module
 
 
@@ -149,11 +158,11 @@ def _lower(module: ModuleOp, compilation: Compilation, *, device: str | None = N
 
     if is_lowered(module):
         return module
-    if compilation.last_stage is not CHECK_BARRIERS:
+    if not compilation.follows(CHECK_BARRIERS, module):
         _check_barriers(module, compilation)
     target = {None: Target.STANDALONE, "cuda": Target.CUDA, "cpu": Target.CPU}[device or compilation.device]
     lowered = lower_to_llvm(
-        module, compilation.intrinsics, compilation.options, target, compilation.divergent
+        compilation.graph, compilation.intrinsics, compilation.options, target, compilation.divergent
     )
     compilation.interface = lowered.interface
     for attribute in (VERSION_ATTRIBUTE, AS_WRITTEN_ATTRIBUTE):

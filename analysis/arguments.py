@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from xdsl.ir import BlockArgument, Operation
 
 from ..dialects import mir
-from ..dialects.effects import ANYWHERE, Effects, effects_of
+from ..dialects.effects import ANYWHERE, Effects
 from .allocations import Allocation, Kind
 from .call_graph import CallGraph
 from .frames import Program, describe
@@ -59,11 +59,7 @@ def _indexes(allocations: Iterable[Allocation]) -> set[int]:
 
 def atomic_uses(graph: CallGraph) -> dict[mir.FuncOp, ArgumentUses]:
     """For each kernel that can reach an atomic operation at all."""
-    atomic = [
-        item
-        for item, body in graph.bodies.items()
-        if any(effects_of(op).atomic and not call_of(op) for op in body)
-    ]
+    atomic = graph.having(lambda effects: effects.atomic, but_for_calls=True)
     kernels = [item for item in graph.with_callers(atomic) if isinstance(item, mir.FuncOp) and item.is_kernel]
     program = Program(graph.scope)
     return {kernel: argument_uses(program, kernel, lambda effects: effects.atomic) for kernel in kernels}

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ..dialects import mir
-from ..dialects.effects import Group, effects_of
+from ..dialects.effects import Effects, Group, effects_of
 from ..dialects.scope import Scope
 from .references import References
 
@@ -31,6 +32,7 @@ def is_entry_point(item: Item) -> bool:
 
 class CallGraph:
     def __init__(self, module: ModuleOp) -> None:
+        self.module = module
         self.scope = Scope(module)
         self.items = {op.symbol: op for op in module.ops if isinstance(op, Item)}
         self.bodies: dict[Item, list[Operation]] = {}
@@ -65,33 +67,38 @@ class CallGraph:
             if any(issubclass(t, kind) for t in set(map(type, body)))
         ]
 
+    def having(self, is_wanted: Callable[[Effects], object], *, but_for_calls: bool = False) -> list[Item]:
+        """The items that have an op with such effects."""
+        return [
+            item
+            for item, kinds in self._effects.items()
+            if any(is_wanted(effects) for effects, is_call in kinds if not (is_call and but_for_calls))
+        ]
+
+    @cached_property
+    def _effects(self) -> dict[Item, list[tuple[Effects, bool]]]:
+        """Each with whether it is a call's. Most ops share a few."""
+        found: dict[Item, list[tuple[Effects, bool]]] = {}
+        for item, body in self.bodies.items():
+            kinds = ((effects_of(op), type(op) in (mir.CallOp, mir.CallIndirectOp)) for op in body)
+            found[item] = list({(id(kind[0]), kind[1]): kind for kind in kinds}.values())
+        return found
+
     def reaching_grid_barrier(self) -> set[str]:
         """The functions that may wait for the whole grid, which would hang unless all its blocks run at once."""
-        waiting = [
-            item
-            for item, body in self.bodies.items()
-            if any(effects_of(op).waits_for is Group.GRID for op in body)
-        ]
+        waiting = self.having(lambda effects: effects.waits_for is Group.GRID)
         return {item.symbol for item in self.with_callers(waiting)}
 
     def communicating(self) -> set[Item]:
         """The functions that may reach something by which threads can take turns at the same memory."""
-
-        def communicates(item: Item) -> bool:
-            if isinstance(item, mir.FuncOp) and item.is_declaration:
-                return True
-            own_ops = (op for op in self.bodies[item] if not isinstance(op, mir.CallOp | mir.CallIndirectOp))
-            return any(effects_of(op).communicates for op in own_ops)
-
-        return self.with_callers(filter(communicates, self.bodies))
+        unknown = [item for item in self.bodies if isinstance(item, mir.FuncOp) and item.is_declaration]
+        return self.with_callers(
+            unknown + self.having(lambda effects: effects.communicates, but_for_calls=True)
+        )
 
     def waiting(self) -> set[Item]:
         """The functions that may reach a barrier, or an exchange within a warp."""
-        return self.with_callers(
-            item
-            for item, body in self.bodies.items()
-            if any(effects_of(op).waits_for is not None for op in body)
-        )
+        return self.with_callers(self.having(lambda effects: effects.waits_for is not None))
 
     def with_callers(self, functions: Iterable[Item]) -> set[Item]:
         """These, and all that may call them. A call through a pointer may reach any function whose address is taken."""

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ..dialects import mir
@@ -37,10 +36,10 @@ _FIRST_WITH_ASYNC_UNITS = 90
 
 
 class Separability:
-    def __init__(self, module: ModuleOp) -> None:
-        self._graph = CallGraph(module)
+    def __init__(self, graph: CallGraph) -> None:
+        self._graph = graph
         self._layouts = self._graph.scope.analysis(mir.Layouts)
-        self._is_from_rust = SOURCE_ATTRIBUTE in module.attributes
+        self._is_from_rust = SOURCE_ATTRIBUTE in graph.module.attributes
         self._statics = [item for item in self._graph.bodies if isinstance(item, mir.StaticOp)]
         self._functions = [item for item in self._graph.bodies if isinstance(item, mir.FuncOp)]
 

@@ -7,7 +7,6 @@ from collections import defaultdict
 from xdsl.ir import BlockArgument, SSAValue
 
 from ..dialects import mir
-from ..dialects.effects import effects_of
 from .allocations import Allocation, Kind, Origin
 from .call_graph import CallGraph
 from .frames import Program, describe
@@ -37,9 +36,7 @@ class _OriginsByWord(Origins):
 
 def stored_maps(graph: CallGraph) -> dict[str, dict[int, set[int]]]:
     """By a kernel's symbol and a parameter's index, the offsets of the words that may lead to such a map."""
-    storing = [
-        item for item, body in graph.bodies.items() if any(effects_of(op).writes_behind for op in body)
-    ]
+    storing = graph.having(lambda effects: effects.writes_behind)
     kernels = [
         item for item in graph.with_callers(storing) if isinstance(item, mir.FuncOp) and item.is_kernel
     ]

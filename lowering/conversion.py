@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ..analysis.arguments import atomic_uses
+from ..analysis.call_graph import CallGraph
 from ..analysis.tensor_maps import stored_maps
 from ..dialects import mir
 from ..dialects.locations import error_at
@@ -29,14 +30,15 @@ class Lowered(NamedTuple):
 
 
 def lower_to_llvm(
-    module: ModuleOp,
+    graph: CallGraph,
     intrinsics: Mapping[str, Row],
     options: Options,
     target: Target,
     divergent: Collection[Operation],
 ) -> Lowered:
-    """Lowers what the entry points reach. `module` is verified, has passed `check_supported`, and stays as it is."""
-    unit = Unit(module, intrinsics, options, target, divergent)
+    """Lowers what the entry points reach. The module is verified, has passed `check_supported`, and stays as it is."""
+    module = graph.module
+    unit = Unit(graph, intrinsics, options, target, divergent)
     atomics = atomic_uses(unit.graph)
     ops = [
         lower_static(unit, item)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Protocol
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Operation
 
 from ..analysis.call_graph import CallGraph, Item
@@ -32,7 +31,7 @@ class Row(Protocol):
 class Unit:
     def __init__(
         self,
-        module: ModuleOp,
+        graph: CallGraph,
         intrinsics: Mapping[str, Row],
         options: Options,
         target: Target,
@@ -41,7 +40,7 @@ class Unit:
         self.intrinsics, self.options, self.target = intrinsics, options, target
         self.divergent = divergent
         """The barriers that threads may reach apart."""
-        self.graph = CallGraph(module)
+        self.graph = graph
         self.communicating = self.graph.communicating()
         self.layouts = self.graph.scope.analysis(mir.Layouts)
         self.representations = Representations(self.layouts)

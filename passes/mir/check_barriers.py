@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ...analysis.blame import Blame, Reached
@@ -17,14 +16,14 @@ from ...dialects.remarks import warning_at
 from ...errors import Diagnostic, Position, is_users
 
 
-def check_barriers(module: ModuleOp) -> set[Operation]:
+def check_barriers(graph: CallGraph) -> set[Operation]:
     """Returns every wait of each kernel that has a barrier not proven convergent.
 
     One barrier that some threads skip pairs the later ones wrongly, so those are divergent too.
     """
-    if not any(type(op) is mir.IntrinsicOp and effects_of(op).waits_for is not None for op in module.walk()):
+    ops = (op for body in graph.bodies.values() for op in body)
+    if not any(type(op) is mir.IntrinsicOp and effects_of(op).waits_for is not None for op in ops):
         return set()
-    graph = CallGraph(module)
     program, waiting = Program(graph.scope), graph.waiting()
     unproven: set[Operation] = set()
     for kernel in graph.reached():

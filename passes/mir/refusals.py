@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ...analysis.call_graph import CallGraph, Item, Use, is_entry_point
@@ -27,11 +26,10 @@ class Row(Protocol):
     def objection(self, op: mir.IntrinsicOp, layouts: mir.Layouts, options: Options) -> str | None: ...
 
 
-def check_supported(module: ModuleOp, intrinsics: Mapping[str, Row], options: Options) -> None:
+def check_supported(graph: CallGraph, intrinsics: Mapping[str, Row], options: Options) -> None:
     """Raise one `CompileError` that lists every refusal."""
-    graph = CallGraph(module)
     by_reason: dict[str, list[Use]] = {}
-    for reason, use in _offences(graph, mir.Layouts(module), intrinsics, options):
+    for reason, use in _offences(graph, graph.scope.analysis(mir.Layouts), intrinsics, options):
         by_reason.setdefault(reason, []).append(use)
     found = {
         (diagnostic.position, reason): diagnostic
@@ -40,7 +38,7 @@ def check_supported(module: ModuleOp, intrinsics: Mapping[str, Row], options: Op
     }
     diagnostics = [
         Diagnostic(f"cannot compile '{op.name}' in a mir module", position_of(op))
-        for op in module.ops
+        for op in graph.module.ops
         if not isinstance(op, mir.ItemOp)
     ]
     diagnostics += sorted(found.values(), key=_source_order)
