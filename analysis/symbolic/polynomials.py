@@ -59,11 +59,11 @@ _RANK = attrgetter("rank")
 
 
 class Polynomial:
-    __slots__ = ("_key", "_span", "terms")
+    __slots__ = ("_span", "_varying", "terms")
 
     def __init__(self, terms: Mapping[Monomial, int]) -> None:
         self.terms = {monomial: factor for monomial, factor in terms.items() if factor}
-        self._key = frozenset(self.terms.items())
+        self._varying: frozenset[tuple[Monomial, int]] | None = None
         self._span: Span | None = None
 
     @staticmethod
@@ -80,19 +80,25 @@ class Polynomial:
         return Polynomial(total)
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash((self.varying, self.offset))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Polynomial) and self._key == other._key
+        return isinstance(other, Polynomial) and self.terms == other.terms
 
     def __add__(self, other: Polynomial | int) -> Polynomial:
-        return Polynomial._total([*self.terms.items(), *Polynomial.of(other).terms.items()])
+        return self._plus(other, 1)
 
     def __neg__(self) -> Polynomial:
         return Polynomial({monomial: -factor for monomial, factor in self.terms.items()})
 
     def __sub__(self, other: Polynomial | int) -> Polynomial:
-        return self + -other
+        return self._plus(other, -1)
+
+    def _plus(self, other: Polynomial | int, sign: int) -> Polynomial:
+        total = self.terms.copy()
+        for monomial, factor in other.terms.items() if isinstance(other, Polynomial) else [((), other)]:
+            total[monomial] = total.get(monomial, 0) + sign * factor
+        return Polynomial(total)
 
     def __mul__(self, other: Polynomial | int) -> Polynomial:
         theirs = Polynomial.of(other).terms.items()
@@ -110,6 +116,13 @@ class Polynomial:
     def offset(self) -> int:
         """The term that has no atom."""
         return self.terms.get((), 0)
+
+    @property
+    def varying(self) -> frozenset[tuple[Monomial, int]]:
+        """The other terms. Two polynomials have the same if they differ by a constant."""
+        if self._varying is None:
+            self._varying = frozenset([term for term in self.terms.items() if term[0]])
+        return self._varying
 
     @property
     def constant(self) -> int | None:

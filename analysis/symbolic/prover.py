@@ -43,9 +43,9 @@ _FREE = _Bound((), ())
 
 def strongest(demands: Iterable[Polynomial]) -> Demands:
     """Of those that differ by a constant, only the least matters."""
-    by_rest: dict[Polynomial, Polynomial] = {}
+    by_rest: dict[object, Polynomial] = {}
     for demand in demands:
-        rest = demand - demand.offset
+        rest = demand.varying
         if rest not in by_rest or demand.offset < by_rest[rest].offset:
             by_rest[rest] = demand
     return tuple(by_rest.values())
@@ -278,11 +278,8 @@ def _is_far_fetched(demand: Polynomial) -> bool:
 
 
 def _is_known(demand: Polynomial, known: Known) -> bool:
-    rest = demand - demand.offset
     return any(
-        not fact.provisos
-        and fact.polynomial.offset <= demand.offset
-        and fact.polynomial == rest + fact.polynomial.offset
+        not fact.provisos and fact.polynomial.offset <= demand.offset
         for fact in known.facts
-        if fact.polynomial.terms.keys() - {()} == rest.terms.keys()
+        if fact.polynomial.varying == demand.varying
     )
