@@ -11,6 +11,7 @@ from typing import cast
 
 from xdsl.ir import Block, Operation, SSAValue
 
+from ..dialects.xdsl_internals import ops_of
 from .flow import Edge, Flow
 from .interfaces.questions import (
     PREDICATES,
@@ -86,7 +87,7 @@ class Conditions:
         if len(entries) == 1:
             for variable, definition in self._learnt.get(entries[0], ()):
                 known.define(variable, definition)
-        for op in block.ops:
+        for op in ops_of(block):
             self._times[op] = known.time
             if condition := condition_assured_by(op):
                 self._learn_equal(op, condition, 1)

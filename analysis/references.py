@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from xdsl.ir import Operation
 
 from ..dialects.dominance import reverse_postorder
+from ..dialects.xdsl_internals import ops_of
 from .interfaces.symbols import call_of, function_of, relocations_of, symbol_addressed_by
 
 Symbol = TypeVar("Symbol", bound=Operation)
@@ -35,7 +36,7 @@ def reach(
 
 def reachable_ops(symbol: Operation) -> list[Operation]:
     """The ops of a function or a static's initialiser that can run, each after those that dominate it."""
-    return [op for region in symbol.regions for block in reverse_postorder(region) for op in block.ops]
+    return [op for region in symbol.regions for block in reverse_postorder(region) for op in ops_of(block)]
 
 
 class Body:

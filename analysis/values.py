@@ -12,6 +12,7 @@ from typing import Generic, Protocol, Self, TypeVar
 
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue
 
+from ..dialects.xdsl_internals import ops_of
 from .conditions import Compared, Conditions, Feeds, Point, Refinement, Version
 from .flow import Edge, Flow
 from .interfaces.memory import displacement_of
@@ -52,7 +53,7 @@ class ValueAnalysis(ABC, Generic[Fact]):
             self._add_place(block)
             for argument in block.args:
                 self._add_version(argument, argument)
-            for op in block.ops:
+            for op in ops_of(block):
                 for result in op.results:
                     self._add_version(result, result)
                 self._add_refinements(op)

@@ -24,8 +24,13 @@ class Component(NamedTuple):
             if not path.is_file():
                 raise CompileError(f"{self.variable} names {chosen!r}, which is not a file")
             return path.absolute()
-        roots = filter(Path.is_dir, _roots())
-        found = (path for root in roots for pattern in self.patterns for path in sorted(root.glob(pattern)))
+        roots = map(Path, filter(os.path.isdir, _roots()))
+        found = (
+            path
+            for root in roots
+            for pattern in self.patterns
+            for path in sorted(root.absolute().glob(pattern))
+        )
         return next(found, None)
 
     def path(self) -> Path:
@@ -45,8 +50,8 @@ LIBNVVM = Component(
 NVJITLINK = Component("nvJitLink", "XMIR_NVJITLINK", ("lib/libnvJitLink.so.1?", "lib64/libnvJitLink.so.1?"))
 
 
-def _roots() -> Iterator[Path]:
-    yield from (Path(entry, "nvidia/cu13").absolute() for entry in sys.path)
+def _roots() -> Iterator[str | Path]:
+    yield from (os.path.join(entry, "nvidia/cu13") for entry in sys.path)
     for tool in ("ptxas", "nvcc"):
         if found := shutil.which(tool):
             yield Path(found).resolve().parent.parent

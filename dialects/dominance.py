@@ -11,11 +11,13 @@ from typing import Generic, TypeVar
 
 from xdsl.ir import Block, Region
 
+from .xdsl_internals import successors_in
+
 Node = TypeVar("Node", bound=Hashable)
 
 
 def successors_of(block: Block) -> Sequence[Block]:
-    return tuple(block.last_op.successors) if block.last_op else ()
+    return successors_in(last) if (last := block.last_op) else ()
 
 
 def _depth_first(

@@ -17,6 +17,7 @@ from .dominance import DominatorTree
 from .locations import error_at, position_of
 from .scope import Scope, VerifiedInScope, symbol_name
 from .sources import AS_WRITTEN_ATTRIBUTE, HOST_PASSES_ATTRIBUTE, ROUNDS_ATTRIBUTE, VERSION_ATTRIBUTE
+from .xdsl_internals import operands_of, ops_of, successors_in
 
 _MODULE_KEYS: dict[str, type[Attribute]] = {VERSION_ATTRIBUTE: IntegerAttr, AS_WRITTEN_ATTRIBUTE: UnitAttr}
 _running = ContextVar("verifying", default=False)
@@ -158,18 +159,18 @@ class _Verifier:
                         raise _failure(op, "expected a terminator, got an empty block")
                     if not _has(type(last), IsTerminator):
                         raise _failure(last, "ends a block, but is not a terminator")
-                yield from block.ops
+                yield from ops_of(block)
 
     def _check_op(self, op: Operation, scope: Scope | None) -> None:
-        if op.next_op is not None and (op.successors or _has(type(op), IsTerminator)):
+        if op.next_op is not None and (successors_in(op) or _has(type(op), IsTerminator)):
             raise _failure(op, "must be the last operation in its block")
         region = op.parent_region()
-        for successor in op.successors:
+        for successor in successors_in(op):
             if region is None or successor.parent is not region:
                 raise _failure(op, "branches to a block of another region")
             if successor is region.first_block:
                 raise _failure(op, "branches to the entry block")
-        for index, operand in enumerate(op.operands):
+        for index, operand in enumerate(operands_of(op)):
             if not self._dominates(operand, op):
                 owner = operand.owner
                 definition = owner if isinstance(owner, Operation) else owner.first_op

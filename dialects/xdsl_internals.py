@@ -9,10 +9,11 @@ subclass may override, and which by default does what xDSL does.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from xdsl.dialects.builtin import LocationAttr
+from xdsl.dialects.builtin import ArrayAttr, LocationAttr, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Block, Operation, OpResult, ParametrizedAttribute, SSAValue, SSAValues, Use
 from xdsl.parser import Parser, ParserState
 from xdsl.printer import Printer
@@ -21,9 +22,35 @@ from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken
 
 _Op = TypeVar("_Op", bound=Operation)
 _Attribute = TypeVar("_Attribute", bound=ParametrizedAttribute)
+_NOT_NESTED = ArrayAttr[StringAttr](())
 
 operands_of: Callable[[Operation], tuple[SSAValue, ...]] = attrgetter("_operands")
 """As they are now. `op.operands` makes a view each time, which is slow to index and to copy."""
+successors_in: Callable[[Operation], tuple[Block, ...]] = attrgetter("_successors")
+"""The same for `op.successors`."""
+
+
+def ops_of(block: Block) -> list[Operation]:
+    """`list(block.ops)`, with no call for each op."""
+    ops: list[Operation] = []
+    op = block._first_op
+    while op is not None:
+        ops.append(op)
+        op = op._next_op
+    return ops
+
+
+def append_op(op: Operation, block: Block) -> None:
+    """`block.add_op`, with no search for a cycle where there can be none."""
+    if op.parent or op.regions:
+        block.add_op(op)
+        return
+    op.parent = block
+    if last := block._last_op:
+        last._next_op, op._prev_op = op, last
+    else:
+        block._first_op = op
+    block._last_op = op
 
 
 def new_op(
@@ -36,9 +63,11 @@ def new_op(
     """`kind.create` in half the time, for the usual op. It keeps `properties` itself, and not a copy."""
     op = kind.__new__(kind)
     op._operands = SSAValues(operands)
-    op._operand_uses = tuple([Use(op, index) for index in range(len(operands))])
-    for operand, use in zip(op._operands, op._operand_uses, strict=True):
-        operand.add_use(use)
+    uses: list[Use] = []
+    for operand in op._operands:
+        operand.add_use(use := Use(op, len(uses)))
+        uses.append(use)
+    op._operand_uses = tuple(uses)
     op.results = SSAValues([OpResult(type_, op, index) for index, type_ in enumerate(result_types)])
     op.properties = properties
     op.attributes = {}
@@ -52,6 +81,11 @@ def unverified(kind: type[_Attribute], **parameters: Attribute) -> _Attribute:
     attribute = kind.__new__(kind)
     vars(attribute).update(parameters)
     return attribute
+
+
+@lru_cache(maxsize=1024)
+def symbol_ref(name: str) -> SymbolRefAttr:
+    return unverified(SymbolRefAttr, root_reference=StringAttr(name), nested_references=_NOT_NESTED)
 
 
 class OpenParser(Parser):

@@ -15,6 +15,7 @@ from ..dialects.llvm.extents import state_extents
 from ..dialects.llvm.symbols import MAY_WAIT
 from ..dialects.llvm.types import ptr
 from ..dialects.locations import error_at
+from ..dialects.xdsl_internals import ops_of
 from . import rules
 from .calling import passed_signature, receive
 from .emitter import Emitter
@@ -79,7 +80,7 @@ def _lower_body(emitter: Emitter, source: mir.FuncOp, parameters: Iterator[SSAVa
         build.block = emitter.blocks[block]
         if block is not entry and block.args:
             _receive_block_arguments(emitter, block.args, iter(build.block.args))
-        for op in block.ops:
+        for op in ops_of(block):
             if op not in emitter.done:
                 _lower_op(emitter, op)
     emitter.place_slots()

@@ -9,13 +9,14 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 from xdsl.dialects.arith import AddiOp
-from xdsl.dialects.builtin import CallSiteLoc, FileLineColLoc, IntAttr, StringAttr, i32
+from xdsl.dialects.builtin import CallSiteLoc, FileLineColLoc, IntAttr, StringAttr, SymbolRefAttr, i32
 from xdsl.ir import Block, Operation
 from xdsl.parser import Parser
 
 from xmir.dialects.locations import location_at, location_in_call
-from xmir.dialects.xdsl_internals import new_op
+from xmir.dialects.xdsl_internals import append_op, new_op, ops_of, symbol_ref
 from xmir.errors import Position
 
 ROOT = Path(__file__).parent.parent
@@ -101,3 +102,15 @@ def test_the_shortcuts_make_what_xdsl_makes():
         if name not in ("results", "_operand_uses"):
             assert getattr(ours, name) == getattr(theirs, name), name
     assert [(it.op, it.index, it.type) for it in ours.results] == [(ours, 0, i32)]
+
+
+def test_the_shortcuts_link_ops_as_xdsl_does():
+    block = Block(arg_types=[i32])
+    ops = [AddiOp(*block.args * 2) for _ in range(3)]
+    for op in ops:
+        append_op(op, block)
+    assert list(block.ops) == ops_of(block) == ops == list(reversed(block.ops))[::-1]
+    assert all(op.parent is block for op in ops)
+    with pytest.raises(ValueError, match="already attached"):
+        append_op(ops[0], Block())
+    assert symbol_ref("name") == SymbolRefAttr("name")

@@ -121,7 +121,9 @@ _OPERATORS: dict[type[Operation], Operator] = {
 def _arithmetic(op: Operation) -> Computation:
     if "isDisjoint" in op.properties:
         return Computation(Operator.ADD, tuple(operands_of(op)), no_unsigned_wrap=True, no_signed_wrap=True)
-    flags = arithmetic.overflow_flags(op) if op.properties else ()
+    if not op.properties:
+        return Computation(_OPERATORS[type(op)], tuple(operands_of(op)))
+    flags = arithmetic.overflow_flags(op)
     return Computation(
         _OPERATORS[type(op)],
         tuple(operands_of(op)),

@@ -38,7 +38,14 @@ def integers_of(attribute: Attribute | None) -> tuple[int, ...]:
     array = cast(DenseArrayBase[IntegerType], attribute)
     if type(attribute) is not DenseArrayBase or type(array.elt_type) is not IntegerType:
         raise VerifyException(f"expected an array of integers, got {attribute}")
+    if array.elt_type is i32:
+        return _words_in(array.data.data)
     return array.get_values()
+
+
+@lru_cache(maxsize=1024)
+def _words_in(data: bytes) -> tuple[int, ...]:
+    return i32.unpack(data, len(data) // 4)
 
 
 class Keywords:

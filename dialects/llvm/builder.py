@@ -13,7 +13,6 @@ from xdsl.dialects.builtin import (
     IntegerType,
     LocationAttr,
     StringAttr,
-    SymbolRefAttr,
     i1,
     i8,
     i32,
@@ -21,7 +20,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
-from ..xdsl_internals import new_op
+from ..xdsl_internals import append_op, new_op, symbol_ref
 from . import aggregates, arithmetic, atomics, calls, casts, comparisons, constants, intrinsics, memory
 from . import control_flow as flow
 from .attributes import (
@@ -121,7 +120,7 @@ class Builder:
 
     def insert(self, op: _Op) -> _Op:
         if self.before is None:
-            self.block.add_op(op)
+            append_op(op, self.block)
         else:
             self.block.insert_op_before(op, self.before)
         return op
@@ -170,7 +169,7 @@ class Builder:
         return self.value(constants.ZeroOp, (), type_)
 
     def address_of(self, symbol: str, address_space: int = GENERIC) -> SSAValue:
-        return self.value(AddressOfOp, (), PointerType(address_space), {"global_name": SymbolRefAttr(symbol)})
+        return self.value(AddressOfOp, (), PointerType(address_space), {"global_name": symbol_ref(symbol)})
 
     def binary(self, opcode: str, lhs: SSAValue, rhs: SSAValue, *flags: str) -> SSAValue:
         """Such as `binary("add", a, b, "nuw")` or `binary("fmul", a, b, "contract")`."""
@@ -351,7 +350,7 @@ class Builder:
         operands = tuple(arguments) if isinstance(callee, str) else (callee, *arguments)
         properties = calls.no_bundles(len(operands))
         if isinstance(callee, str):
-            properties["callee"] = SymbolRefAttr(callee)
+            properties["callee"] = symbol_ref(callee)
         return self.op(calls.CallOp, operands, () if result is None else (result,), properties).results
 
     def intrinsic(self, name: str, arguments: _Values, result: Attribute, *flags: str) -> SSAValue:

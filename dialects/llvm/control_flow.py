@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Self, cast
 
 from xdsl.dialects.builtin import (
@@ -31,6 +32,7 @@ from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, Declares
+from ..xdsl_internals import operands_of, successors_in
 from .attributes import LoopAnnotationAttr, array_attr, integers_of
 from .symbols import FuncOp, GlobalOp
 from .syntax import LLVMOperation, Reader, expect_type, expect_types, write
@@ -50,9 +52,9 @@ class Branch(LLVMOperation):
         return (len(self.operands),)
 
     def edges(self) -> Iterator[tuple[Block, Sequence[SSAValue]]]:
-        operands, sizes = tuple(self.operands), self.edge_sizes()
+        operands, sizes = tuple(operands_of(self)), self.edge_sizes()
         start = len(operands) - sum(sizes)
-        for block, size in zip(self.successors, sizes, strict=True):
+        for block, size in zip(successors_in(self), sizes, strict=True):
             yield block, operands[start : start + size]
             start += size
 
@@ -173,12 +175,16 @@ def switch_properties(type_: Attribute, values: Sequence[int], sizes: Sequence[i
         "case_operand_segments": array_attr(tuple(sizes[1:])),
     }
     if values:
-        half = 1 << bit_width(type_) - 1
-        properties["case_values"] = DenseIntOrFPElementsAttr.from_list(
-            VectorType(cast(IntegerType, type_), [len(values)]),
-            [(v + half) % (2 * half) - half for v in values],
-        )
+        properties["case_values"] = _case_values(bit_width(type_), tuple(values))
     return properties
+
+
+@lru_cache(maxsize=64)
+def _case_values(width: int, values: tuple[int, ...]) -> Attribute:
+    """Most are those of an `Option` or a `bool`."""
+    half = 1 << (width - 1)
+    wrapped = [(value + half) % (2 * half) - half for value in values]
+    return DenseIntOrFPElementsAttr.from_list(VectorType(IntegerType(width), [len(values)]), wrapped)
 
 
 def _expect_switchable(type_: Attribute) -> None:

@@ -42,6 +42,7 @@ WORD_FACTS = {
 }
 """Each is a string of these words, as LLVM writes it between the parentheses."""
 _RESULT_FACTS = {"noalias", "nonnull", "noundef", "align", "range", "nofpclass", *_INTEGER_FLAGS, *SIZE_FACTS}
+_NO_FACTS = DictionaryAttr({})
 
 
 def facts_at(op: Operation, key: str, index: int) -> Facts:
@@ -52,7 +53,7 @@ def facts_at(op: Operation, key: str, index: int) -> Facts:
 
 def store_facts(properties: dict[str, Attribute], key: str, facts: Sequence[Facts]) -> None:
     if any(facts):
-        properties[key] = ArrayAttr(DictionaryAttr(dict(entry)) for entry in facts)
+        properties[key] = ArrayAttr(DictionaryAttr(dict(entry)) if entry else _NO_FACTS for entry in facts)
 
 
 def drop_fact(op: Operation, name: str, index: int | None = None) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import ModuleOp
@@ -12,6 +11,7 @@ from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 
 from ..locations import error_at
 from ..ptx_names import PTX_SCOPES
+from ..xdsl_internals import ops_of
 from .builder import Builder
 from .calls import CallIntrinsicOp
 from .constants import FOLDED, ConstantOp, PoisonOp, UndefOp, ZeroOp
@@ -36,23 +36,7 @@ def defined_functions(module: ModuleOp) -> list[FuncOp]:
 
 def ops_in(symbol: GlobalValue, *kinds: type[_Op]) -> list[_Op]:
     """The ops of these kinds, in order."""
-    matches = _matches(kinds)
-    found: list[Operation] = []
-    for block in symbol.body.blocks:
-        op = block.first_op
-        while op is not None:
-            # `isinstance` on xDSL's classes takes several times as long.
-            if (wanted := matches.get(kind := type(op))) is None:
-                wanted = matches[kind] = issubclass(kind, kinds)
-            if wanted:
-                found.append(op)
-            op = op.next_op
-    return cast(list[_Op], found)
-
-
-@cache
-def _matches(kinds: tuple[type[Operation], ...]) -> dict[type[Operation], bool]:
-    return {}
+    return [op for block in symbol.body.blocks for op in ops_of(block) if isinstance(op, kinds)]
 
 
 def rewrite_each(function: FuncOp, kind: type[Operation], pattern: RewritePattern) -> None:

@@ -13,6 +13,7 @@ from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ..quick_ops import QuickOperation
 from .attributes import FastMathAttr, Keywords, integer_of, parse_word
 from .types import is_pointer, is_value_type, scalar_of
 
@@ -22,11 +23,8 @@ _Item = TypeVar("_Item")
 Part: TypeAlias = "str | SSAValue | Attribute | Block | dict[str, Attribute] | Sequence[Part]"
 
 
-class LLVMOperation(IRDLOperation):
+class LLVMOperation(QuickOperation):
     """An op whose operands and results all have LLVM types."""
-
-    def __post_init__(self) -> None:
-        """No property has a default, and xDSL's search for them takes a quarter of the time to make an op."""
 
     def verify_(self) -> None:
         for value in (*self.operands, *self.results):

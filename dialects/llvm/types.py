@@ -12,6 +12,8 @@ from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ..quick_ops import PlainInstances
+
 GENERIC, GLOBAL, SHARED, CONSTANT, LOCAL = 0, 1, 3, 4, 5
 """NVPTX's address spaces."""
 
@@ -21,7 +23,7 @@ MAX_VECTOR_LENGTH = 4096
 
 
 @irdl_attr_definition
-class PointerType(Data[int], TypeAttribute):
+class PointerType(Data[int], TypeAttribute, metaclass=PlainInstances):
     """An opaque pointer into an address space: `!llvm.ptr`, `!llvm.ptr<3>`."""
 
     name = "llvm.ptr"
@@ -46,7 +48,7 @@ class PointerType(Data[int], TypeAttribute):
 
 
 @irdl_attr_definition
-class ArrayType(Data[tuple[int, Attribute]], TypeAttribute):
+class ArrayType(Data[tuple[int, Attribute]], TypeAttribute, metaclass=PlainInstances):
     """`!llvm.array<4 x i8>`."""
 
     name = "llvm.array"
@@ -85,7 +87,7 @@ class _Struct(NamedTuple):
 
 
 @irdl_attr_definition
-class StructType(Data[_Struct], TypeAttribute):
+class StructType(Data[_Struct], TypeAttribute, metaclass=PlainInstances):
     """`!llvm.struct<(i32, ptr)>`, `!llvm.struct<packed (i8, i64)>` or `!llvm.struct<"name", (f32)>`."""
 
     name = "llvm.struct"
@@ -130,7 +132,7 @@ class _Signature(NamedTuple):
 
 
 @irdl_attr_definition
-class FunctionType(Data[_Signature], TypeAttribute):
+class FunctionType(Data[_Signature], TypeAttribute, metaclass=PlainInstances):
     """`!llvm.func<void (i32, ptr)>`. A `result` of None is `void`."""
 
     name = "llvm.func"

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
-from xdsl.irdl import AttrConstraint, IRDLOperation, VarConstraint
+from xdsl.irdl import AttrConstraint, VarConstraint
 from xdsl.irdl.constraints import VerificationContext
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, PURE, DemandsValidValues, Effects
+from ..quick_ops import QuickOperation
 from ..scope import Scope, VerifiedInScope
+from ..xdsl_internals import operands_of
 from .attributes import NumberAttr
 from .keys import Keys, verify_attributes
 from .layouts import Layouts
@@ -21,16 +23,13 @@ from .types import CharType, PointerType, is_bool, is_float, is_integer
 _Type = TypeVar("_Type", bound=Attribute)
 
 
-class MirOp(IRDLOperation, VerifiedInScope, DemandsValidValues):
+class MirOp(QuickOperation, VerifiedInScope, DemandsValidValues):
     """An op that stands in a function's body."""
 
     KEYS: ClassVar[Keys] = {}
     IS_UNINITIALISED: ClassVar[bool] = False
     ONLY_MOVES: ClassVar[bool] = False
     """Its result is made of its operands, or is a part of one, whether or not they are initialised."""
-
-    def __post_init__(self) -> None:
-        """No property has a default, so xDSL need not search for them."""
 
     def may_meet_invalid_value(self) -> bool:
         """Whether a `mir.undef` can reach an operand. Then only the branches around the op keep it from UB."""
@@ -86,7 +85,7 @@ _SEES_STORAGE = Effects(sees_storage=True)
 
 
 def _takes_a_slot(op: Operation) -> bool:
-    return any(isinstance(operand.owner, SlotOp) for operand in op.operands)
+    return any(isinstance(operand.owner, SlotOp) for operand in operands_of(op))
 
 
 def pure_with_pointers(op: Operation) -> Effects:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, StringAttr, SymbolRefAttr, UnitAttr
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
-from ..xdsl_internals import new_op
+from ..xdsl_internals import append_op, new_op, symbol_ref
 from . import aggregates, arithmetic, atomics, control, functions, memory, places, statics
 from .attributes import (
     NumberAttr,
@@ -49,7 +49,7 @@ class OpBuilder:
         if self.before is not None and self.before.parent is not None:
             self.before.parent.insert_op_before(op, self.before)
         else:
-            self.block.add_op(op)
+            append_op(op, self.block)
         return op
 
     def create(
@@ -121,7 +121,7 @@ class OpBuilder:
 
     def alloca(self, type_: Attribute) -> SSAValue:
         """A slot, at the start of the entry block."""
-        op = places.AllocaOp.create(result_types=(PtrType(type_, True),), location=self.location)
+        op = new_op(places.AllocaOp, (), (PtrType(type_, True),), {}, self.location)
         region = self.block.parent
         entry = region.blocks[0] if region else self.block
         if entry.first_op:
@@ -169,7 +169,7 @@ class OpBuilder:
         return self._value(places.RetagOp, (source,), source.type, protect=protect)
 
     def address_of(self, symbol: str, type_: Attribute) -> SSAValue:
-        return self._value(statics.AddressOfOp, (), type_, target=SymbolRefAttr(symbol))
+        return self._value(statics.AddressOfOp, (), type_, target=symbol_ref(symbol))
 
     def load(self, place: SSAValue, *, align: int | None = None, volatile: bool = False) -> SSAValue:
         return self._value(memory.LoadOp, (place,), pointee_of(place), align=align, volatile=volatile)
@@ -223,7 +223,7 @@ class OpBuilder:
     def call(
         self, symbol: str, arguments: Sequence[SSAValue], outputs: Sequence[Attribute]
     ) -> Sequence[SSAValue]:
-        return self.create(functions.CallOp, arguments, outputs, callee=SymbolRefAttr(symbol)).results
+        return self.create(functions.CallOp, arguments, outputs, callee=symbol_ref(symbol)).results
 
     def call_indirect(self, callee: SSAValue, arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
         assert isinstance(callee.type, FnType)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple, Self
 
-from xdsl.dialects.builtin import StringAttr
+from xdsl.dialects.builtin import UNKNOWN_LOC, StringAttr
 from xdsl.ir import Attribute, Block, BlockArgument, SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
@@ -22,6 +22,7 @@ from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, Declares, Effects
+from ..xdsl_internals import new_op, successors_in
 from .attributes import NumberAttr, ParamsAttr
 from .base import DISCRETE, MirOp, expect_type, expect_types
 from .functions import FuncOp
@@ -70,7 +71,9 @@ class BranchOp(MirOp):
         if any(edge.arguments for edge in edges):
             properties["argument_counts"] = ParamsAttr(tuple(len(edge.arguments) for edge in edges))
             operands += [argument for edge in edges for argument in edge.arguments]
-        return cls.create(operands=operands, successors=[edge.block for edge in edges], properties=properties)
+        op = new_op(cls, operands, (), properties, UNKNOWN_LOC)
+        op.successors = [edge.block for edge in edges]
+        return op
 
     @property
     def selector(self) -> SSAValue:
@@ -79,7 +82,7 @@ class BranchOp(MirOp):
     @property
     def edges(self) -> list[Edge]:
         if self.argument_counts is None:
-            return [Edge(block) for block in self.successors]
+            return [Edge(block) for block in successors_in(self)]
         operands, counts = tuple(self.operands), self.argument_counts.integers or ()
         starts = accumulate(counts, initial=len(operands) - sum(counts))
         return [

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
-from xdsl.irdl import IRDLOperation, irdl_op_definition, prop_def, traits_def
+from xdsl.irdl import irdl_op_definition, prop_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import HasParent, SymbolOpInterface
 from xdsl.utils.exceptions import VerifyException
 
 from ..effects import PARTIAL, Declares
+from ..quick_ops import QuickOperation
 from ..scope import Scope, VerifiedInScope
 from ..verify import verify_for_xdsl
 from .keys import Keys, verify_attributes
@@ -20,7 +21,7 @@ from .shapes import FLOAT_FORMATS, FieldsAttr, Shape, VariantsAttr, parse_shape,
 from .types import UNSIGNED, AdtType
 
 
-class ItemOp(IRDLOperation, VerifiedInScope):
+class ItemOp(QuickOperation, VerifiedInScope):
     """A named op directly inside a module."""
 
     KEYS: ClassVar[Keys] = {}

@@ -11,10 +11,12 @@ from xdsl.ir import Attribute, Data, SSAValue
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
 
+from ..quick_ops import PlainInstances
+
 _Payload = TypeVar("_Payload", bound=Hashable)
 
 
-class Value(Data[_Payload], Generic[_Payload]):
+class Value(Data[_Payload], Generic[_Payload], metaclass=PlainInstances):
     """An attribute that holds plain Python data, and remembers its hash: xDSL's do not."""
 
     _hash: int | None = None

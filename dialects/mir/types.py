@@ -370,11 +370,11 @@ def is_signed(type_: Attribute) -> bool:
 
 
 def is_bool(type_: Attribute) -> bool:
-    return type_ is BOOL or type_ == BOOL
+    return type_ is BOOL or (type(type_) is IntegerType and type_.width.data == 1 and type_ == BOOL)
 
 
 def is_float(type_: Attribute) -> TypeGuard[FloatType]:
-    return isinstance(type_, FloatType)
+    return type(type_) in FloatType.__args__
 
 
 def is_scalar(type_: Attribute) -> bool:
@@ -384,7 +384,9 @@ def is_scalar(type_: Attribute) -> bool:
 
 def bit_width(type_: Attribute) -> int:
     """The bits of a scalar's value: 1 for `bool`."""
-    return type_.bitwidth if isinstance(type_, IntegerType | FloatType) else 32
+    if type(type_) is IntegerType:
+        return type_.width.data
+    return type_.bitwidth if is_float(type_) else 32
 
 
 def integer_format(type_: Attribute) -> IntegerFormat:

@@ -17,6 +17,7 @@ from ...dialects.llvm.attributes import INTEGER_PREDICATES, array_attr, integer_
 from ...dialects.llvm.comparisons import ICmpOp
 from ...dialects.llvm.constants import ConstantOp
 from ...dialects.llvm.types import bit_width
+from ...dialects.xdsl_internals import append_op
 from . import calls, instructions
 from .scope import FunctionScope, ModuleScope
 from .tokens import END, Line, Unreadable
@@ -89,7 +90,7 @@ class BodyReader:
             raise Unreadable(f"the instruction '{opcode}' is not known")
         op = rule(scope, line)
         scope.module.metadata.attach_all(line, op)
-        block.add_op(op)
+        append_op(op, block)
         if op.results:
             scope.define(name, op.results[0])
 
@@ -132,7 +133,7 @@ class BodyReader:
             if_false = self._target(line)
             op = _conditional(condition, *((to, self._arguments(block, to)) for to in (if_true, if_false)))
         self._scope.module.metadata.attach_all(line, op)
-        block.add_op(op)
+        append_op(op, block)
 
     def _switch(self, block: Block, line: Line) -> Operation:
         value = self._scope.typed(line)

@@ -20,6 +20,7 @@ from ...dialects.llvm.rewriting import is_constant
 from ...dialects.llvm.symbols import FuncOp
 from ...dialects.nvvm.base import NVVMOperation
 from ...dialects.nvvm.threads import Barrier0Op, BarrierOp
+from ...dialects.xdsl_internals import ops_of
 from . import calls, instructions
 from .literals import scalar
 from .output import Output, refuse_unknown_attributes
@@ -94,7 +95,7 @@ class BodyPrinter:
                 self._parameters(block)
             else:
                 self._phis(block)
-            for op in block.ops:
+            for op in ops_of(block):
                 out.op = op
                 if op.attributes:
                     refuse_unknown_attributes(op, (memory.NOALIAS_ADDRSPACE, METADATA, FOLDED))

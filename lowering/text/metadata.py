@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from typing import cast
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -63,12 +64,12 @@ class Metadata:
         """From the form that `dialects/llvm/metadata.py` describes."""
         if isinstance(node, StringAttr):
             return f"!{quote(node.data)}"
+        if type(node) is ArrayAttr:
+            return self.node(f"!{{{', '.join(map(self.of_attribute, cast(ArrayAttr[Attribute], node)))}}}")
         if isa(node, IntegerAttr[IntegerType]):
             return f"i{bit_width(node.type)} {scalar(node.value.data, node.type)}"
         if isa(node, FloatAttr[Float32Type]):
             return f"float {scalar(bits_of(node), node.type)}"
-        if isa(node, ArrayAttr):
-            return self.node(f"!{{{', '.join(map(self.of_attribute, node))}}}")
         if isinstance(node, DictionaryAttr) and isa(items := node.data.get("items"), ArrayAttr):
             if node not in self._identities:
                 self._identities[node] = self._with_identity([*map(self.of_attribute, items)])
