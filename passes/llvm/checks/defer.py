@@ -12,7 +12,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from ....analysis.checks import Check, checks_in, conjunction_of, is_fallback
-from ....analysis.flow import Edge, Flow
+from ....analysis.flow import Edge, Flow, edges_of
 from ....analysis.induction import inductions_of
 from ....analysis.interfaces.questions import Operator, computation_of, signed_constant_of
 from ....analysis.loops import Loop, Loops
@@ -108,8 +108,7 @@ def _plan_for(loop: Loop) -> _Plan | None:
         return None
     exits = [edge for edge in loop.exits if all(edge is not check.failed for check in checks)]
     ops = [op for block in loop.blocks for op in block.ops]
-    on_every_trip = all(flow.dominators.dominates(check.block, loop.latches[0]) for check in checks)
-    if len(exits) != 1 or not on_every_trip or not all(map(_is_harmless, ops)) or not can_copy(loop):
+    if len(exits) != 1 or not all(map(_is_harmless, ops)) or not can_copy(loop):
         return None
 
     # After a failure, what one trip hands to the next means nothing, but for the counters.
@@ -118,6 +117,11 @@ def _plan_for(loop: Loop) -> _Plan | None:
     loads = [op for op in ops if isinstance(op, LoadOp)]
     if not carried.isdisjoint([load.address for load in loads] + [check.condition for check in checks]):
         return None
+    if not all(flow.dominators.dominates(check.block, loop.latches[0]) for check in checks):
+        # Nor may it choose which checks a trip makes.
+        turns = (edge.selector for block in loop.blocks for edge in flow.edges_from[block])
+        if not carried.isdisjoint(turns):
+            return None
 
     unchecked = prover_ahead_of(loop, distrusted=loop)
     checked = prover_ahead_of(loop, distrusted=loop, believes_checks=True)
@@ -147,10 +151,11 @@ def _defer(loop: Loop, plan: _Plan, again: Block) -> None:
     checks = {check.block: check for check in plan.checks}
     from_memory = loaded_in(loop)
     entry = next(block for block in loop.header.predecessors() if block not in loop)
-    trip_passed = true = Builder.ahead_of(branch_of(entry)).constant(1, i1)
+    true = Builder.ahead_of(branch_of(entry)).constant(1, i1)
     pass_on(branch_of(entry), 0, true)
-    # Each check lies on every trip, so the order of the blocks is that in which a trip meets them.
+    passed_through: dict[Block, SSAValue] = {}
     for block in loop.blocks:
+        trip_passed = true if block is loop.header else _passed_ahead_of(block, passed_through)
         for load in (op for op in list(block.ops) if op in plan.guarded):
             assert isinstance(load, LoadOp)
             load.operands[0] = Builder.ahead_of(load).select(trip_passed, load.address, plan.guarded[load])
@@ -163,12 +168,23 @@ def _defer(loop: Loop, plan: _Plan, again: Block) -> None:
             remove(check, assume=False)
         elif len(branch.successors) > 1 and branch.operands[0] in from_memory:
             branch.operands[0] = build.value(FreezeOp, branch.operands[:1], branch.operands[0].type)
+        passed_through[block] = trip_passed
         if block is plan.exit.source or block is loop.latches[0]:
             so_far = Builder.ahead_of(branch_of(block)).select(all_passed, trip_passed, _false(block))
             if block is plan.exit.source:
                 _look_on(plan.exit, so_far, again)
             if block is loop.latches[0]:
                 pass_on(branch_of(block), list(branch_of(block).successors).index(loop.header), so_far)
+
+
+def _passed_ahead_of(block: Block, passed_through: dict[Block, SSAValue]) -> SSAValue:
+    """Whether the trip has passed the checks on the path by which it came to this block."""
+    edges = [edge for source in passed_through for edge in edges_of(source) if edge.target is block]
+    if len({passed_through[edge.source] for edge in edges}) == 1:
+        return passed_through[edges[0].source]
+    for edge in edges:
+        pass_on(branch_of(edge.source), edge.index, passed_through[edge.source])
+    return add_argument(block, i1)
 
 
 def _false(block: Block) -> SSAValue:
