@@ -55,6 +55,7 @@ LOOP_PASSES = (
     "fold-shared-alignment",
     "index-merged-pointers",
     HOIST_CHECKS,
+    "count-trips",
     "defer-checks",
     "merge-checks",
     "narrow-integers",

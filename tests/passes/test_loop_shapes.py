@@ -10,6 +10,7 @@ import xmir
 
 WORDS = [7, 0, 3, 1, 0, 0, 5, 2, 9, 4, 6]
 SMALL = list(product(range(7), repeat=2))
+WIDE = list(product(range(12), [*range(1, 13), 2**31, 2**32 + 1, 2**62]))
 AT_THE_ENDS = [(250, 255), (255, 255), (0, 255), (0, 0), (9, 3)]
 
 # What the kernel's `for` goes over, the same in Python, and the values of `a` and `b` to try.
@@ -58,6 +59,27 @@ LOOPS = {
         SMALL,
     ),
     "skipping": ("words.iter().skip(a).take(b).copied()", lambda a, b: WORDS[a : a + b], SMALL),
+    "stepped_slice": ("words[a..].iter().step_by(b).copied()", lambda a, b: WORDS[a::b], WIDE),
+    "stepped_and_cut": (
+        "words.iter().skip(a).step_by(2).take(b).copied()",
+        lambda a, b: WORDS[a::2][:b],
+        WIDE,
+    ),
+    "stepped_in_zip": (
+        "words[a..].iter().zip(words.iter().step_by(b)).map(|(x, y)| 10 * x + y)",
+        lambda a, b: [10 * x + y for x, y in zip(WORDS[a:], WORDS[::b], strict=False)],
+        WIDE,
+    ),
+    "chunks": (
+        "words[a..].chunks(b).map(|chunk| 10 * chunk[0] + chunk.len() as u32)",
+        lambda a, b: [10 * WORDS[i] + len(WORDS[i : i + b]) for i in range(a, len(WORDS), b)],
+        WIDE,
+    ),
+    "exact_chunks": (
+        "words[a..].chunks_exact(b).map(|chunk| chunk[b - 1])",
+        lambda a, b: WORDS[a + b - 1 :: b],
+        WIDE,
+    ),
 }
 
 KERNEL = """

@@ -25,6 +25,7 @@ from .hints import (
     ASKED,
     BOUNDED_BY_CHECK,
     CHOSEN,
+    COUNTED,
     NEVER,
     POSTPONED,
     UNROLLED,
@@ -91,7 +92,8 @@ def _choice(loop: Loop, lengths: Lengths, *, is_over_array: bool) -> tuple[Unrol
     if lengths.is_bounded_by_check(loop):
         return NEVER, [*options, option(BOUNDED_BY_CHECK, 1)]
     if hint is None and not is_over_array:
-        if _shares_out_a_range(loop) and lengths.most_trips(loop) is None:
+        # ptxas takes a counted loop from four to sixteen itself, which leaves a shorter remainder.
+        if not value_of(branch, COUNTED) and _shares_out_a_range(loop) and lengths.most_trips(loop) is None:
             hint = Unroll(times=_FACTOR_FOR_SHARES)
             options.append(option(CHOSEN, 1))
         options += _for_any_length(loop, lengths)

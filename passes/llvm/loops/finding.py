@@ -23,7 +23,7 @@ def loops_in(module: ModuleOp) -> Iterator[Loops]:
     scope = Scope(module)
     for function in defined_functions(module):
         if _jumps_back(function.body):
-            yield Loops(Flow(function.body, scope))
+            yield Flow(function.body, scope).analysis(Loops)
 
 
 def _jumps_back(body: Region) -> bool:

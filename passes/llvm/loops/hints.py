@@ -25,6 +25,8 @@ ASKED = "xmir.unroll.asked"
 """The same, once LLVM has it. It is there for as long as the hint is unmet."""
 CHOSEN = "xmir.unroll.chosen"
 """The loop's factor is ours, and not the user's."""
+COUNTED = "xmir.loop.counted"
+"""It has its counter from `count-trips`."""
 UNROLLED = "xmir.unroll.done"
 BOUNDED_BY_CHECK = "xmir.unroll.bounded_by_check"
 

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import SSAValue
 
+from ....analysis.interfaces.questions import constant_of
 from ....analysis.loops import Loop
+from ....dialects.llvm.memory import GEPOp
 from .adapters import adapted_shapes, conditions_on, passed_by, truth_of
 from .finding import loops_in, size_of
 from .nest_flattened import is_flattened, nest
@@ -49,10 +52,19 @@ def _reshape(loop: Loop) -> bool:
 
 
 def _treats_first_trip_apart(loop: Loop) -> bool:
-    """Whether it starts by testing a variable that is one constant on every trip but the first."""
+    """Whether it starts by testing a variable that is one constant on every trip but the first, or steps by one."""
     if loop.children or len(loop.back_edges) != 1 or size_of(loop) > _LARGEST_PEELED:
         return False
     later, edge = passed_by(loop.back_edges[0]), loop.flow.edges_from[loop.header][0]
+    if any(_is_stride(variable, passed, loop) for variable, passed in later.items()):
+        return True
     return edge.case is not None and any(
         truth_of(value, later) is not None for value, _ in conditions_on(edge)
     )
+
+
+def _is_stride(variable: SSAValue, passed: SSAValue, loop: Loop) -> bool:
+    """As that of `step_by` over a slice, which is 0 at first."""
+    is_settled = loop.is_invariant(passed) or constant_of(passed) is not None
+    users = (use.operation for use in variable.uses)
+    return is_settled and any(type(op) is GEPOp and op.operands[0] in loop.header.args for op in users)
