@@ -78,14 +78,15 @@ class LaunchTests:
         for number, alternatives in json.loads(text or "{}").items():
             each_way = (" and ".join(f"{self._source(one)} >= 0" for one in way) for way in alternatives)
             by_source.setdefault(" or ".join(each_way), []).append(int(number))
+        read = sorted(self._read, key=slots.__getitem__)
         layout, end = "<", 0
-        for offset, size in (slots[number] for number in sorted(self._read)):
+        for offset, size in (slots[number] for number in read):
             layout, end = f"{layout}{offset - end}x{_FORMATS[size]}", offset + size
         self._unpack = struct.Struct(layout).unpack_from
         failures = "".join(
             f"(() if {source} else {tuple(numbers)}) + " for source, numbers in by_source.items()
         )
-        parameters = "".join(f", slot{number}" for number in sorted(self._read))
+        parameters = "".join(f", slot{number}" for number in read)
         # The text is made of numbers and our own words alone.
         function = eval(
             f"lambda grid, block{parameters}: {failures}()", {"divide": _divide, "remainder": _remainder}

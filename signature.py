@@ -124,6 +124,8 @@ class Parameter:
     """If so, what it points to is writable whatever its type says."""
     stored_maps: tuple[int, ...] = ()
     """The offsets of its eight-byte words that may point to a tensor map which the kernel stores through."""
+    fields: tuple[Slot, ...] = ()
+    """The first few integers within a `byval` slot. Facts number them after all the kernel's slots."""
 
 
 @dataclass(frozen=True)

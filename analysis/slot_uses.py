@@ -19,6 +19,7 @@ from ..dialects.llvm.attributes import integer_of
 from ..dialects.llvm.calls import CallIntrinsicOp, CallOp
 from ..dialects.llvm.casts import CastOperation
 from ..dialects.llvm.comparisons import ICmpOp, SelectOp
+from ..dialects.llvm.fields import fields_of
 from ..dialects.llvm.intrinsics import MemcpyOp
 from ..dialects.llvm.memory import AllocaOp, GEPOp, LoadOp, StoreOp
 from ..dialects.llvm.parameters import facts_at
@@ -77,25 +78,30 @@ class SlotUses:
                 if integer_of(facts_at(kernel, "arg_attrs", value.index).get("llvm.align"), 1) < 16:
                     aligned.append(value.index)
             elif slot.kind == "int" and slot.size in (4, 8):
-                is_size, is_offset = self._roles_of(value)
+                is_size, is_offset = self._roles_of(_Carrier(value))
                 if is_size:
                     small.append(value.index)
                 if is_offset:
                     multiples.append(value.index)
                 if is_size and slot.is_stride:
                     ones.append(value.index)
+        # A struct's fields are not told apart, so a seed may be among them. Its low bits would breed variants.
+        fields = fields_of(kernel).values()
+        holders = {kernel.body.blocks[0].args[field.parameter] for field in fields}
+        with_sizes = {holder.index for holder in holders if self._roles_of(_Carrier(holder, pointers=1))[0]}
+        sizes = [field.slot for field in fields if field.parameter in with_sizes]
         return Facts(
-            small=tuple(small),
-            tiny=tuple(slot for slot in small if not is_length[slot]),
+            small=(*small, *sizes),
+            tiny=(*(slot for slot in small if not is_length[slot]), *sizes),
             ones=tuple(ones),
             multiples_of_4=tuple(multiples),
             multiples_of_16=tuple(sorted([*multiples, *aligned])),
         )
 
-    def _roles_of(self, parameter: SSAValue) -> tuple[bool, bool]:
+    def _roles_of(self, parameter: _Carrier) -> tuple[bool, bool]:
         """Whether it is compared, divided or added to an address; and whether its low bits reach an address."""
         is_size = False
-        pending = [_Carrier(parameter)]
+        pending = [parameter]
         seen = set(pending)
         for carrier in pending:
             for use in carrier.value.uses:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import IntegerType, ModuleOp, StringAttr
 from xdsl.ir import Attribute
 
 from ..dialects import mir
@@ -30,6 +31,9 @@ from ..signature import (
 _DISJOINT_FIELDS = ("ptr", "len", "row_width")
 _TENSOR_FIELDS = ("ptr", "shape", "strides")
 _HOST_SPACES = (mir.AddressSpace.GENERIC, mir.AddressSpace.GLOBAL)
+_MOST_FIELDS = 24
+_LONGEST_SHAPE = 4
+"""A longer array of integers is taken for data."""
 
 
 def parameter_slots(layouts: mir.Layouts, type_: Attribute) -> tuple[Slot, ...]:
@@ -52,6 +56,28 @@ def parameter_slots(layouts: mir.Layouts, type_: Attribute) -> tuple[Slot, ...]:
         return (address,)
     kind = "float" if mir.is_float(type_) else "int" if mir.is_scalar(type_) else "byval"
     return (Slot(kind, 0, layout.size, layout.align),)
+
+
+def integer_fields(layouts: mir.Layouts, type_: Attribute) -> tuple[Slot, ...]:
+    """Those of a by-value parameter that may be sizes."""
+    if [slot.kind for slot in parameter_slots(layouts, type_)] != ["byval"]:
+        return ()
+    return tuple(islice(_integers_in(layouts, type_, 0), _MOST_FIELDS))
+
+
+def _integers_in(layouts: mir.Layouts, type_: Attribute, offset: int) -> Iterator[Slot]:
+    layout = layouts.of(type_)
+    if layout.size < 4:
+        return
+    if isinstance(type_, IntegerType):
+        if layout.size <= 8 and offset % layout.size == 0:
+            yield Slot("int", offset, layout.size, layout.size)
+    elif isinstance(type_, mir.ArrayType) and type_.length <= _LONGEST_SHAPE:
+        for at in range(offset, offset + layout.size, layout.size // type_.length):
+            yield from _integers_in(layouts, type_.element, at)
+    elif isinstance(type_, mir.AdtType | mir.TupleType) and not (layout.is_enum or layout.is_union):
+        for field in sorted(layout.fields, key=lambda field: field.offset):
+            yield from _integers_in(layouts, field.type, offset + field.offset)
 
 
 def describe_module(
@@ -84,6 +110,7 @@ def describe_module(
                     parameter_slots(table.layouts, type_),
                     index in written,
                     tuple(sorted(maps.get(index, ()))),
+                    integer_fields(table.layouts, type_),
                 )
                 for index, (name, type_) in enumerate(zip(op.parameter_names, op.inputs, strict=True))
             )

@@ -12,6 +12,7 @@ from ..dialects.dominance import reverse_postorder
 from ..dialects.llvm.builder import Builder
 from ..dialects.llvm.definitions import function
 from ..dialects.llvm.extents import state_extents
+from ..dialects.llvm.fields import state_fields
 from ..dialects.llvm.symbols import MAY_WAIT
 from ..dialects.llvm.types import ptr
 from ..dialects.locations import error_at
@@ -19,7 +20,7 @@ from ..dialects.xdsl_internals import ops_of
 from . import rules
 from .calling import passed_signature, receive
 from .emitter import Emitter
-from .kernels import kernel_extents, kernel_parameters, launch_bounds, receive_slots
+from .kernels import kernel_extents, kernel_fields, kernel_parameters, launch_bounds, receive_slots
 from .representation import Held
 from .unit import Unit
 
@@ -58,6 +59,8 @@ def lower_function(unit: Unit, source: mir.FuncOp, atomics: ArgumentUses | None 
     if source.is_kernel and source in unit.can_panic:
         # Only the passes on checks need these.
         state_extents(lowered, list(kernel_extents(unit.layouts, source)))
+    if source.is_kernel:
+        state_fields(lowered, list(kernel_fields(unit.layouts, source)))
     if entry := lowered.body.first_block:
         emitter = Emitter(unit, Builder(entry, source.location))
         emitter.panic_record = entry.args[-1] if takes_record else None

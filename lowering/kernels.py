@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate, count
 
 from xdsl.dialects.builtin import i8, i64
 from xdsl.ir import Attribute, SSAValue
@@ -11,9 +12,10 @@ from ..analysis.arguments import ArgumentUses
 from ..dialects import mir
 from ..dialects.llvm.builder import parameter_facts
 from ..dialects.llvm.extents import Extent
+from ..dialects.llvm.fields import IntegerField
 from ..dialects.llvm.types import ArrayType, ptr
 from ..signature import Slot
-from .describe import parameter_slots
+from .describe import integer_fields, parameter_slots
 from .emitter import Emitter
 from .representation import INTEGERS, Held, Part, Representation
 from .unit import Unit
@@ -69,6 +71,14 @@ def kernel_extents(layouts: mir.Layouts, kernel: mir.FuncOp) -> Iterator[Extent]
         if element and (size := layouts.of(element).size):
             yield Extent(first_slot, size, rank)
         first_slot += len(parameter_slots(layouts, type_))
+
+
+def kernel_fields(layouts: mir.Layouts, kernel: mir.FuncOp) -> Iterator[IntegerField]:
+    firsts = list(accumulate((len(parameter_slots(layouts, type_)) for type_ in kernel.inputs), initial=0))
+    numbers = count(firsts.pop())
+    for type_, parameter in zip(kernel.inputs, firsts, strict=True):
+        for field in integer_fields(layouts, type_):
+            yield IntegerField(next(numbers), parameter, field.offset, field.size)
 
 
 def _reference_attributes(facts: mir.ReferenceFacts, is_exchanged: bool) -> dict[str, Attribute]:

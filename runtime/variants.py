@@ -55,9 +55,10 @@ _from_bytes = int.from_bytes
 
 
 def _slots_of(entry: Entry) -> list[tuple[int, int]]:
-    """Each one's offset in the packet, and its size."""
-    pairs = zip(entry.signature.parameters, entry.marshaller.spans, strict=True)
-    return [(span.start + slot.offset, slot.size) for one, span in pairs for slot in one.slots]
+    """Each one's offset in the packet, and its size. The integers within by-value parameters come last."""
+    pairs = list(zip(entry.signature.parameters, entry.marshaller.spans, strict=True))
+    slots = [(span.start + slot.offset, slot.size) for one, span in pairs for slot in one.slots]
+    return slots + [(span.start + field.offset, field.size) for one, span in pairs for field in one.fields]
 
 
 class FactReader:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import cast
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import IntegerType, ModuleOp, UnitAttr, i32
-from xdsl.ir import Attribute, BlockArgument, Operation
+from xdsl.dialects.builtin import ArrayAttr, IntegerType, ModuleOp, UnitAttr, i32
+from xdsl.ir import Attribute, Block, BlockArgument, Operation
 from xdsl.passes import ModulePass
 
 from ...analysis.interfaces.llvm import bounds_in
@@ -15,6 +15,8 @@ from ...analysis.references import reach
 from ...dialects.llvm.attributes import ConstantRangeAttr, LinkageAttr, array_attr, integer_attr, integer_of
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.calls import CallOp
+from ...dialects.llvm.fields import IntegerField, fields_of
+from ...dialects.llvm.metadata import attach
 from ...dialects.llvm.parameters import facts_at, store_facts
 from ...dialects.llvm.rewriting import defined_functions, ops_in, replace
 from ...dialects.llvm.symbols import EXACT_BLOCK, LARGEST_BLOCK, AddressOfOp, FuncOp, GlobalValue
@@ -28,7 +30,8 @@ from ...facts import MOST_BLOCKS, SMALL, TINY, Facts
 class SpecializePass(Facts, ModulePass):
     """Keep one kernel and what it reaches, and state facts that hold in each launch of it.
 
-    That is legal only for launches with those facts, so the runtime checks them first. Parameters count from 0:
+    That is legal only for launches with those facts, so the runtime checks them first. Parameters count from 0,
+    and `small` and `tiny` may also name the fields that the kernel lists in `xmir-fields`:
 
     specialize{kernel=k block=32,8,1 rank=2 small=1,2 tiny=2 ones=3 multiples_of_4=2 multiples_of_16=0}
     """
@@ -64,7 +67,11 @@ class SpecializePass(Facts, ModulePass):
         entry = kernel.body.blocks[0]
         build = Builder.ahead_of(cast(Operation, entry.first_op))
         stated = [dict(facts_at(kernel, "arg_attrs", index)) for index in range(len(entry.args))]
+        fields = fields_of(kernel)
         for slot, bound in (dict.fromkeys(self.small, SMALL) | dict.fromkeys(self.tiny, TINY)).items():
+            if slot in fields:
+                _bound_field(fields[slot], bound, entry, build)
+                continue
             width = _width_of(kernel, slot)
             stated[slot]["llvm.range"] = ConstantRangeAttr((width, 0, bound))
             # Or LLVM would freeze it ahead of a division, which hides its range.
@@ -149,6 +156,14 @@ def _width_of(kernel: FuncOp, slot: int) -> int:
     if not isinstance(type_, IntegerType) or type_.bitwidth < 32:
         raise error_at(kernel, f"expected parameter {slot} to be an integer of 32 bits or more, got {type_}")
     return type_.bitwidth
+
+
+def _bound_field(field: IntegerField, bound: int, entry: Block, build: Builder) -> None:
+    """LLVM merges the kernel's own loads of the field with this one."""
+    address = build.gep(entry.args[field.parameter], [field.offset])
+    value = build.load(address, IntegerType(8 * field.size), 1)
+    attach(cast(Operation, value.owner), "noundef", ArrayAttr([]))
+    build.assume(build.icmp("ult", value, build.constant(bound, value.type)))
 
 
 def _align(stated: dict[str, Attribute], align: int) -> None:

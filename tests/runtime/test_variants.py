@@ -156,6 +156,18 @@ def test_sizes_at_each_boundary(kernels):
         assert (0 in facts_of(kernels.sizes).small) == (n < 2**31)
 
 
+def test_fields_at_each_boundary(kernels):
+    x, out, stated = np.arange(8, dtype=np.uint32), np.zeros(4, np.uint64), []
+    for n, shift in [(16, 0), (2**15, 0), (2**31, 0), (2**32 + 7, -1)]:
+        kernels.fields[1, 1]((4, 2.0, [n, 3], (shift, 0)), x, out)
+        assert out.tolist() == [n // 3, 3 * n < 2**31, shift < 0, 14]
+        stated.append(len(facts_of(kernels.fields).small) + len(facts_of(kernels.fields).tiny))
+    assert stated == [9, 8, 7, 5]
+    for first, width in [(5, 3), (4, 4)]:
+        with pytest.raises(xmir.KernelPanic, match="index out of bounds"):
+            kernels.fields[1, 1]((first, 2.0, [16, width], (0, 0)), x, out)
+
+
 def test_the_rank_and_the_block_may_change(kernels):
     out = words(6)
     for grid, block in [

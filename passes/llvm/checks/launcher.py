@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import cast
@@ -25,6 +26,7 @@ from ....dialects.nvvm.builder import read_register
 from ....dialects.nvvm.registers import REGISTERS
 from ....dialects.scope import Scope
 from ....launch_tests import OPERATIONS, SHAPES, Formula
+from ..field_reads import field_reads
 from ..read_back import functions_to_improve
 from .editing import erase_unreached, remove
 from .sizes import doubtful_sizes
@@ -62,7 +64,7 @@ class LeaveChecksToLauncherPass(ModulePass):
 
     def _hand_over(self, kernel: FuncOp, scope: Scope) -> dict[int, list[list[Formula]]]:
         flow = Flow(kernel.body, scope)
-        formulas, kept = _Formulas(flow.entry), set[Block]()
+        formulas, kept = _Formulas(flow.entry, field_reads(kernel, scope)), set[Block]()
         # A check that stays tells those below it something. One that goes would only offer a worse test.
         prover = Prover(flow, formulas.is_known, kept.__contains__, widest_guess=_WIDEST_GUESS)
         build = Builder.ahead_of(cast(Operation, flow.entry.first_op))
@@ -104,8 +106,9 @@ def take_launch_tests(module: ModuleOp) -> str:
 class _Formulas:
     """For the values that a launcher can work out."""
 
-    def __init__(self, entry: Block) -> None:
+    def __init__(self, entry: Block, fields: Mapping[SSAValue, int]) -> None:
         self._entry = entry
+        self._fields = fields
         self._found: dict[SSAValue, tuple[Formula, int] | None] = {}
 
     def is_known(self, value: SSAValue) -> bool:
@@ -134,6 +137,8 @@ class _Formulas:
             return None
         if isinstance(value, BlockArgument):
             return (["slot", value.index], 1) if value.block is self._entry and width % 8 == 0 else None
+        if value in self._fields:
+            return ["slot", self._fields[value]], 1
         if (register := geometry_of(value)) in SHAPES:
             return ["shape", SHAPES.index(register)], 1
         if (bits := constant_of(value)) is not None:

@@ -15,7 +15,7 @@ from ....dialects.llvm.arithmetic import BinaryOperation
 from ....dialects.llvm.rewriting import ops_in
 from ....dialects.scope import Scope
 from ..read_back import functions_to_improve
-from .parameters import narrow_parameters
+from .parameters import narrow_fields, narrow_parameters
 from .plan import Plan
 from .rewrite import Rewrite
 
@@ -38,6 +38,7 @@ class NarrowIntegersPass(ModulePass):
         for function in functions_to_improve(op, self.name):
             if function.is_kernel:
                 narrow_parameters(function)
+                narrow_fields(function, scope)
             if not any(each.result.type == i64 for each in ops_in(function, BinaryOperation)):
                 continue
             flow = Flow(function.body, scope)

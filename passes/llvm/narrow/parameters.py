@@ -11,14 +11,20 @@ from typing import cast
 from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import Operation, OpResult, SSAValue
 
+from ....analysis.flow import block_of
 from ....analysis.interfaces.llvm import bounds_in
+from ....analysis.interfaces.questions import constant_of
 from ....dialects.llvm.arithmetic import FreezeOp
 from ....dialects.llvm.attributes import ConstantRangeAttr
 from ....dialects.llvm.builder import Builder
+from ....dialects.llvm.comparisons import ICmpOp
+from ....dialects.llvm.intrinsics import AssumeOp
 from ....dialects.llvm.parameters import drop_fact, facts_at, store_facts
 from ....dialects.llvm.rewriting import replace
 from ....dialects.llvm.symbols import FuncOp
 from ....dialects.llvm.types import ptr
+from ....dialects.scope import Scope
+from ..field_reads import field_reads
 from .needs import NARROW
 
 
@@ -40,6 +46,33 @@ def narrow_parameters(kernel: FuncOp) -> None:
             for use in uses:
                 use.operation.operands[use.index] = whole
             drop_fact(kernel, "llvm.range", parameter.index)
+
+
+def narrow_fields(kernel: FuncOp, scope: Scope) -> None:
+    """The same for the fields of by-value parameters, which the kernel starts by assuming to be small."""
+    for value in field_reads(kernel, scope):
+        load = cast(Operation, value.owner)
+        bound = (
+            _assumed_bound(value) if value.type == i64 and load.parent is kernel.body.first_block else None
+        )
+        if bound is None or not 0 < bound <= 1 << (NARROW - 1):
+            continue
+        _thaw(value)
+        uses = list(value.uses)
+        build = Builder.ahead_of(cast(Operation, load.next_op))
+        whole = build.resize(_opaque(build, build.resize(value, i32), range(bound)), i64)
+        for use in uses:
+            use.operation.operands[use.index] = whole
+
+
+def _assumed_bound(value: SSAValue) -> int | None:
+    """A constant that it is below, by an assumption in its own block."""
+    for test in (use.operation for use in value.uses):
+        if type(test) is ICmpOp and test.predicate == "ult" and test.lhs is value:
+            users = (use.operation for use in test.results[0].uses)
+            if any(type(op) is AssumeOp and op.parent is block_of(value) for op in users):
+                return constant_of(test.rhs)
+    return None
 
 
 def _thaw(parameter: SSAValue) -> None:

@@ -114,3 +114,19 @@ pub unsafe fn give_function(out: *mut fn(u32) -> u32) {
 pub unsafe fn call_function(given: *const fn(u32) -> u32, out: &mut u32) {
     *out = unsafe { (*given)(21) };
 }
+
+pub struct Window {
+    first: u32,
+    scale: f32,
+    shape: [usize; 2],
+    shift: (i32, u8),
+}
+
+/// A false fact about a field would change each of these.
+#[kernel]
+pub fn fields(window: Window, x: &[u32], out: &mut [u64; 4]) {
+    out[0] = (window.shape[0] / 3) as u64;
+    out[1] = (window.shape[0] * window.shape[1] < 1 << 31) as u64;
+    out[2] = (window.shift.0 < 0) as u64;
+    out[3] = x[window.first as usize + window.shape[1]] as u64 * window.scale as u64;
+}
