@@ -57,6 +57,7 @@ mod model {
         Read,
         Write,
         Atomic,
+        AtomicStore,
     }
     struct Element {
         number: Option<u64>,
@@ -92,11 +93,16 @@ mod model {
             let in_warp = then.thread / 32 == now.thread / 32 && then.warp_syncs < now.warp_syncs;
             let is_ordered = then.block == now.block
                 && (then.thread == now.thread || in_warp || then.block_syncs < now.block_syncs);
-            if !is_ordered && (kind != earlier || kind == Access::Write) {
+            let may_overlap = matches!(
+                (earlier, kind),
+                (Access::Read, Access::Read)
+                    | (Access::Atomic | Access::AtomicStore, Access::Atomic | Access::AtomicStore)
+            );
+            if !is_ordered && !may_overlap {
                 *MISTAKE.lock().unwrap() = "a race"
             }
         }
-        if element.number.is_none() && kind != Access::Write {
+        if element.number.is_none() && matches!(kind, Access::Read | Access::Atomic) {
             *MISTAKE.lock().unwrap() = "an unwritten read"
         }
         let old = element.number.unwrap_or(0);
@@ -303,6 +309,10 @@ mod model {
         pub fn atomic_load(&self, index: [usize; R]) -> T {
             self.atomic_update(index, |old| old)
         }
+        #[track_caller]
+        pub fn atomic_store(&self, index: [usize; R], value: T) {
+            self.must_touch(index, Access::AtomicStore, &|_| value.number());
+        }
         atomics! {
             atomic_add |old, new| T::make(old.number() + new.number());
             atomic_sub |old, new| T::make(old.number() - new.number());
@@ -312,7 +322,6 @@ mod model {
             atomic_min |old, new| if new < old { new } else { old };
             atomic_max |old, new| if new > old { new } else { old };
             atomic_exchange |old, new| new;
-            atomic_store |old, new| new;
         }
     }
 

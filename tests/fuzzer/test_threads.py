@@ -88,6 +88,15 @@ def test_the_native_model_finds_a_race_in_a_kernel_that_claims_to_have_none(prog
     assert [outcome.status for outcome in outcomes.values()] == ["ok", "undefined"]
 
 
+def test_the_native_model_lets_only_a_store_come_first(programs):
+    program = next(one for one in programs if one.kind == RACE_FREE)
+    accesses = ("atomic_store([0], 1)", "atomic_add([0], 1)", "get([0])")
+    bodies = [("let tile_1 = shared!(u32; 1);", f"tile_1.{access};") for access in accesses]
+    sources = [THREADS.show(replace(program, body=body)) for body in bodies]
+    outcomes = run_natively(THREADS, dict(enumerate(sources)), 0, 300)
+    assert [outcome.status for outcome in outcomes.values()] == ["ok", "undefined", "undefined"]
+
+
 MISTAKEN = """
 use cuda_device::prelude::*;
 
