@@ -125,12 +125,18 @@ pub fn exclusive_scan<T: Plain>(value: T, first: T, combine: impl Fn(T, T) -> T)
     lanes::shift_in(start, scanned, lanes::lane(), &combine)
 }
 
-/// Gives every thread the value of the one whose `thread::rank` is `source`. It panics if there is none.
+/// Gives every thread the value of the one whose `thread::rank` is `source`.
+///
+/// It panics if there is none, or if the threads do not all name the same.
 #[inline(always)]
 #[track_caller]
 pub fn broadcast<T: Plain>(value: T, source: usize) -> T {
     assert!(source < size(), "expected the rank of a thread of the block");
+    if thread::rank() == 0 {
+        put(Totals, 0, source as u32);
+    }
     sync();
+    assert!(source as u32 == take(Totals, 0), "expected the same source in every thread of the block");
     if thread::rank() == source {
         put(Results, 0, value);
     }

@@ -146,3 +146,9 @@ pub fn moves_padding(out: TensorMut<u32, 2>) {
         out.store([rank, 2 * column], [value.0 as u32, value.1]);
     }
 }
+
+#[kernel]
+pub fn chosen_sources(sources: &[usize], out: TensorMut<usize, 1>) {
+    let rank = thread::rank();
+    out.set([rank], block::broadcast(10 * rank, sources[rank])); // chosen source
+}

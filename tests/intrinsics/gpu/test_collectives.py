@@ -104,3 +104,13 @@ def test_padding_never_reaches_a_field(kernels):
     sources = [[3 - rank, (3 - rank) ^ 1, rank ^ 1, 3] for rank in range(4)]
     assert out[:, ::2].tolist() == sources
     assert (out[:, 1::2] - 100).tolist() == sources
+
+
+def test_a_blocks_threads_must_name_one_source(kernels):
+    out = np.zeros(40, np.uint64)
+    kernels.chosen_sources[1, 40](np.full(40, 33, np.uint64), out)
+    assert out.tolist() == [330] * 40
+    for sources in (range(39, -1, -1), [33] * 39 + [34]):
+        with pytest.raises(xmir.KernelPanic, match="the same source") as panic:
+            kernels.chosen_sources[1, 40](np.uint64(sources), out)
+        assert place_of("collectives", "chosen source") in str(panic.value)
