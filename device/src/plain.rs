@@ -1,4 +1,4 @@
-//! The data that tensors hold and that collectives exchange.
+//! The data that writable tensors hold and that collectives exchange.
 
 #![deny(clippy::all)]
 

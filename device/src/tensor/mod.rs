@@ -38,6 +38,8 @@ use core::intrinsics::{offset, unchecked_mul};
 use core::ops::Index;
 
 /// A view with `R` axes, of elements that nothing changes during the launch.
+///
+/// So they need not be `Plain`: the launcher checks that they are valid, as it does a slice's.
 #[derive(Clone, Copy)]
 #[repr(C)]
 #[xmir::tensor]
@@ -60,8 +62,8 @@ pub struct TensorMut<T, const R: usize> {
 }
 
 macro_rules! indexing {
-    ($($tensor:ident $pointer:ty;)*) => {$(
-        impl<T: Plain, const R: usize> $tensor<T, R> {
+    ($($tensor:ident $element:ident $pointer:ty;)*) => {$(
+        impl<T: $element, const R: usize> $tensor<T, R> {
             /// The extent of each axis.
             #[inline(always)]
             pub fn shape(&self) -> [usize; R] {
@@ -133,11 +135,11 @@ macro_rules! indexing {
 }
 
 indexing! {
-    Tensor *const T;
-    TensorMut *mut T;
+    Tensor Copy *const T;
+    TensorMut Plain *mut T;
 }
 
-impl<T: Plain, const R: usize> Tensor<T, R> {
+impl<T: Copy, const R: usize> Tensor<T, R> {
     /// The element, or `None` if `index` is out of bounds.
     #[inline(always)]
     pub fn get(&self, index: [usize; R]) -> Option<T> {
@@ -146,7 +148,7 @@ impl<T: Plain, const R: usize> Tensor<T, R> {
     }
 }
 
-impl<T: Plain, const R: usize> Index<[usize; R]> for Tensor<T, R> {
+impl<T: Copy, const R: usize> Index<[usize; R]> for Tensor<T, R> {
     type Output = T;
 
     #[inline(always)]

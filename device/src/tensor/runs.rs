@@ -13,8 +13,8 @@ const fn width<V>() -> usize {
 }
 
 macro_rules! loads {
-    ($($tensor:ident $read:ident $may_race:literal;)*) => {$(
-        impl<T: Plain, const R: usize> $tensor<T, R> {
+    ($($tensor:ident $element:ident $read:ident $may_race:literal;)*) => {$(
+        impl<T: $element, const R: usize> $tensor<T, R> {
             /// `N` elements along the last axis, from `index` on. It panics if any is out of bounds.
             #[inline(always)]
             #[track_caller]
@@ -110,8 +110,8 @@ macro_rules! loads {
 }
 
 loads! {
-    Tensor read_via_copy false;
-    TensorMut racy_load true;
+    Tensor Copy read_via_copy false;
+    TensorMut Plain racy_load true;
 }
 
 impl<T: Plain, const R: usize> TensorMut<T, R> {

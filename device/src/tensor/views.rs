@@ -35,8 +35,8 @@ fn moved<T>(pointer: *const T, steps: usize, stride: isize) -> *mut T {
 
 /// `row` and `column`, for the rank that has the axes 0 and `$later`, which are also `$earlier` and `$last`.
 macro_rules! rows_and_columns {
-    ($tensor:ident: $($rank:literal [$($later:literal)*] [$($earlier:literal)*] $last:literal;)*) => {$(
-        impl<T: Plain> $tensor<T, $rank> {
+    ($tensor:ident $element:ident: $($rank:literal [$($later:literal)*] [$($earlier:literal)*] $last:literal;)*) => {$(
+        impl<T: $element> $tensor<T, $rank> {
             /// The elements with this index on the first axis: NumPy's `x[index]`.
             #[inline(always)]
             #[track_caller]
@@ -59,8 +59,8 @@ macro_rules! rows_and_columns {
 }
 
 macro_rules! views {
-    ($($tensor:ident)*) => {$(
-        impl<T: Plain, const R: usize> $tensor<T, R> {
+    ($($tensor:ident $element:ident),*) => {$(
+        impl<T: $element, const R: usize> $tensor<T, R> {
             /// The elements within a range on each axis: `x.slice([0..4, 8..16])`.
             #[inline(always)]
             #[track_caller]
@@ -130,7 +130,7 @@ macro_rules! views {
             }
         }
 
-        rows_and_columns! { $tensor:
+        rows_and_columns! { $tensor $element:
             2 [1] [0] 1;
             3 [1 2] [0 1] 2;
             4 [1 2 3] [0 1 2] 3;
@@ -142,9 +142,9 @@ macro_rules! views {
     )*};
 }
 
-views!(Tensor TensorMut);
+views!(Tensor Copy, TensorMut Plain);
 
-impl<T: Plain> Tensor<T, 1> {
+impl<T: Copy> Tensor<T, 1> {
     /// The elements' values, in order.
     #[inline(always)]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone + use<T> {

@@ -171,3 +171,10 @@ pub fn unwritten(table: Tensor<u32, 1>, out: TensorMut<u32, 1>) {
     let index = shared!(u32; 64).get([thread::x()]); // unwritten
     out.set([thread::x()], table.get([index as usize]).unwrap_or(1));
 }
+
+#[kernel]
+pub fn count_masked(mask: Tensor<bool, 2>, out: TensorMut<usize, 2>) {
+    let row = mask.row(thread::x());
+    let in_run = row.load_or::<4>([0], false).into_iter().filter(|&kept| kept).count();
+    out.store([thread::x(), 0], [row.iter().filter(|&kept| kept).count(), in_run, row[[1]] as usize]);
+}

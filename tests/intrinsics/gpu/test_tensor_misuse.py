@@ -26,7 +26,7 @@ static KEPT: Option<TensorMut<u32, 1>> = None; // cannot be shared between threa
 fn wrapped() { block::reduce(Wrapper('a'), |a, _| a); } // `char` is not `Plain`
 fn optional() { warp::broadcast(Some(1u32), 0); } // is not `Plain`
 fn flags() { shared!(bool; 4); } // `bool` is not `Plain`
-fn unchecked(x: Tensor<char, 1>) { x.get([0]); } // trait bounds were not satisfied
+fn unchecked(y: TensorMut<char, 1>) { y.get([0]); } // trait bounds were not satisfied
 """,
     "views": """
 fn promote(x: Tensor<f32, 2>) -> TensorMut<f32, 1> { x.row(0) } // mismatched types

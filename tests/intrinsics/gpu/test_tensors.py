@@ -165,3 +165,13 @@ def test_a_race_among_interleaved_views_names_them_all():
         xmir.UndefinedBehavior, match="data race on the memory of the arguments `x`, `y` and `z`"
     ):
         kernels_of("tensors", device="check").two_halves[2, 4](*whole.T)
+
+
+def test_a_mask_is_read_through_any_view_and_must_be_valid(kernels):
+    whole = np.random.default_rng(0).random((8, 8)) < 0.5
+    out = np.zeros((8, 3), np.uint64)
+    for mask in (whole, whole.T[:, ::-3], np.broadcast_to(whole[0], (8, 8))):
+        kernels.count_masked[1, 8](mask, out)
+        assert out.T.tolist() == [mask.sum(1).tolist(), mask[:, :4].sum(1).tolist(), mask[:, 1].tolist()]
+    with pytest.raises(xmir.LaunchError, match="bool"):
+        kernels.count_masked[1, 8](np.full((8, 8), 2, np.uint8).view(bool), out)
