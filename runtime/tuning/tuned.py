@@ -103,12 +103,18 @@ class TunedKernel(Handle):
         return list(self._trials)
 
     def __getitem__(self, shape: Any) -> TunedLaunch:
-        """`[grid, block]`, or `[grid]`. Two integers are a grid if the configurations give the block."""
+        """`[grid, block]`, or `[grid]`."""
         if type(shape) is not tuple:
             return self._launch_in((shape, None, None, None))
         parts = cast("tuple[Any, ...]", shape)
-        if len(parts) != 2 or (self._has_blocks and all(hasattr(one, "__index__") for one in parts)):
+        if len(parts) != 2:
             return self._launch_in((parts, None, None, None))
+        if self._has_blocks and all(hasattr(one, "__index__") for one in parts):
+            x, y = parts
+            raise LaunchError(
+                f"`{self._names.kernel}`: the configurations give the block, so [{x}, {y}] is ambiguous; "
+                f"write [{x}] for a grid of one axis, or [{x}, {y}, 1] for one of two"
+            )
         return self._launch_in((*parts, None, None))
 
     def forall(self, *extents: Any) -> TunedLaunch:

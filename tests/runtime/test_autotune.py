@@ -96,7 +96,7 @@ def test_an_array_in_the_key_counts_by_its_layout():
         ),
         ({}, lambda tuned: tuned.forall(3), 256),
         ({}, lambda tuned: tuned[0, 3], 0),
-        ({"block": 4}, lambda tuned: tuned[2, 3], 24),
+        ({"block": 4}, lambda tuned: tuned[2, 3, 1], 24),
         ({"block": 4}, lambda tuned: tuned[2, lambda config: config["block"]], 8),
         ({"block": 4}, lambda tuned: tuned.forall(9), 12),
         ({"block": (2, 2)}, lambda tuned: tuned.forall(3, 1), 8),
@@ -199,3 +199,9 @@ def test_a_capture_needs_a_winner():
             tuned[1].enqueue(counts, 2)
     graph.replay()
     assert counts.item() == 12
+
+
+def test_two_numbers_are_ambiguous_where_the_configurations_give_the_block():
+    tuned = xmir.autotune(compiled("tuning", "check").count_threads, [{"block": 4}, {"num_warps": 1}])
+    with pytest.raises(xmir.LaunchError, match=r"write \[2\] for a grid of one axis, or \[2, 3, 1\]"):
+        tuned[2, 3]
