@@ -7,7 +7,7 @@ something could tell the difference: a compiler, a tracer, a mode, a transform, 
 from __future__ import annotations
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...errors import LaunchError
@@ -23,6 +23,7 @@ _has_function_mode = torch._C._is_torch_function_mode_enabled
 _has_transform = torch._C._are_functorch_transforms_active
 _is_tracing = torch._C._is_tracing
 _records_gradients = torch.is_grad_enabled
+_forward_mode = torch.autograd.forward_ad
 
 
 class Operator(_CustomOpDef):
@@ -80,6 +81,8 @@ class Operator(_CustomOpDef):
         return outputs[0] if self._visible_count == 1 else _packed(outputs[: self._visible_count])
 
     def _all_outputs(self, /, *arguments: Any, **keywords: Any) -> Sequence[Any]:
+        if _forward_mode._current_level >= 0:
+            self._refuse_tangents((*arguments, *keywords.values()))
         if not torch.compiler.is_compiling() and self._may_bypass and not _is_watched():
             values = self._launcher.bind(*arguments, **keywords)
             needs_gradient = False
@@ -93,7 +96,24 @@ class Operator(_CustomOpDef):
                     return self._launcher.run(values)
                 if self._function:
                     return self._function.apply(*values)
+        if self._launcher.mutates:
+            self._refuse_unseen_writes(self._launcher.bind(*arguments, **keywords))
         return self._unpacked(self._opoverload(*arguments, **keywords))
+
+    def _refuse_unseen_writes(self, values: Sequence[Any]) -> None:
+        """The dispatcher turns gradients off, so the launch itself would not refuse."""
+        launcher = self._launcher
+        for name, value in zip(launcher.inputs, values, strict=True):
+            if name in launcher.mutates and _records_gradients() and getattr(value, "requires_grad", False):
+                raise LaunchError(
+                    f"`{launcher.name}`: `{name}` requires gradients, and autograd would not see the write; detach it"
+                )
+
+    def _refuse_tangents(self, values: Iterable[Any]) -> None:
+        """PyTorch would take the outputs' tangents to be zero."""
+        for value in values:
+            if isinstance(value, torch.Tensor) and _forward_mode.unpack_dual(value).tangent is not None:
+                raise LaunchError(f"`{self._launcher.name}` has no derivative in forward mode")
 
     def __deepcopy__(self, memo: object) -> Operator:
         """As a function is, so that a model which holds it can be copied."""

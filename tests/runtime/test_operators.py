@@ -123,6 +123,19 @@ def test_an_operator_that_mutates(native_device):
         xmir.torch_op("test::undeclared", kernel)(accumulate_plan)(x, total)
 
 
+def test_what_autograd_would_get_wrong_is_refused():
+    kernel = compiled("tuning", "cpu").accumulate
+    accumulate = xmir.torch_op("test::accumulate_unseen", kernel, mutates="total")(accumulate_plan)
+    x, total = torch.ones(3), torch.zeros(1, requires_grad=True) * 1
+    with pytest.raises(xmir.LaunchError, match="`total` requires gradients"):
+        accumulate(x, total)
+    with pytest.raises(xmir.LaunchError, match="no derivative in forward mode"):
+        torch.func.jvp(lambda x: accumulate(x, torch.zeros(1)), (x,), (x,))
+    with torch.no_grad():
+        accumulate(x, total)
+    assert total.item() == 3
+
+
 def test_a_missing_gradient_is_an_error():
     kernel = compiled("tuning", "cpu").accumulate
 
