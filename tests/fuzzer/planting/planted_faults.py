@@ -139,6 +139,38 @@ OPTIMISER_FAULTS = {
         "xmir.passes.llvm.memory.words",
         ("while offset < length:", "while offset + width < length:"),
     ),
+    "nested-loop-starts-without-fetching": (
+        "xmir.passes.llvm.loops.nest_flattened",
+        ("list(question.edges())[to_fetch.index]", "list(question.edges())[1 - to_fetch.index]"),
+    ),
+    "second-of-a-chain-starts-with-the-first": (
+        "xmir.passes.llvm.loops.split_chained",
+        ("list(question.edges())[shape.to_fetch.index]", "list(question.edges())[shape.has_more.index]"),
+    ),
+    "promoted-store-is-one-place-on": (
+        "xmir.passes.llvm.memory.numbering",
+        ("build.constant(number, address.type))", "build.constant(number + bytes_moved(op), address.type))"),
+    ),
+    "flattened-store-always-runs": (
+        "xmir.passes.llvm.memory.flatten_slot_branches",
+        ("build.select(reached, op.value, old)", "op.value"),
+    ),
+    "merged-pointer-is-one-further": (
+        "xmir.passes.llvm.memory.index_merged_pointers",
+        ("merged, build.constant(offset, i64)", "merged, build.constant(offset + 1, i64)"),
+    ),
+    "access-is-twice-as-aligned": (
+        "xmir.passes.llvm.align_accesses",
+        ("min(low_bits.divisor, WIDEST)", "min(2 * low_bits.divisor, WIDEST)"),
+    ),
+    "loop-goes-back-once-more": (
+        "xmir.passes.llvm.loops.branch_back",
+        ('icmp("ne", *test.operands)', 'icmp("ule", *test.operands)'),
+    ),
+    "assumed-size-is-positive": (
+        "xmir.passes.llvm.checks.sizes",
+        ('("sge", "sle")', '("sgt", "slt")'),
+    ),
     "launch-test-allows-one-more": ("xmir.launch_tests", ("(one)} >= 0", "(one)} >= -1")),
     "block-lacks-its-last-thread": (
         "xmir.passes.llvm.specialize",
