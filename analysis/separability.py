@@ -51,8 +51,7 @@ class Separability:
     @cached_property
     def _bound(self) -> set[Item]:
         """What reaches something of which the program must have only one."""
-        graph = self._graph
-        unique: list[Item] = [*graph.address_taken, *graph.indirect_callers, *self._with_visible_address()]
+        unique: list[Item] = [*self._with_function_pointers(), *self._with_visible_address()]
         unique += [function for function in self._functions if function.is_declaration]
         for static in self._statics:
             storage = static.storage.data
@@ -64,6 +63,16 @@ class Separability:
 
     def _with_users(self, items: Iterable[Item]) -> set[Item]:
         return set(reach(items, lambda item: ((use.op, use.user) for use in self._graph.uses[item])))
+
+    def _with_function_pointers(self) -> Iterator[Item]:
+        """But for a pointer that is only called, just where it is made. `core` picks a sort's partition so."""
+        for function in self._graph.address_taken:
+            if not all(_only_calls(use.op) for use in self._graph.uses[function]):
+                yield function
+        for user in self._graph.indirect_callers:
+            calls = (op for op in self._graph.bodies[user] if isinstance(op, mir.CallIndirectOp))
+            if not all(isinstance(call.callee.owner, mir.AddressOfOp) for call in calls):
+                yield user
 
     def _with_visible_address(self) -> list[Item]:
         """The statics whose address may outlive a launch. Rust promises no one address for a nameless constant."""
@@ -134,6 +143,14 @@ class Separability:
 
     def _size_of(self, static: mir.StaticOp) -> int:
         return self._layouts.of(static.storage.data.type).size
+
+
+def _only_calls(naming: Operation) -> bool:
+    if isinstance(naming, mir.AddressOfOp):
+        return all(
+            isinstance(use.operation, mir.CallIndirectOp) and use.index == 0 for use in naming.result.uses
+        )
+    return isinstance(naming, mir.CallOp)
 
 
 def _is_recent(op: mir.IntrinsicOp) -> bool:

@@ -409,3 +409,8 @@ def test_only_kernels_that_reach_nothing_linked_have_variants(tmp_path):
     kernels.far._variant_for(1, 32)
     kernels.fill._variant_for(1, 32, words(32))
     assert (facts_of(kernels.far), facts_of(kernels.fill).block) == (None, (32, 1, 1))
+
+
+def test_a_kernel_that_sorts_has_variants(kernels):
+    kernels.middle[1, 1](np.uint32([9, 2, 5]), out := words(1))
+    assert out == 5 and facts_of(kernels.middle).small

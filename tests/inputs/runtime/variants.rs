@@ -130,3 +130,11 @@ pub fn fields(window: Window, x: &[u32], out: &mut [u64; 4]) {
     out[2] = (window.shift.0 < 0) as u64;
     out[3] = x[window.first as usize + window.shape[1]] as u64 * window.scale as u64;
 }
+
+/// `core` calls its partition through a pointer.
+#[kernel]
+pub fn middle(x: &[u32], out: &mut u32) {
+    let mut three = [x[0], x[1], x[2]];
+    three.sort_unstable();
+    *out = three[1];
+}
