@@ -312,3 +312,22 @@ llvm.func @frozen(%defined: i64 {llvm.noundef, llvm.range = #llvm.constant_range
   llvm.call @see(%second) : (i64) -> ()
   llvm.return
 }
+
+// A falling counter keeps one width, though it is an index with a constant taken off.
+// CHECK-LABEL: @falling
+// CHECK: ^loop(%[[ABOVE:[a-z0-9_]+]]: i32):
+// CHECK-NEXT: llvm.add %[[ABOVE]], {{.*}} : i32
+llvm.func @falling(%p: !llvm.ptr, %a: i16) {
+  %zero = llvm.mlir.constant(0 : i64) : i64
+  %minus_one = llvm.mlir.constant(-1 : i64) : i64
+  %n = llvm.zext %a : i16 to i64
+  %is_empty = llvm.icmp "eq" %n, %zero : i64
+  llvm.cond_br %is_empty, ^exit, ^loop(%n : i64)
+^loop(%above: i64):
+  %index = llvm.add %above, %minus_one : i64
+  %item = llvm.getelementptr %p[%index] : (!llvm.ptr, i64) -> !llvm.ptr, i8
+  %is_last = llvm.icmp "eq" %index, %zero : i64
+  llvm.cond_br %is_last, ^exit, ^loop(%index : i64)
+^exit:
+  llvm.return
+}

@@ -17,7 +17,9 @@ from .needs import NARROW, Needs, fits
 def better_left_wide(ranges: Ranges, needs: Needs) -> set[SSAValue]:
     indices = [op.operands[index] for op, index in needs.of_use if type(op) is GEPOp]
     offsets = {index for index in indices if _is_offset_that_would_not_fold(index, needs)}
-    return offsets | _strength_reduced(indices, ranges)
+    # A falling counter is used after its step. LLVM could not count one that changes its width on every trip.
+    counters = {each.next for loop in ranges.flow.analysis(Loops) for each in inductions_of(loop)}
+    return (offsets - counters) | _strength_reduced(indices, ranges)
 
 
 def _is_offset_that_would_not_fold(index: SSAValue, needs: Needs) -> bool:
