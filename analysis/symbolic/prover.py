@@ -108,7 +108,8 @@ class Prover:
         """If it passes, the comparisons hold whenever the block ends. It is empty if none was found."""
         self._steps = 0
         known = self.facts.at(block)
-        return [bound.demands for bound in _all_of(self._compare(each, known) for each in comparisons)]
+        bounds = _all_of(self._compare(each, known) for each in comparisons)
+        return [bound.demands for bound in bounds if not _asks_for_zero(bound.demands)]
 
     def test_for_check(self, check: Check) -> Test:
         comparisons, is_whole = conjunction_on(check.passed)
@@ -275,6 +276,12 @@ def _is_far_fetched(demand: Polynomial) -> bool:
     terms = [(monomial, factor) for monomial, factor in demand.terms.items() if monomial]
     are_sizes = all(atom.span.low >= 0 for atom in demand.atoms)
     return are_sizes and demand.offset <= 1 and all(factor < 0 for _, factor in terms)
+
+
+def _asks_for_zero(demands: Demands) -> bool:
+    """As far-fetched, for a size that is not known to be one until the test has seen its sign."""
+    alone = (each for each in demands if len(each.terms) == 1 and not each.offset)
+    return any(-each in demands for each in alone)
 
 
 def _is_known(demand: Polynomial, known: Known) -> bool:

@@ -1,6 +1,6 @@
 // RUN: mir-opt %s --lower-to-llvm=device=cuda -t ptx -o %t --remarks 2>&1 | grep -v "in local memory, since" | grep "loop" | grep "unroll" | filecheck %s
 // RUN: mir-opt %s -t ptx -o %t 2>&1 | filecheck %s --check-prefix=QUIET
-// QUIET-COUNT-3: warning:
+// QUIET-COUNT-4: warning:
 // QUIET-NOT: {{warning:|remark:}}
 use cuda_device::{kernel, thread};
 
@@ -42,6 +42,18 @@ pub fn unhinted(start: u32, out: &mut u32) {
         value = value.rotate_left(5).wrapping_add(3);
     }
     *out = value;
+}
+
+// Only its check ends it, and no test ahead could stand for that.
+#[kernel]
+pub fn to_a_sentinel(x: &[f32], out: &mut usize) {
+    let mut end = 0;
+    #[unroll]
+    // CHECK: warning: `#[unroll]` could not unroll this loop whole
+    while x[end] > 0.0 {
+        end += 1;
+    }
+    *out = end;
 }
 
 // CHECK-NOT: {{warning:|remark:}}
