@@ -317,8 +317,9 @@ INLINE_MARKED = Stage(
 )
 RESHAPE_LOOPS = Stage(
     "reshape-loops",
-    """Turn a `for` over `flat_map` or `flatten` into nested loops, and one over `chain` into two loops.
+    """Give a `for` over an adapter the shape of the loops that one would write by hand.
 
+    Over `flat_map` or `flatten` those are nested loops, over `chain` two loops, and over `filter` a single one.
     Each thread runs the same ops in the same order. A loop in which threads work together is left alone, since
     this changes which lanes run at once. LLVM then simplifies the module again. It does so too if a loop treats
     its first trip apart, as one over `skip` does, and peels that trip off. A small struct that a loop merges, as

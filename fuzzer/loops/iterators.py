@@ -230,6 +230,25 @@ def _chained(builder: Builder) -> Head:
     return replace(chained, scope=Scope([Counter(Number.named(first.pattern))])).head
 
 
+def _filtered(builder: Builder) -> Head:
+    if builder.maybe(0.3):
+        items = _enumerated(builder, _elements(builder))
+    else:
+        items = builder.weighted({_unchanged: 3, _reversed: 1})(builder, _range(builder))
+    own = items.scope.counters[-1].number
+    is_kept = own.apply("%", 3).compare("!=", 1) if builder.maybe(0.5) else own.compare("!=", builder.size())
+
+    def kept(run: Rehearsal) -> Iterator[Bindings]:
+        for item in items.items(run):
+            run.step()
+            run.variables |= item
+            if is_kept.value(run):
+                yield item
+
+    rust = f"{items.rust}.filter(|&{items.pattern}| {is_kept.rust})"
+    return Head(f"for {items.pattern} in {rust} {{", items.scope, kept)
+
+
 def _flattened(builder: Builder) -> Head:
     outer = _from_zero(builder)
     with builder.inside(outer.scope):
@@ -299,7 +318,8 @@ def _runaway(builder: Builder) -> Head:
 
 
 def head(builder: Builder) -> Head:
-    kinds = {_plain: 12, _adapted: 7, _while: 3, _inclusive: 2, _chained: 0.7, _flattened: 0.7, _runaway: 0.5}
+    kinds = {_plain: 12, _adapted: 7, _while: 3, _inclusive: 2, _runaway: 0.5}
+    kinds |= {_chained: 0.7, _flattened: 0.7, _filtered: 1}
     if builder.rank and not builder.depth:
         kinds[_over_the_grid] = 2.5
     return builder.weighted(kinds)(builder)

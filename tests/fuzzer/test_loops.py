@@ -23,7 +23,7 @@ from xmir.fuzzer.verdicts import judge
 LOOPS = PROFILES["loops"]
 SIGNS = (
     *(f".{name}(" for name in ("zip", "enumerate", "rev", "step_by", "chunks", "chunks_exact", "windows")),
-    *(f".{name}(" for name in ("chain", "flat_map", "iter_mut", "min", "saturating_sub")),
+    *(f".{name}(" for name in ("chain", "flat_map", "filter", "iter_mut", "min", "saturating_sub")),
     *(f".{name}(" for name in ("sort_unstable", "swap", "fill", "copy_from_slice")),
     *("..=", "while ", "continue;", "break;", "return;", "assert!(", "[(keys_", " as i32", " as isize"),
     *("threadIdx_x", "threadIdx_y", "threadIdx_z"),

@@ -58,6 +58,26 @@ LOOPS = {
         lambda a, b: [j for i in range(a) for j in (*range(i), *range(i + 1, b))],
         SMALL,
     ),
+    "filtered_slice": (
+        "words[a..].iter().copied().filter(|&word| word as usize > b)",
+        lambda a, b: [word for word in WORDS[a:] if word > b],
+        SMALL,
+    ),
+    "filtered_range": (
+        "(a..b).filter(|&i| words[i] > 0)",
+        lambda a, b: [i for i in range(a, b) if WORDS[i]],
+        SMALL,
+    ),
+    "filtered_signed": (
+        "(a as i32 - 3..b as i32 - 2).filter(|&i| i != 0)",
+        lambda a, b: [i for i in range(a - 3, b - 2) if i],
+        SMALL,
+    ),
+    "filtered_falling": (
+        "(a..b).rev().filter(|&i| words[i] > 0)",
+        lambda a, b: [i for i in reversed(range(a, b)) if WORDS[i]],
+        SMALL,
+    ),
     "skipping": ("words.iter().skip(a).take(b).copied()", lambda a, b: WORDS[a : a + b], SMALL),
     "stepped_slice": ("words[a..].iter().step_by(b).copied()", lambda a, b: WORDS[a::b], WIDE),
     "stepped_and_cut": (

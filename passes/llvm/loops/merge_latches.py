@@ -36,10 +36,10 @@ class MergeLatchesPass(ModulePass):
                         latches.setdefault(target, {})[block] = None
             for header, sources in latches.items():
                 if len(sources) > 1:
-                    _merge(header, list(sources))
+                    merge_latches(header, list(sources))
 
 
-def _merge(header: Block, latches: list[Block]) -> None:
+def merge_latches(header: Block, latches: list[Block]) -> None:
     branches = [branch_of(latch) for latch in latches]
     hints = {(hint_of(branch), options_of(branch)) for branch in branches}
     if len(hints) > 1:

@@ -12,6 +12,7 @@ from ....analysis.loops import Loop
 from ....dialects.llvm.memory import GEPOp
 from .adapters import adapted_shapes, conditions_on, passed_by, truth_of
 from .finding import loops_in, size_of
+from .join_filtered import filtered_shape, join
 from .nest_flattened import is_flattened, nest
 from .split_chained import is_chained, split
 from .split_structs import split_structs
@@ -25,22 +26,25 @@ def reshape_loops(module: ModuleOp, simplify: Callable[[ModuleOp], ModuleOp]) ->
     """`simplify` gives a new module. It must promote the stack slots in which a loop's variables are left."""
     for level in range(_MOST_LEVELS):
         all_loops = [loop for loops in loops_in(module) for loop in loops]
-        had_structs = [split_structs(loop) for loop in all_loops]
-        if any(had_structs):
-            module = simplify(module)
-            continue
         changed: set[Loop] = set()
         for loop in reversed(all_loops):
             # What is known of a loop is stale once a loop inside it has changed.
             if not changed.isdisjoint(loop.children) or _reshape(loop):
                 changed.add(loop)
-        if not changed and (level or not any(map(_treats_first_trip_apart, all_loops))):
+        # This comes second, since simplifying may hide a shape that another loop has now.
+        if changed:
+            all_loops = [loop for loops in loops_in(module) for loop in loops]
+        had_structs = [split_structs(loop) for loop in all_loops]
+        if not (changed or any(had_structs)) and (level or not any(map(_treats_first_trip_apart, all_loops))):
             break
         module = simplify(module)
     return module
 
 
 def _reshape(loop: Loop) -> bool:
+    if filtered := filtered_shape(loop):
+        join(filtered)
+        return True
     for shape in adapted_shapes(loop):
         if is_flattened(shape):
             nest(shape)

@@ -93,3 +93,38 @@ pub fn with_barrier(x: &[[f32; 4]], out: &mut f32) {
         thread::sync_threads();
     }
 }
+
+// CHECK-LABEL: @filtered
+// CHECK: depth 1
+// CHECK: counter {{.*}} by 1
+// CHECK-NEXT: goes on while
+// CHECK-NOT: depth
+#[kernel]
+pub fn filtered(x: &[f32], me: usize, n: usize, out: &mut f32) {
+    let mut sum = 0.0;
+    for other in (0..n).filter(|&other| x[other] > x[me]) {
+        sum += x[3 * other];
+    }
+    *out = sum;
+}
+
+// The body needs to know where the search began, so these stay two loops.
+// CHECK-LABEL: @gaps
+// CHECK: depth 2
+#[kernel]
+pub fn gaps(x: &[u32; 256], out: &mut u32) {
+    let mut next = 0u8;
+    loop {
+        let first = next;
+        loop {
+            next = next.wrapping_add(1);
+            if x[next as usize] != 0 {
+                break;
+            }
+        }
+        *out = out.rotate_left(5) ^ first as u32;
+        if *out == 0 {
+            return;
+        }
+    }
+}
