@@ -23,6 +23,7 @@ _PARTS: dict[VarIRConstruct, Callable[[Operation], Any]] = {
     VarIRConstruct.REGION: attrgetter("regions"),
     VarIRConstruct.SUCCESSOR: successors_in,
 }
+_with_quick_verifier: set[object] = set()
 
 
 class PlainInstances(ABCMeta):
@@ -36,7 +37,8 @@ class _QuickClass(PlainInstances):
         """`irdl_op_definition` sets the accessors and the verifier, and ours go in their place."""
         if type(value) is BeforeVariadicSingleAccessor:
             value = _accessor(_PARTS[value.construct], value.idx)
-        elif name == "verify_":
+        elif name == "verify_" and cls not in _with_quick_verifier:
+            _with_quick_verifier.add(cls)
             value = _verifier(value, getattr(cls, name))
         super().__setattr__(name, value)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import cast
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -65,7 +64,7 @@ class Metadata:
         if isinstance(node, StringAttr):
             return f"!{quote(node.data)}"
         if type(node) is ArrayAttr:
-            return self.node(f"!{{{', '.join(map(self.of_attribute, cast(ArrayAttr[Attribute], node)))}}}")
+            return self.node(f"!{{{', '.join(map(self.of_attribute, node))}}}")
         if isa(node, IntegerAttr[IntegerType]):
             return f"i{bit_width(node.type)} {scalar(node.value.data, node.type)}"
         if isa(node, FloatAttr[Float32Type]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple, cast
@@ -158,7 +159,7 @@ def _surely_rises(test: ExitTest, loop: Loop) -> bool:
     return step is not None and step.umin > 0
 
 
-def _count(loop: Loop, plan: _Plan, inductions: set[SSAValue], fallbacks: Fallbacks) -> None:
+def _count(loop: Loop, plan: _Plan, inductions: Container[SSAValue], fallbacks: Fallbacks) -> None:
     rest = fallbacks.entries[loop]
     (choice,) = (use.operation for use in rest.uses)
     ahead = Builder.ahead_of(choice)
@@ -173,7 +174,7 @@ def _count(loop: Loop, plan: _Plan, inductions: set[SSAValue], fallbacks: Fallba
         remove(exit_, assume=False)
     idle = _idle_guards(plan)
     for guard, chosen in idle.items():
-        for use in [use for use in guard.uses if use.operation.parent in loop]:
+        for use in [use for use in guard.uses if use.operation.parent in loop.blocks]:
             use.operation.operands[use.index] = chosen
 
     # The latch's own test follows the last counted trip.
