@@ -30,6 +30,8 @@ class LLVMOperation(QuickOperation):
         for value in (*self.operands, *self.results):
             if not is_value_type(value.type):
                 raise VerifyException(f"expected an LLVM type, got {value.type}")
+        if twice := self.attributes.keys() & self.properties.keys():
+            raise VerifyException(f"expected `{min(twice)}` once, got it as a property and as an attribute")
         self.check()
 
     def check(self) -> None:

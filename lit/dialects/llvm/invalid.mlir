@@ -989,3 +989,9 @@ llvm.func @f() {
   // expected-error @below {{expected to be the only op of an llvm.func}}
   "llvm.unread"() <{reason = "why", words = [], lines = [], definitions = []}> : () -> ()
 }
+
+// -----
+
+// expected-error @below {{expected `sym_name` once, got it as a property and as an attribute}}
+"llvm.mlir.global"() <{linkage = #llvm.linkage<external>, sym_name = "g", value = 1 : i32, global_type = i32}> ({
+}) {sym_name} : () -> ()
