@@ -212,7 +212,7 @@ def _zipped(builder: Builder, inner: _Items) -> _Items:
 
 
 def _adapted(builder: Builder) -> Head:
-    items = builder.weighted({_range: 3, _elements: 3, _targets: 1.5, _parts: 2.5})(builder)
+    items = builder.weighted({_range: 3, _elements: 3, _targets: 1.5, _parts: 4})(builder)
     adapters = {_unchanged: 1.5, _reversed: 2, _stepped: 2, _skipped: 0.5, _enumerated: 3, _zipped: 3}
     for _ in range(builder.pick((1, 1, 1, 2))):
         items = builder.weighted(adapters)(builder, items)

@@ -103,7 +103,7 @@ def test_plain_rustc_and_main_on_a_device_print_the_values_that_the_model_expect
 
 
 def test_statics_are_global_symbols_that_ptx_loads_and_stores(texts):
-    ptx = xmir.emit(texts[0], "ptx")
+    ptx = xmir.emit(texts[4], "ptx")
     symbols = "|".join(re.findall(r"^\.global .* (\w*_S\d_\w+)", ptx, re.MULTILINE))
     assert symbols
     assert re.search(rf"ld\.global\S*\s.*\[({symbols})", ptx)

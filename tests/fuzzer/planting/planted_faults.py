@@ -147,6 +147,14 @@ OPTIMISER_FAULTS = {
         "xmir.passes.llvm.loops.split_chained",
         ("list(question.edges())[shape.to_fetch.index]", "list(question.edges())[shape.has_more.index]"),
     ),
+    "joined-search-goes-one-further": (
+        "xmir.passes.llvm.loops.join_filtered",
+        ('(Operator.UMAX, 1): "uge"', '(Operator.UMAX, 1): "ugt"'),
+    ),
+    "counted-loop-makes-one-more-trip": (
+        "xmir.passes.llvm.loops.count_trips",
+        ("further, build.constant(1, i32))", "further, build.constant(2, i32))"),
+    ),
     "promoted-store-is-one-place-on": (
         "xmir.passes.llvm.memory.numbering",
         ("build.constant(number, address.type))", "build.constant(number + bytes_moved(op), address.type))"),
