@@ -34,7 +34,7 @@ pub unsafe fn quiet(a: u64, b: u64, out: *mut Acc64x64) {
     *out = product(a, b);
 }
 
-// CHECK: ptxas_notes.rs:40:{{\d+}}: remark: this function needs registers beyond its 64, so it spills {{\d+}} bytes
+// CHECK: ptxas_notes.rs:40:{{[0-9]+}}: remark: this function needs registers beyond its 64, so it spills {{[0-9]+}} bytes
 #[kernel]
 #[launch_bounds(1024)]
 pub unsafe fn spills(values: *mut f32) {

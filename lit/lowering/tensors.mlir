@@ -6,8 +6,8 @@ mir.struct @Unmarked (!mir.ptr<mut f32>, !mir.array<ui64, 1>, !mir.array<si64, 1
 
 // A tensor is a pointer, its extents and its strides. The same fields without the mark are one value.
 // CHECK-LABEL: llvm.func @alone(
-// CHECK-SAME: !llvm.ptr {llvm.noalias, llvm.readonly, llvm.align = 4 : i64}, %{{\w+}}: i64, %{{\w+}}: i64, %{{\w+}}: i64, %{{\w+}}: i64,
-// CHECK-SAME: !llvm.ptr {llvm.noalias, llvm.align = 4 : i64}, %{{\w+}}: i64, %{{\w+}}: i64,
+// CHECK-SAME: !llvm.ptr {llvm.noalias, llvm.readonly, llvm.align = 4 : i64}, %{{[a-zA-Z0-9_]+}}: i64, %{{[a-zA-Z0-9_]+}}: i64, %{{[a-zA-Z0-9_]+}}: i64, %{{[a-zA-Z0-9_]+}}: i64,
+// CHECK-SAME: !llvm.ptr {llvm.noalias, llvm.align = 4 : i64}, %{{[a-zA-Z0-9_]+}}: i64, %{{[a-zA-Z0-9_]+}}: i64,
 // CHECK-SAME: !llvm.ptr {llvm.byval = !llvm.array<24 x i8>
 mir.func kernel @alone(%x: !mir.adt<@In>, %y: !mir.adt<@Out>, %z: !mir.adt<@Unmarked>) {
   mir.return

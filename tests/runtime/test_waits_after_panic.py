@@ -3,6 +3,7 @@
 import functools
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import has_gpu
 
@@ -67,11 +68,17 @@ def test_on_check(name):
 
 @pytest.mark.parametrize(
     ("name", "backend"),
-    [("histogram", "llvm"), ("matmul_bf16", "llvm"), ("softmax", "llvm"), ("matmul_f32", "libnvvm")],
+    [("histogram", "llvm"), ("matmul_bf16", "llvm"), ("matmul_f32", "libnvvm")],
 )
 def test_kernels_that_only_count_or_compute_across_barriers_pay_nothing(name, backend):
     kernel = xmir.compile(BENCHMARKS / f"{name}.rs", device="cuda", arch="sm_90", backend=backend)[name]
     assert "%gridid" not in kernel.ptx
+
+
+def test_a_variant_pays_nothing_for_a_blocks_reductions():
+    kernel = xmir.compile(BENCHMARKS / "softmax.rs", device="cuda", arch="sm_90").softmax
+    x, y = np.ones((2, 4, 512), np.float32)
+    assert "%gridid" not in kernel._variant_for(4, 256, x, y).ptx
 
 
 def test_a_wait_among_products_finishes_them_before_it_leaves():

@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use cuda_device::kernel;
 
 // LOWERED-DAG: @counts({{.*}}"xmir-may-wait"
-// SURVEYED-DAG: @counts({{.*}} attributes {nvvm.kernel} {
+// SURVEYED-DAG: @counts({{.*}} attributes {nvvm.kernel, passthrough = [{{.}}"xmir-extents", "0:4:0"]]} {
 #[kernel]
 pub fn counts(cells: &[AtomicU32]) {
     cells[0].fetch_add(1, Relaxed);
@@ -25,7 +25,7 @@ pub fn cannot_panic(cell: &AtomicU32) {
     while cell.load(Relaxed) == 0 {}
 }
 
-// CHECK-DAG: @never_waits({{.*}} attributes {nvvm.kernel} {
+// CHECK-DAG: @never_waits({{.*}} attributes {nvvm.kernel, passthrough = [{{.}}"xmir-extents", "0:4:0"]]} {
 #[kernel]
 pub fn never_waits(x: &mut [u32]) {
     x[0] = 1;

@@ -3,8 +3,8 @@
 llvm.mlir.global internal @tile() {addr_space = 3 : i32, alignment = 16 : i64} : !llvm.array<512 x i8>
 
 // CHECK-LABEL: @low_bits
-// CHECK: %[[KNOWN:\w+]] = llvm.mlir.constant(8 : i64)
-// CHECK-NEXT: %[[UNKNOWN:\w+]] = llvm.and
+// CHECK: %[[KNOWN:[a-zA-Z0-9_]+]] = llvm.mlir.constant(8 : i64)
+// CHECK-NEXT: %[[UNKNOWN:[a-zA-Z0-9_]+]] = llvm.and
 // CHECK-NEXT: llvm.add %[[KNOWN]], %[[UNKNOWN]]
 llvm.func @low_bits(%row: i64) -> i64 {
   %fifteen = llvm.mlir.constant(15 : i64) : i64
@@ -22,7 +22,7 @@ llvm.func @low_bits(%row: i64) -> i64 {
 
 // LLVM writes the test of a constant address this way.
 // CHECK-LABEL: @truncated
-// CHECK: %[[ZERO:\w+]] = llvm.mlir.constant(0 : i4)
+// CHECK: %[[ZERO:[a-zA-Z0-9_]+]] = llvm.mlir.constant(0 : i4)
 // CHECK-NEXT: llvm.return %[[ZERO]]
 llvm.func @truncated() -> i4 {
   %tile = llvm.mlir.addressof @tile : !llvm.ptr<3>

@@ -1,4 +1,7 @@
 // RUN: mir-opt %s --llvm-simplify --fuse-sines | filecheck %s
+// RUN: mir-opt %s --lower-to-llvm --legalize-math --hold-sines | filecheck %s --check-prefix=HELD
+// HELD-DAG: llvm.func @__nv_sinf({{.*}}memory_effects{{.*}}"xmir-
+// HELD-DAG: llvm.func @__nv_cosf({{.*}}memory_effects{{.*}}"xmir-
 use cuda_device::kernel;
 
 fn height(angle: f64) -> f64 {

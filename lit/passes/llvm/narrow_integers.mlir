@@ -4,8 +4,8 @@ llvm.func @see(i64)
 llvm.func @truth(i1)
 
 // CHECK-LABEL: @sum_that_fits
-// CHECK: %[[SUM:\w+]] = llvm.add %a, %b overflow<nuw> : i32
-// CHECK-NEXT: %[[WHOLE:\w+]] = llvm.zext %[[SUM]] : i32 to i64
+// CHECK: %[[SUM:[a-zA-Z0-9_]+]] = llvm.add %a, %b overflow<nuw> : i32
+// CHECK-NEXT: %[[WHOLE:[a-zA-Z0-9_]+]] = llvm.zext %[[SUM]] : i32 to i64
 // CHECK-NEXT: llvm.call @see(%[[WHOLE]])
 llvm.func @sum_that_fits(%a: i32 {llvm.range = #llvm.constant_range<i32, 0, -2147483647>}, %b: i32 {llvm.range = #llvm.constant_range<i32, 0, -2147483648>}) {
   %x = llvm.zext %a : i32 to i64
@@ -27,8 +27,8 @@ llvm.func @sum_one_too_large(%a: i32 {llvm.range = #llvm.constant_range<i32, 0, 
 
 // The parts are unbounded and may wrap, so they get no flags.
 // CHECK-LABEL: @assumed_index
-// CHECK: llvm.mul %{{\w+}}, %{{\w+}} : i32
-// CHECK-NEXT: llvm.add %{{\w+}}, %{{\w+}} : i32
+// CHECK: llvm.mul %{{[a-zA-Z0-9_]+}}, %{{[a-zA-Z0-9_]+}} : i32
+// CHECK-NEXT: llvm.add %{{[a-zA-Z0-9_]+}}, %{{[a-zA-Z0-9_]+}} : i32
 // CHECK-NEXT: llvm.zext
 // CHECK-NEXT: llvm.call @see
 llvm.func @assumed_index(%row: i64, %width: i64, %column: i64, %n: i32) {
@@ -71,7 +71,7 @@ llvm.func @assumed_below_any_length(%row: i64, %width: i64, %length: i64) {
 
 // CHECK-LABEL: @divisions
 // CHECK: llvm.udiv %a, %b : i32
-// CHECK: llvm.srem %{{\w+}}, %b : i32
+// CHECK: llvm.srem %{{[a-zA-Z0-9_]+}}, %b : i32
 // The least number over -1 is undefined in 32 bits, though its remainder fits.
 // CHECK: llvm.srem %s, %t : i64
 // CHECK: llvm.udiv %big, %y : i64
@@ -94,8 +94,8 @@ llvm.func @divisions(%a: i32, %b: i32, %c: i16, %big: i64) {
 
 // Every divisor above the dividend gives the same. But 2^32 - 1 may be the dividend itself.
 // CHECK-LABEL: @large_divisor
-// CHECK: %[[CAPPED:\w+]] = llvm.call_intrinsic "llvm.umin"(%big,
-// CHECK-NEXT: %[[DIVISOR:\w+]] = llvm.trunc %[[CAPPED]]
+// CHECK: %[[CAPPED:[a-zA-Z0-9_]+]] = llvm.call_intrinsic "llvm.umin"(%big,
+// CHECK-NEXT: %[[DIVISOR:[a-zA-Z0-9_]+]] = llvm.trunc %[[CAPPED]]
 // CHECK: llvm.urem %a, %[[DIVISOR]] : i32
 // CHECK: llvm.urem %y, %big : i64
 llvm.func @large_divisor(%a: i32 {llvm.range = #llvm.constant_range<i32, 0, -1>}, %b: i32, %big: i64) {
@@ -109,7 +109,7 @@ llvm.func @large_divisor(%a: i32 {llvm.range = #llvm.constant_range<i32, 0, -1>}
 }
 
 // CHECK-LABEL: @shifts
-// CHECK: llvm.lshr %a, %{{\w+}} : i32
+// CHECK: llvm.lshr %a, %{{[a-zA-Z0-9_]+}} : i32
 // CHECK: llvm.lshr %x, %up_to_width : i64
 llvm.func @shifts(%a: i32, %below_width: i64 {llvm.range = #llvm.constant_range<i64, 0, 32>}, %up_to_width: i64 {llvm.range = #llvm.constant_range<i64, 0, 33>}) {
   %x = llvm.zext %a : i32 to i64
@@ -121,7 +121,7 @@ llvm.func @shifts(%a: i32, %below_width: i64 {llvm.range = #llvm.constant_range<
 }
 
 // CHECK-LABEL: @clamp
-// CHECK: llvm.sub %{{\w+}}, %{{\w+}} overflow<nsw> : i32
+// CHECK: llvm.sub %{{[a-zA-Z0-9_]+}}, %{{[a-zA-Z0-9_]+}} overflow<nsw> : i32
 // CHECK: "llvm.smax"({{.*}}) : (i32, i32) -> i32
 // CHECK: "llvm.umin"({{.*}}) : (i32, i32) -> i32
 llvm.func @clamp(%a: i16, %b: i16, %c: i32) {
@@ -137,7 +137,7 @@ llvm.func @clamp(%a: i16, %b: i16, %c: i32) {
 
 // Truncated, -1 stays above the first limit, and may equal the second. The signed order is lost.
 // CHECK-LABEL: @signed_offset
-// CHECK: llvm.icmp "ule" %{{\w+}}, %{{\w+}} : i32
+// CHECK: llvm.icmp "ule" %{{[a-zA-Z0-9_]+}}, %{{[a-zA-Z0-9_]+}} : i32
 // CHECK: llvm.icmp "ule" %at, %any_word : i64
 // CHECK: llvm.icmp "sle" %at, %width : i64
 llvm.func @signed_offset(%at: i64 {llvm.range = #llvm.constant_range<i64, -1, 4294967296>}, %width: i64 {llvm.range = #llvm.constant_range<i64, 0, 4294967295>}, %n: i32) {
@@ -154,11 +154,11 @@ llvm.func @signed_offset(%at: i64 {llvm.range = #llvm.constant_range<i64, -1, 42
 
 // The counter is narrow. The address stays affine in it, for LLVM to make a pointer of.
 // CHECK-LABEL: @column
-// CHECK: ^loop(%[[I:\w+]]: i32):
-// CHECK-NEXT: %[[WHOLE:\w+]] = llvm.zext nneg %[[I]]
+// CHECK: ^loop(%[[I:[a-zA-Z0-9_]+]]: i32):
+// CHECK-NEXT: %[[WHOLE:[a-zA-Z0-9_]+]] = llvm.zext nneg %[[I]]
 // CHECK-NEXT: %index = llvm.mul %[[WHOLE]], %stride : i64
-// CHECK: %[[NEXT:\w+]] = llvm.add %[[I]], %{{\w+}} overflow<nsw, nuw> : i32
-// CHECK-NEXT: llvm.icmp "eq" %[[NEXT]], %{{\w+}} : i32
+// CHECK: %[[NEXT:[a-zA-Z0-9_]+]] = llvm.add %[[I]], %{{[a-zA-Z0-9_]+}} overflow<nsw, nuw> : i32
+// CHECK-NEXT: llvm.icmp "eq" %[[NEXT]], %{{[a-zA-Z0-9_]+}} : i32
 llvm.func @column(%p: !llvm.ptr, %a: i16, %n: i64 {llvm.range = #llvm.constant_range<i64, 1, 32768>}) {
   %zero = llvm.mlir.constant(0 : i64) : i64
   %one = llvm.mlir.constant(1 : i64) : i64
@@ -193,7 +193,7 @@ llvm.func @limit_may_be_the_start(%n: i64 {llvm.range = #llvm.constant_range<i64
 
 // The pointer's trips bound the counters that follow it: to 2^31 - 2 steps of two, and of three.
 // CHECK-LABEL: @enumerate
-// CHECK: ^loop(%at: !llvm.ptr, %{{\w+}}: i32, %thrice: i64):
+// CHECK: ^loop(%at: !llvm.ptr, %{{[a-zA-Z0-9_]+}}: i32, %thrice: i64):
 llvm.func @enumerate(%p: !llvm.ptr, %n: i64 {llvm.range = #llvm.constant_range<i64, 1, 2147483648>}) {
   %zero = llvm.mlir.constant(0 : i64) : i64
   %two = llvm.mlir.constant(2 : i64) : i64
@@ -214,7 +214,7 @@ llvm.func @enumerate(%p: !llvm.ptr, %n: i64 {llvm.range = #llvm.constant_range<i
 
 // A row of a sparse matrix. Its ends were compared in 32 bits, and that says nothing of the signed order.
 // CHECK-LABEL: @extended_ends
-// CHECK: ^unsigned(%{{\w+}}: i32):
+// CHECK: ^unsigned(%{{[a-zA-Z0-9_]+}}: i32):
 // CHECK: ^signed(%j: i64):
 llvm.func @extended_ends(%a: i32, %b: i32) {
   %one = llvm.mlir.constant(1 : i64) : i64
@@ -239,7 +239,7 @@ llvm.func @extended_ends(%a: i32, %b: i32) {
 }
 
 // CHECK-LABEL: @to_float
-// CHECK: llvm.uitofp %{{\w+}} : i32 to f32
+// CHECK: llvm.uitofp %{{[a-zA-Z0-9_]+}} : i32 to f32
 // CHECK: llvm.sitofp %word : i64 to f32
 // CHECK: llvm.uitofp nneg %word : i64 to f32
 llvm.func @to_float(%word: i64 {llvm.range = #llvm.constant_range<i64, 0, 4294967296>}) {
@@ -251,7 +251,7 @@ llvm.func @to_float(%word: i64 {llvm.range = #llvm.constant_range<i64, 0, 429496
 }
 
 // CHECK-LABEL: @binary_search
-// CHECK: ^loop(%{{\w+}}: i32, %{{\w+}}: i32):
+// CHECK: ^loop(%{{[a-zA-Z0-9_]+}}: i32, %{{[a-zA-Z0-9_]+}}: i32):
 // CHECK-NOT: : i64{{$}}
 // CHECK: ^exit
 llvm.func @binary_search(%n: i64 {llvm.range = #llvm.constant_range<i64, 1, 2147483648>}, %p: !llvm.ptr) {
@@ -276,7 +276,7 @@ llvm.func @binary_search(%n: i64 {llvm.range = #llvm.constant_range<i64, 1, 2147
 // Either constant can become the load's own offset: the first as it is, the second by its flag.
 // CHECK-LABEL: @neighbours
 // CHECK: %before = llvm.add %x, %minus_one : i64
-// CHECK: llvm.add %{{\w+}}, %{{\w+}} overflow<nsw, nuw> : i32
+// CHECK: llvm.add %{{[a-zA-Z0-9_]+}}, %{{[a-zA-Z0-9_]+}} overflow<nsw, nuw> : i32
 llvm.func @neighbours(%p: !llvm.ptr, %a: i16) {
   %one = llvm.mlir.constant(1 : i64) : i64
   %minus_one = llvm.mlir.constant(-1 : i64) : i64
@@ -290,8 +290,8 @@ llvm.func @neighbours(%p: !llvm.ptr, %a: i16) {
 
 // CHECK-LABEL: @parameters
 // CHECK-SAME: (%small: i64, %large: i64 {llvm.range
-// CHECK: %[[TWIN:\w+]] = llvm.call_intrinsic "llvm.annotation"({{.*}}<i32, 0, 2147483648>
-// CHECK-NEXT: %[[WHOLE:\w+]] = llvm.zext %[[TWIN]]
+// CHECK: %[[TWIN:[a-zA-Z0-9_]+]] = llvm.call_intrinsic "llvm.annotation"({{.*}}<i32, 0, 2147483648>
+// CHECK-NEXT: %[[WHOLE:[a-zA-Z0-9_]+]] = llvm.zext %[[TWIN]]
 // CHECK-NEXT: llvm.mul %[[WHOLE]], %large : i64
 llvm.func @parameters(%small: i64 {llvm.range = #llvm.constant_range<i64, 0, 2147483648>}, %large: i64 {llvm.range = #llvm.constant_range<i64, 0, 2147483649>}) attributes {nvvm.kernel} {
   %product = llvm.mul %small, %large : i64
@@ -301,7 +301,7 @@ llvm.func @parameters(%small: i64 {llvm.range = #llvm.constant_range<i64, 0, 214
 
 // Frozen poison may be any number.
 // CHECK-LABEL: @frozen
-// CHECK: llvm.mul %{{\w+}}, %{{\w+}} overflow<nsw, nuw> : i32
+// CHECK: llvm.mul %{{[a-zA-Z0-9_]+}}, %{{[a-zA-Z0-9_]+}} overflow<nsw, nuw> : i32
 // CHECK: llvm.mul %any, %any : i64
 llvm.func @frozen(%defined: i64 {llvm.noundef, llvm.range = #llvm.constant_range<i64, 0, 32768>}, %other: i64 {llvm.range = #llvm.constant_range<i64, 0, 32768>}) attributes {nvvm.kernel} {
   %same = llvm.freeze %defined : i64

@@ -11,9 +11,9 @@ mir.static private mut shared @C : !mir.array<ui8, 40000> attributes {relocatabl
 // CHECK-NOT: @C
 // CHECK-LABEL: @three
 // CHECK: llvm.mlir.addressof @A
-// CHECK: %[[B:\w+]] = llvm.mlir.addressof @__xmir_relocated_shared
+// CHECK: %[[B:[a-zA-Z0-9_]+]] = llvm.mlir.addressof @__xmir_relocated_shared
 // CHECK-NEXT: llvm.getelementptr %[[B]][40000]
-// CHECK: %[[C:\w+]] = llvm.mlir.addressof @__xmir_relocated_shared
+// CHECK: %[[C:[a-zA-Z0-9_]+]] = llvm.mlir.addressof @__xmir_relocated_shared
 // CHECK-NEXT: llvm.getelementptr %[[C]][0]
 // expected-remark @below {{arrays take 80000 bytes of dynamic shared memory}}
 mir.func kernel @three() {

@@ -68,13 +68,13 @@ llvm.func @place() {
 // CHECK-SAME: %width: i64 {llvm.range = #llvm.constant_range<i64, 0, 2147483648>, llvm.noundef}
 // CHECK-SAME: %height: i32 {llvm.range = #llvm.constant_range<i32, 0, 32768>, llvm.noundef}
 // CHECK-SAME: %stride: i64, %seed: i64, %view: !llvm.ptr, %options
-// CHECK-NEXT: %[[ONE:\w+]] = llvm.mlir.constant(1 : i64)
-// CHECK-NEXT: %[[FIFTEEN:\w+]] = llvm.mlir.constant(15 : i64)
-// CHECK-NEXT: %[[LOW:\w+]] = llvm.and %width, %[[FIFTEEN]]
-// CHECK-NEXT: %[[ZERO:\w+]] = llvm.mlir.constant(0 : i64)
-// CHECK-NEXT: %[[DIVIDES:\w+]] = llvm.icmp "eq" %[[LOW]], %[[ZERO]]
+// CHECK-NEXT: %[[ONE:[a-zA-Z0-9_]+]] = llvm.mlir.constant(1 : i64)
+// CHECK-NEXT: %[[FIFTEEN:[a-zA-Z0-9_]+]] = llvm.mlir.constant(15 : i64)
+// CHECK-NEXT: %[[LOW:[a-zA-Z0-9_]+]] = llvm.and %width, %[[FIFTEEN]]
+// CHECK-NEXT: %[[ZERO:[a-zA-Z0-9_]+]] = llvm.mlir.constant(0 : i64)
+// CHECK-NEXT: %[[DIVIDES:[a-zA-Z0-9_]+]] = llvm.icmp "eq" %[[LOW]], %[[ZERO]]
 // CHECK-NEXT: llvm.intr.assume %[[DIVIDES]]
-// CHECK-NEXT: %[[THREE:\w+]] = llvm.mlir.constant(3 : i32)
+// CHECK-NEXT: %[[THREE:[a-zA-Z0-9_]+]] = llvm.mlir.constant(3 : i32)
 // CHECK-NEXT: llvm.and %height, %[[THREE]]
 // CHECK: llvm.mul %seed, %[[ONE]]
 

@@ -3,10 +3,13 @@
 // RUN: mir-opt %s -t ptx | filecheck %s --check-prefix=EXACT
 // RUN: mir-opt %s -t llvm --approximate-math --arch sm_70 | filecheck %s --check-prefix=OLD
 // RUN: mir-opt %s -t llvm-cpu --approximate-math | not grep "approx\."
+// RUN: mir-opt %s --lower-to-llvm --legalize-math --use-approximations | filecheck %s --check-prefix=ALONE
+// ALONE: llvm.func @k(
+// ALONE: llvm.inline_asm {{.*}} "sin.approx.ftz.f32 $0, $1;", "=f,f" %0
 use cuda_device::kernel;
 
 // CHECK-DAG: rcp.approx.ftz.f32
-// CHECK-DAG: {{\s}}sqrt.approx.ftz.f32
+// CHECK-DAG: {{[^a-z]}}sqrt.approx.ftz.f32
 // CHECK-DAG: rsqrt.approx.ftz.f32
 // CHECK-DAG: ex2.approx.ftz.f32
 // CHECK-DAG: lg2.approx.ftz.f32

@@ -1,7 +1,7 @@
 // RUN: mir-opt %s --use-gpu-rounding | filecheck %s
 
 // CHECK-LABEL: @floor_to_word
-// CHECK: %[[WORD:\w+]] = llvm.inline_asm {{.*}}"cvt.rmi.s32.f32 $0, $1;", "=r,f" %x
+// CHECK: %[[WORD:[a-zA-Z0-9_]+]] = llvm.inline_asm {{.*}}"cvt.rmi.s32.f32 $0, $1;", "=r,f" %x
 // CHECK-NEXT: llvm.return %[[WORD]]
 llvm.func @floor_to_word(%x: f32) -> i32 {
   %floor = llvm.intr.floor(%x) : (f32) -> f32

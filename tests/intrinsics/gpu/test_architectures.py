@@ -15,6 +15,8 @@ ARCHITECTURES = [75, 80, 86, 89, 90, 100]
 
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("path", sorted(INPUTS.glob("*.rs")), ids=lambda path: path.stem)
+# Two of the collectives' kernels are divergent on purpose.
+@pytest.mark.filterwarnings("ignore:.*collectives.rs.*possibly divergent:xmir.KernelWarning")
 def test_ptxas_accepts_each_family(path, backend):
     assert xmir.emit(path, "cubin", arch="sm_90a", backend=backend).startswith(b"\x7fELF")
 

@@ -3,10 +3,10 @@
 
 // CHECK-LABEL: @counts(
 // CHECK-NOT: "eq"
-// CHECK: [[MORE:%\w+]] = llvm.icmp "ne" %next, %n
+// CHECK: [[MORE:%[a-zA-Z0-9_]+]] = llvm.icmp "ne" %next, %n
 // CHECK-NEXT: llvm.cond_br [[MORE]] weights([31, 1]), ^top(%next : i32), ^done(%i : i32)
 // PTX-LABEL: counts(
-// PTX: setp.ne.b32 [[MORE:%p\d+]],
+// PTX: setp.ne.b32 [[MORE:%p[0-9]+]],
 // PTX: @[[MORE]] bra
 llvm.func @counts(%p: !llvm.ptr, %n: i32) -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32

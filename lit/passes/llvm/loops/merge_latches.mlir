@@ -1,10 +1,10 @@
 // RUN: mir-opt %s --merge-latches | filecheck %s
 
 // CHECK-LABEL: @continues(
-// CHECK: [[TOP:\^\w+]](%i: i32):
-// CHECK: llvm.cond_br %skip, [[LATCH:\^\w+]](%i : i32), ^rest{{$}}
+// CHECK: [[TOP:\^[a-zA-Z0-9_]+]](%i: i32):
+// CHECK: llvm.cond_br %skip, [[LATCH:\^[a-zA-Z0-9_]+]](%i : i32), ^rest{{$}}
 // CHECK: llvm.cond_br %more, [[LATCH]](%next : i32), ^done{{$}}
-// CHECK-NEXT: [[LATCH]]([[PASSED:%\w+]]: i32):
+// CHECK-NEXT: [[LATCH]]([[PASSED:%[a-zA-Z0-9_]+]]: i32):
 // CHECK-NEXT: llvm.br [[TOP]]([[PASSED]] : i32) {loop_annotation = #llvm.loop_annotation<unroll = <count = 2 : i32>>}
 llvm.func @continues(%p: !llvm.ptr, %n: i32) {
   llvm.br ^top(%n : i32)

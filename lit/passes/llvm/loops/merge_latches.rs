@@ -1,7 +1,7 @@
 // RUN: mir-opt %s --lower-to-llvm=device=cuda --llvm-optimize --print-loops -o %t 2>&1 | filecheck %s
 // The walk stays one loop through both of LLVM's rounds. Any other is a copy of it, and none lies inside another.
 // CHECK: depth 1
-// CHECK-NEXT: latches {{\^\w+}};
+// CHECK-NEXT: latches {{\^[a-zA-Z0-9_]+}};
 // CHECK-NOT: depth 2
 use cuda_device::kernel;
 

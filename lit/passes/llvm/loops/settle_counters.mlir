@@ -2,8 +2,8 @@
 
 // What follows the loop still gets the value that stopped short.
 // CHECK-LABEL: @rising(
-// CHECK: [[STEP:%\w+]] = llvm.mlir.constant(1 : i32)
-// CHECK-NEXT: [[NEXT:%\w+]] = llvm.add %i, [[STEP]]
+// CHECK: [[STEP:%[a-zA-Z0-9_]+]] = llvm.mlir.constant(1 : i32)
+// CHECK-NEXT: [[NEXT:%[a-zA-Z0-9_]+]] = llvm.add %i, [[STEP]]
 // CHECK-NEXT: llvm.cond_br %short, ^top([[NEXT]] : i32)
 // CHECK: llvm.return %moved
 llvm.func @rising(%first: i32, %n: i32, %m: i32) -> i32 {
@@ -20,8 +20,8 @@ llvm.func @rising(%first: i32, %n: i32, %m: i32) -> i32 {
 }
 
 // CHECK-LABEL: @falling(
-// CHECK: [[STEP:%\w+]] = llvm.mlir.constant(-1 : i32)
-// CHECK-NEXT: [[NEXT:%\w+]] = llvm.add %i, [[STEP]]
+// CHECK: [[STEP:%[a-zA-Z0-9_]+]] = llvm.mlir.constant(-1 : i32)
+// CHECK-NEXT: [[NEXT:%[a-zA-Z0-9_]+]] = llvm.add %i, [[STEP]]
 // CHECK-NEXT: llvm.cond_br %short, ^top([[NEXT]] : i32)
 llvm.func @falling(%first: i32, %n: i32, %m: i32) -> i32 {
   llvm.br ^top(%first : i32)
@@ -37,8 +37,8 @@ llvm.func @falling(%first: i32, %n: i32, %m: i32) -> i32 {
 }
 
 // CHECK-LABEL: @constant(
-// CHECK: [[STEP:%\w+]] = llvm.mlir.constant(1 : i32)
-// CHECK-NEXT: [[NEXT:%\w+]] = llvm.add %i, [[STEP]]
+// CHECK: [[STEP:%[a-zA-Z0-9_]+]] = llvm.mlir.constant(1 : i32)
+// CHECK-NEXT: [[NEXT:%[a-zA-Z0-9_]+]] = llvm.add %i, [[STEP]]
 // CHECK-NEXT: llvm.cond_br %short, ^top([[NEXT]] : i32)
 llvm.func @constant(%first: i32, %n: i32, %m: i32) -> i32 {
   %limit = llvm.mlir.constant(9 : i32) : i32
@@ -150,7 +150,7 @@ llvm.func @either(%first: i32, %n: i32, %m: i32) -> i32 {
 }
 
 // CHECK-LABEL: @follows(
-// CHECK: [[AFTER:%\w+]] = llvm.add %item,
+// CHECK: [[AFTER:%[a-zA-Z0-9_]+]] = llvm.add %item,
 // CHECK: llvm.icmp "ult" [[AFTER]], %n
 // CHECK: ^top([[AFTER]], 
 llvm.func @follows(%p: !llvm.ptr, %first: i32, %n: i32) {

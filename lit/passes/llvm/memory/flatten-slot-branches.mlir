@@ -3,7 +3,7 @@
 // CHECK-LABEL: @within_slots
 // CHECK: ^top:
 // CHECK-NOT: llvm.cond_br
-// CHECK-DAG: %[[NOT:\w+]] = llvm.xor %second,
+// CHECK-DAG: %[[NOT:[a-zA-Z0-9_]+]] = llvm.xor %second,
 // CHECK-DAG: llvm.select %second, %old,
 // CHECK-DAG: llvm.select %second, %x,
 // CHECK-DAG: llvm.select %[[NOT]], %x,

@@ -56,7 +56,7 @@ llvm.func @copy_that_is_told_from_the_original(%table: !llvm.ptr {llvm.byval = !
 
 // CHECK-LABEL: @parameter_that_may_be_written
 // CHECK-SAME: nvvm.grid_constant
-// CHECK: %[[OWN:\w+]] = llvm.alloca
+// CHECK: %[[OWN:[a-zA-Z0-9_]+]] = llvm.alloca
 // CHECK: "llvm.intr.memcpy"(%[[OWN]], %table,
 // CHECK-NEXT: llvm.call @unknown(%[[OWN]])
 llvm.func @parameter_that_may_be_written(%table: !llvm.ptr {llvm.byval = !table}) attributes {nvvm.kernel} {

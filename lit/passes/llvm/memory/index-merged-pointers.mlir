@@ -1,8 +1,8 @@
 // RUN: mir-opt %s --index-merged-pointers | filecheck %s
 
 // CHECK-LABEL: @halves
-// CHECK: ^loop(%part: !llvm.ptr, %[[OFFSET:\w+]]: i64):
-// CHECK-NEXT: %[[ZERO:\w+]] = llvm.mlir.constant(0 : i64)
+// CHECK: ^loop(%part: !llvm.ptr, %[[OFFSET:[a-zA-Z0-9_]+]]: i64):
+// CHECK-NEXT: %[[ZERO:[a-zA-Z0-9_]+]] = llvm.mlir.constant(0 : i64)
 // CHECK-NEXT: llvm.icmp "eq" %[[OFFSET]], %[[ZERO]]
 // CHECK-NEXT: llvm.mlir.constant(48 : i64)
 llvm.func @halves(%base: !llvm.ptr) {

@@ -6,13 +6,13 @@ llvm.func @keep(!llvm.ptr)
 // CHECK-LABEL: @indexed
 // CHECK: llvm.mlir.constant(16 : i32)
 // CHECK: llvm.icmp "eq"
-// CHECK: llvm.getelementptr inbounds %{{\w+}}[0]
-// CHECK: llvm.select %{{\w+}}, %x,
+// CHECK: llvm.getelementptr inbounds %{{[a-zA-Z0-9_]+}}[0]
+// CHECK: llvm.select %{{[a-zA-Z0-9_]+}}, %x,
 // CHECK: llvm.icmp "eq"
-// CHECK: llvm.getelementptr inbounds %{{\w+}}[4]
-// CHECK: llvm.select %{{\w+}}, %x,
+// CHECK: llvm.getelementptr inbounds %{{[a-zA-Z0-9_]+}}[4]
+// CHECK: llvm.select %{{[a-zA-Z0-9_]+}}, %x,
 // CHECK-NOT: [8]
-// CHECK: %[[LOADED:\w+]] = llvm.select
+// CHECK: %[[LOADED:[a-zA-Z0-9_]+]] = llvm.select
 // CHECK-NEXT: llvm.return %[[LOADED]]
 llvm.func @indexed(%i: i64, %j: i64, %x: i32) -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32
