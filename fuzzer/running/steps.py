@@ -62,11 +62,15 @@ def _unpacked(exported: bytes) -> Any:
 
 @functools.lru_cache(maxsize=2)
 def translated(exported: bytes, opt_level: int, indices: tuple[int, ...]) -> ModuleOp:
+    from ...dialects.printing import mark_source
     from ...importer.translate import translate
 
     program, wanted = _unpacked(exported), [*map(kernel_name, indices)]
     roots = [root for root in program["roots"] if root["name"].rpartition("::")[2] in wanted]
-    return translate(program | {"roots": roots}, Options(opt_level=opt_level))
+    module = translate(program | {"roots": roots}, Options(opt_level=opt_level))
+    # As a user's file is. In other modules every constant must keep one address, which rules out variants.
+    mark_source(module, "batch.rs")
+    return module
 
 
 def load(exported: bytes, name: str, indices: Sequence[int]) -> None:

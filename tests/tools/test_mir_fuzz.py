@@ -88,6 +88,7 @@ def test_the_census_of_loops_counts_what_passes_change(mir_fuzz):
     status, output = mir_fuzz("census", "--profile=loops", "--seeds=0-1")
     assert status == 0
     assert re.search(r"^a launch panics +100% +[45]\.\d$", output, re.MULTILINE)
+    assert re.search(r"^a variant is compiled +100%", output, re.MULTILINE)
     assert re.search(r"^narrow-integers changes a variant +100%", output, re.MULTILINE)
     assert re.search(r"^report-checks changes a variant +0%", output, re.MULTILINE)
 
