@@ -13,8 +13,10 @@ import os
 import selectors
 import signal
 import subprocess
+import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -42,6 +44,23 @@ def environment_with(variables: Mapping[str, str]) -> dict[bytes, bytes]:
     return {**os.environb, **added}
 
 
+@contextmanager
+def _interrupt_put_off() -> Generator[None]:
+    """Ctrl-C inside `Popen` would lose the child's pid, and so leave it running with no lifeline."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    interrupts: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if interrupts:
+            handler(signal.SIGINT, None)
+
+
 class Child:
     """It has a session of its own, so Ctrl-C reaches only us, and we stop it."""
 
@@ -58,20 +77,21 @@ class Child:
             reading, writing = os.pipe()
             self._lifeline = private(open(writing, "wb", 0))  # noqa: SIM115
             try:
-                self.process = subprocess.Popen(
-                    command,
-                    bufsize=0,
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                    cwd=folder,
-                    env=environment,
-                    pass_fds=[reading, *descriptors],
-                    start_new_session=True,
-                )
-                fcntl.fcntl(reading, fcntl.F_SETOWN, -self.process.pid)
-                fcntl.fcntl(reading, fcntl.F_SETSIG, signal.SIGKILL)
-                fcntl.fcntl(reading, fcntl.F_SETFL, os.O_ASYNC)
+                with _interrupt_put_off():
+                    self.process = subprocess.Popen(
+                        command,
+                        bufsize=0,
+                        stdin=subprocess.DEVNULL,
+                        stdout=output,
+                        stderr=output,
+                        cwd=folder,
+                        env=environment,
+                        pass_fds=[reading, *descriptors],
+                        start_new_session=True,
+                    )
+                    fcntl.fcntl(reading, fcntl.F_SETOWN, -self.process.pid)
+                    fcntl.fcntl(reading, fcntl.F_SETSIG, signal.SIGKILL)
+                    fcntl.fcntl(reading, fcntl.F_SETFL, os.O_ASYNC)
             except BaseException:
                 self._lifeline.close()
                 raise

@@ -69,6 +69,18 @@ class TestAJob:
         assert (parent.wait(60), parent.stderr.read()) == (0, b"") and has_ended()
 
 
+def test_an_interrupt_while_a_tool_starts_ends_it(start):
+    slow_start = """
+import subprocess
+start_process = subprocess.Popen
+subprocess.Popen = lambda *values, **named: (start_process(*values, **named), input())[0]
+"""
+    parent, has_ended = start(f"{slow_start}{GRANDCHILD}try: work()\nexcept KeyboardInterrupt: input()")
+    parent.send_signal(signal.SIGINT)
+    parent.stdin.write(b"\n")
+    assert has_ended()
+
+
 def test_a_worker_outlives_the_thread_that_started_it():
     made = []
     thread = threading.Thread(target=lambda: made.extend([worker := Worker(), worker.call(os.getpid)]))
