@@ -230,8 +230,8 @@ def test_launches_behind_a_daemons_still_run(run):
     body = """
         threading.Thread(target=spin, args=[buffer], daemon=True).start()
         time.sleep(0.2)
-        count.configure(epilogue=lambda: print("main")).enqueue(1, out)
-        atexit.register(lambda: (count(1, out), print("handler")))
+        count.configure(epilogue=lambda: print("main ", end="")).enqueue(1, out)
+        atexit.register(lambda: (count(1, out), print("handler ", end="")))
     """
     assert sorted(run(body).split()) == ["handler", "main"]
 
