@@ -70,10 +70,11 @@ def type_as_words(slot: AllocaOp) -> None:
     """For a slot of bytes that is aligned for a pointer, and that a `memcpy` fills or reads.
 
     libNVVM 13.0 copies a slot by its type's elements. It then puts a constant pointer together again from bytes, and
-    gives it the wrong type.
+    gives it the wrong type. A slot that is aligned further stays as it is: that release cannot split an `f16` from a
+    `u128` that it has put together from words.
     """
     count, element = flatten(slot.elem_type)
-    is_aligned = slot.alignment is not None and slot.alignment.value.data >= _WORD_BYTES
+    is_aligned = slot.alignment is not None and slot.alignment.value.data == _WORD_BYTES
     is_copied = any(isinstance(use.operation, MemcpyOp) for use in slot.result.uses)
     if element == i8 and count % _WORD_BYTES == 0 and is_aligned and is_copied:
         slot.elem_type = ArrayType.of(count // _WORD_BYTES, i64)
