@@ -41,6 +41,7 @@ def test_on_the_gpu(tmp_path, backend, opt_level):
 
 @pytest.mark.gpu
 @every_way
+@pytest.mark.filterwarnings("ignore:.*ptxas C75:xmir.KernelWarning")
 def test_around_inline_ptx(tmp_path, backend, opt_level):
     module = saved(ASSEMBLY, tmp_path, backend=backend, opt_level=opt_level)
     assert waits.failures_on_gpu(module, waits.survives, waits.ASSEMBLY) == {}
