@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import ArrayAttr, StringAttr, i64
+from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, SSAValue
 
 from ..locations import error_at
-from .symbols import FuncOp, passed_through
+from .symbols import FuncOp, pass_through, passed_through
 from .types import ptr
 
 _KEY = "xmir-extents"
@@ -31,8 +31,7 @@ class Extent(NamedTuple):
 def state_extents(kernel: FuncOp, extents: Sequence[Extent]) -> None:
     if extents:
         text = " ".join(":".join(map(str, extent)) for extent in extents)
-        others: Sequence[Attribute] = kernel.passthrough.data if kernel.passthrough else ()
-        kernel.passthrough = ArrayAttr([*others, ArrayAttr([StringAttr(_KEY), StringAttr(text)])])
+        pass_through(kernel, {_KEY: text})
 
 
 def extents_of(kernel: FuncOp) -> dict[SSAValue, Extent]:

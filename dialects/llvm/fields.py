@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import ArrayAttr, StringAttr
-from xdsl.ir import Attribute
-
 from ..locations import error_at
 from .parameters import facts_at
-from .symbols import FuncOp, passed_through
+from .symbols import FuncOp, pass_through, passed_through
 
 _KEY = "xmir-fields"
 
@@ -28,8 +25,7 @@ class IntegerField(NamedTuple):
 def state_fields(kernel: FuncOp, fields: Sequence[IntegerField]) -> None:
     if fields:
         text = " ".join(":".join(map(str, field)) for field in fields)
-        others: Sequence[Attribute] = kernel.passthrough.data if kernel.passthrough else ()
-        kernel.passthrough = ArrayAttr([*others, ArrayAttr([StringAttr(_KEY), StringAttr(text)])])
+        pass_through(kernel, {_KEY: text})
 
 
 def fields_of(kernel: FuncOp) -> dict[int, IntegerField]:

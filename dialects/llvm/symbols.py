@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Self, cast
 
 from xdsl.dialects.builtin import (
@@ -65,6 +65,12 @@ def passed_through(op: Operation) -> list[tuple[str, str | None]]:
             raise VerifyException(f"expected a string or a pair of strings in passthrough, got {entry}")
         entries.append((words[0], words[1] if len(words) == 2 else None))
     return entries
+
+
+def pass_through(function: FuncOp, settings: Mapping[str, str]) -> None:
+    """Gives a function more attributes for LLVM."""
+    pairs = [ArrayAttr([StringAttr(key), StringAttr(value)]) for key, value in settings.items()]
+    function.passthrough = ArrayAttr([*(function.passthrough or ()), *pairs])
 
 
 class GlobalValue(LLVMOperation):

@@ -14,12 +14,12 @@ from ...dialects.llvm.attributes import integer_of
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.memory import AllocaOp, constant_index
 from ...dialects.llvm.rewriting import Declarations, ops_in
-from ...dialects.llvm.symbols import FuncOp
+from ...dialects.llvm.symbols import FuncOp, pass_through
 from ...dialects.llvm.syntax import UNIT
 from ...dialects.llvm.types import bit_width
 from ..llvm.read_back import functions_to_repair
 from .sizes import size_and_alignment
-from .symbols import call_scheduler, pass_through
+from .symbols import call_scheduler
 
 _STACK_ALIGNMENT = 16
 _SMALL_FRAME = 16 << 10

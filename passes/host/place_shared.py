@@ -14,11 +14,11 @@ from ...dialects.llvm.attributes import integer_of
 from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.constants import FOLDED
 from ...dialects.llvm.rewriting import Declarations, defined_functions, ops_in, replace
-from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp, GlobalValue
+from ...dialects.llvm.symbols import AddressOfOp, FuncOp, GlobalOp, GlobalValue, pass_through
 from ...dialects.locations import error_at
 from .conventions import DYNAMIC_START, SHARED_BYTES, SHARED_END, SHARED_START
 from .sizes import round_up, size_and_alignment
-from .symbols import call_scheduler, is_shared, kernels_of, pass_through, symbols_of
+from .symbols import call_scheduler, is_shared, kernels_of, symbols_of
 
 _DYNAMIC_ALIGNMENT = 16
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr, SymbolRefAttr, i64
+from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr, i64
 from xdsl.ir import SSAValue
 
 from ...dialects.llvm.builder import Builder
@@ -46,12 +46,6 @@ def rename(module: ModuleOp, names: Mapping[str, str]) -> None:
         for use in ops_in(symbol, CallOp, AddressOfOp):
             if (old := use.symbol) in references:
                 use.properties["callee" if isinstance(use, CallOp) else "global_name"] = references[old]
-
-
-def pass_through(function: FuncOp, settings: Mapping[str, str]) -> None:
-    """Gives a function more attributes for LLVM."""
-    pairs = [ArrayAttr([StringAttr(key), StringAttr(value)]) for key, value in settings.items()]
-    function.passthrough = ArrayAttr([*(function.passthrough or ()), *pairs])
 
 
 def call_scheduler(declarations: Declarations, build: Builder, name: str, *words: SSAValue | int) -> SSAValue:

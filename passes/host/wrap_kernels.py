@@ -14,11 +14,11 @@ from ...dialects.llvm.builder import Builder
 from ...dialects.llvm.definitions import function
 from ...dialects.llvm.parameters import facts_at
 from ...dialects.llvm.rewriting import Declarations
-from ...dialects.llvm.symbols import FuncOp, passed_through
+from ...dialects.llvm.symbols import FuncOp, pass_through, passed_through
 from ...dialects.llvm.types import ptr
 from .conventions import DYNAMIC_START, SHARED_BYTES
 from .sizes import size_of
-from .symbols import call_scheduler, kernels_of, pass_through
+from .symbols import call_scheduler, kernels_of
 
 
 @dataclass(frozen=True)
