@@ -45,7 +45,8 @@ class ExitTest(NamedTuple):
     """A constant, or a value from outside the loop."""
 
 
-def _is_fixed(loop: Loop, value: SSAValue) -> bool:
+def is_fixed(loop: Loop, value: SSAValue) -> bool:
+    """Whether it is a constant, or comes from outside the loop."""
     return loop.is_invariant(value) or constant_of(value) is not None
 
 
@@ -117,7 +118,7 @@ def exit_tests_of(loop: Loop) -> list[ExitTest]:
         counter, limit = test.operands
         if counter not in counters:
             counter, limit, predicate = limit, counter, predicate.swapped()
-        if counter in counters and _is_fixed(loop, limit) and dominates(edge.source, last):
+        if counter in counters and is_fixed(loop, limit) and dominates(edge.source, last):
             found.append(ExitTest(edge, counters[counter], counter, predicate, limit))
     return found
 

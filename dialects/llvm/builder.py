@@ -168,6 +168,9 @@ class Builder:
     def zero(self, type_: Attribute) -> SSAValue:
         return self.value(constants.ZeroOp, (), type_)
 
+    def freeze(self, value: SSAValue) -> SSAValue:
+        return self.value(arithmetic.FreezeOp, (value,), value.type)
+
     def address_of(self, symbol: str, address_space: int = GENERIC) -> SSAValue:
         return self.value(AddressOfOp, (), PointerType(address_space), {"global_name": symbol_ref(symbol)})
 

@@ -69,7 +69,7 @@ def translated(exported: bytes, opt_level: int, indices: tuple[int, ...]) -> Mod
     roots = [root for root in program["roots"] if root["name"].rpartition("::")[2] in wanted]
     module = translate(program | {"roots": roots}, Options(opt_level=opt_level))
     # As a user's file is. In other modules every constant must keep one address, which rules out variants.
-    mark_source(module, "batch.rs")
+    mark_source(module, BATCH_FILE)
     return module
 
 

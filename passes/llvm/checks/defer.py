@@ -19,7 +19,6 @@ from ....analysis.loops import Loop, Loops
 from ....analysis.symbolic.polynomials import Polynomial
 from ....analysis.symbolic.prover import Test
 from ....dialects.effects import effects_of
-from ....dialects.llvm.arithmetic import FreezeOp
 from ....dialects.llvm.attributes import integer_attr, integers_of
 from ....dialects.llvm.branches import add_argument, branch_of, pass_on, redirect
 from ....dialects.llvm.builder import Builder
@@ -167,7 +166,7 @@ def _defer(loop: Loop, plan: _Plan, again: Block) -> None:
             trip_passed = build.select(trip_passed, passes(check, build), build.constant(0, i1))
             remove(check, assume=False)
         elif len(branch.successors) > 1 and branch.operands[0] in from_memory:
-            branch.operands[0] = build.value(FreezeOp, branch.operands[:1], branch.operands[0].type)
+            branch.operands[0] = build.freeze(branch.operands[0])
         passed_through[block] = trip_passed
         if block is plan.exit.source or block is loop.latches[0]:
             so_far = Builder.ahead_of(branch_of(block)).select(all_passed, trip_passed, _false(block))

@@ -9,7 +9,6 @@ from xdsl.ir import SSAValue
 
 from ....analysis.symbolic.polynomials import Monomial, Polynomial, Quotient, Span
 from ....analysis.symbolic.prover import Demands, Test
-from ....dialects.llvm.arithmetic import FreezeOp
 from ....dialects.llvm.builder import Builder
 from .editing import joined
 
@@ -110,7 +109,7 @@ class _Emitter:
             else:
                 assert isinstance(last.meaning, SSAValue)
                 # The test reads values that the loop may never use, and those may be poison.
-                frozen = self._build.value(FreezeOp, [last.meaning], last.meaning.type)
+                frozen = self._build.freeze(last.meaning)
                 value = self._within(self._build.resize(frozen, i64, signed=True), last.span)
             self._monomials[monomial] = value
         return self._monomials[monomial]

@@ -16,11 +16,10 @@ from ....analysis.checks import Check, Comparison, conjunction_on
 from ....analysis.flow import Edge
 from ....analysis.induction import ExitTest, exit_tests_of, inductions_of
 from ....analysis.interfaces.memory import is_pointer
-from ....analysis.interfaces.questions import width_of
 from ....analysis.loops import Loop
 from ....analysis.ranges import Ranges
 from ....analysis.symbolic.prover import ALWAYS
-from ....dialects.llvm.arithmetic import FreezeOp, SDivOp, SRemOp, UDivOp, URemOp
+from ....dialects.llvm.arithmetic import SDivOp, SRemOp, UDivOp, URemOp
 from ....dialects.llvm.branches import add_argument, branch_of, pass_on, redirect
 from ....dialects.llvm.builder import Builder
 from ....dialects.llvm.control_flow import Branch
@@ -219,25 +218,18 @@ def _trips_won(race: Race, build: Builder) -> SSAValue:
         further = build.binary("udiv", _capped(gap, _FAR, build), not_zero)
     else:
         further = _capped(build.binary("udiv", gap, _emit(race.step, type_, build)), _FAR, build)
-    holds = _frozen(build.icmp(str(race.predicate), low, high), build)
+    holds = build.freeze(build.icmp(str(race.predicate), low, high))
     return build.select(holds, build.binary("add", further, build.constant(1, i32)), build.constant(0, i32))
 
 
-def _frozen(value: SSAValue, build: Builder) -> SSAValue:
-    return build.value(FreezeOp, [value], value.type)
-
-
 def _capped(value: SSAValue, most: int, build: Builder) -> SSAValue:
-    operands = [_frozen(value, build), build.constant(most, value.type)]
+    operands = [build.freeze(value), build.constant(most, value.type)]
     return build.resize(build.intrinsic("llvm.umin", operands, value.type), i32)
 
 
 def _emit(linear: Linear, type_: Attribute, build: Builder) -> SSAValue:
-    modulus = 1 << (width_of(type_) or 0)
-    total = build.constant(linear.constant % modulus, type_)
+    total = build.constant(linear.constant, type_)
     for value, factor in linear.terms.items():
         number = build.cast("ptrtoint", value, type_) if is_pointer(value.type) else value
-        total = build.binary(
-            "add", total, build.binary("mul", number, build.constant(factor % modulus, type_))
-        )
+        total = build.binary("add", total, build.binary("mul", number, build.constant(factor, type_)))
     return total

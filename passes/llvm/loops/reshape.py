@@ -7,7 +7,7 @@ from collections.abc import Callable
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import SSAValue
 
-from ....analysis.interfaces.questions import constant_of
+from ....analysis.induction import is_fixed
 from ....analysis.loops import Loop
 from ....dialects.llvm.memory import GEPOp
 from .adapters import adapted_shapes, conditions_on, passed_by, truth_of
@@ -69,6 +69,6 @@ def _treats_first_trip_apart(loop: Loop) -> bool:
 
 def _is_stride(variable: SSAValue, passed: SSAValue, loop: Loop) -> bool:
     """As that of `step_by` over a slice, which is 0 at first."""
-    is_settled = loop.is_invariant(passed) or constant_of(passed) is not None
     users = (use.operation for use in variable.uses)
-    return is_settled and any(type(op) is GEPOp and op.operands[0] in loop.header.args for op in users)
+    moves_pointer = any(type(op) is GEPOp and op.operands[0] in loop.header.args for op in users)
+    return moves_pointer and is_fixed(loop, passed)

@@ -8,12 +8,14 @@ All sums here wrap, just as the program's do.
 from __future__ import annotations
 
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import OpResult, SSAValue
 
 from ....analysis.checks import Comparison
+from ....analysis.induction import is_fixed
 from ....analysis.interfaces.memory import displacement_of, is_pointer
 from ....analysis.interfaces.questions import (
     PREDICATES,
@@ -85,6 +87,7 @@ class Steady:
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
+        self._is_fixed = partial(is_fixed, loop)
         self._linears: dict[SSAValue, Linear | None] = {}
         self.guards: dict[SSAValue, Guard] = {}
         self.steps: dict[SSAValue, Linear] = {}
@@ -226,9 +229,6 @@ class Steady:
         if goes_on_if_true:
             return Guard(if_true, Comparison(lhs, test.predicate, rhs))
         return Guard(if_false, Comparison(lhs, test.predicate.negated(), rhs))
-
-    def _is_fixed(self, value: SSAValue) -> bool:
-        return self._loop.is_invariant(value) or constant_of(value) is not None
 
 
 def _unshifted(value: SSAValue) -> tuple[SSAValue, int]:

@@ -37,14 +37,9 @@ def narrow_parameters(kernel: FuncOp) -> None:
             continue
         if "llvm.noundef" in facts:
             _thaw(parameter)
-        uses = list(parameter.uses)
         half = 1 << (NARROW - 1)
         if -half <= bounds.start and bounds.stop <= half:
-            build = Builder.ahead_of(cast(Operation, entry.first_op))
-            twin = _opaque(build, build.resize(parameter, i32), bounds)
-            whole = build.resize(twin, i64, signed=bounds.start < 0)
-            for use in uses:
-                use.operation.operands[use.index] = whole
+            _use_narrow_twin(parameter, bounds, ahead_of=cast(Operation, entry.first_op))
             drop_fact(kernel, "llvm.range", parameter.index)
 
 
@@ -58,11 +53,15 @@ def narrow_fields(kernel: FuncOp, scope: Scope) -> None:
         if bound is None or not 0 < bound <= 1 << (NARROW - 1):
             continue
         _thaw(value)
-        uses = list(value.uses)
-        build = Builder.ahead_of(cast(Operation, load.next_op))
-        whole = build.resize(_opaque(build, build.resize(value, i32), range(bound)), i64)
-        for use in uses:
-            use.operation.operands[use.index] = whole
+        _use_narrow_twin(value, range(bound), ahead_of=cast(Operation, load.next_op))
+
+
+def _use_narrow_twin(value: SSAValue, bounds: range, *, ahead_of: Operation) -> None:
+    uses, build = list(value.uses), Builder.ahead_of(ahead_of)
+    twin = _opaque(build, build.resize(value, i32), bounds)
+    whole = build.resize(twin, i64, signed=bounds.start < 0)
+    for use in uses:
+        use.operation.operands[use.index] = whole
 
 
 def _assumed_bound(value: SSAValue) -> int | None:
