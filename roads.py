@@ -58,6 +58,7 @@ LOOP_PASSES = (
     "count-trips",
     "defer-checks",
     "merge-checks",
+    "count-elements",
     "narrow-integers",
     "choose-unrolling",
 )

@@ -80,6 +80,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "repair-sign-shifts": _loader("llvm.repair_sign_shifts", "RepairSignShiftsPass"),
     "report-rolled-loops": _loader("llvm.loops.report_rolled", "ReportRolledLoopsPass"),
     "settle-counters": _loader("llvm.loops.settle_counters", "SettleCountersPass"),
+    "count-elements": _loader("llvm.loops.count_elements", "CountElementsPass"),
     "count-trips": _loader("llvm.loops.count_trips", "CountTripsPass"),
     "report-checks": _loader("llvm.checks.report", "ReportChecksPass"),
     "sink-below-checks": _loader("llvm.sink_below_checks", "SinkBelowChecksPass"),

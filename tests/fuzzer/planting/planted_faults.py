@@ -155,6 +155,10 @@ OPTIMISER_FAULTS = {
         "xmir.passes.llvm.loops.count_trips",
         ("further, build.constant(1, i32))", "further, build.constant(2, i32))"),
     ),
+    "slice-is-counted-one-too-long": (
+        "xmir.passes.llvm.loops.count_elements",
+        ("entry.index, ahead.constant(0, i32))", "entry.index, ahead.constant(-1, i32))"),
+    ),
     "promoted-store-is-one-place-on": (
         "xmir.passes.llvm.memory.numbering",
         ("build.constant(number, address.type))", "build.constant(number + bytes_moved(op), address.type))"),
