@@ -9,17 +9,23 @@ from __future__ import annotations
 import ctypes
 import functools
 import struct
+import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ...signature import Dim3
 from ..arguments.packet import Frame
+from ..arguments.refusal import Refusal
+from .driver import cu, failure
 
 _CONFIG = struct.Struct("<7I4xQQI4x")
 """A `CUlaunchConfig`: the grid, the block, the shared bytes, the stream, and a list of attributes."""
 _STREAM_OFFSET = 32
 _COOPERATIVE = (ctypes.c_uint64 * 9)(2, 1)
 """A `CUlaunchAttribute`: its number, then its value."""
+_KIND_AND_ORDINAL = (ctypes.c_int * 2)(2, 9)
+"""Two `CUpointer_attribute`s."""
+_HOST_MEMORY = 1
 _LIBRARY = "libcuda.so.1"
 
 
@@ -27,13 +33,42 @@ class Driver(NamedTuple):
     current_context: Callable[..., int]
     is_capturing: Callable[..., int]
     launch: Callable[..., int]
+    pointer_attributes: Callable[..., int]
 
 
 @functools.cache
 def driver() -> Driver:
     # Only what can never wait keeps the GIL.
     quick, waiting = ctypes.PyDLL(_LIBRARY), ctypes.CDLL(_LIBRARY)
-    return Driver(quick.cuCtxGetCurrent, waiting.cuStreamIsCapturing, waiting.cuLaunchKernelEx)
+    return Driver(
+        quick.cuCtxGetCurrent,
+        waiting.cuStreamIsCapturing,
+        waiting.cuLaunchKernelEx,
+        waiting.cuPointerGetAttributes,
+    )
+
+
+class _Whereabouts(threading.local):
+    """The memory that the driver reads and writes to say where an address lies."""
+
+    def __init__(self) -> None:
+        address, answers = ctypes.c_uint64(), (ctypes.c_int * 2)()
+        places = (ctypes.c_void_p * 2)(ctypes.addressof(answers), ctypes.addressof(answers) + 4)
+        self.memory = address, answers, places
+
+
+_whereabouts = _Whereabouts()
+
+
+def ordinal_holding(address: int) -> int | None:
+    """None for pinned host memory, which every GPU can reach."""
+    asked, answers, places = _whereabouts.memory
+    asked.value = address
+    if status := driver().pointer_attributes(2, _KIND_AND_ORDINAL, places, asked):
+        raise failure(cu.CUresult(status), "cuPointerGetAttributes")
+    if not (kind := answers[0]):
+        raise Refusal(f"its __cuda_array_interface__ gives {address:#x}, which is no memory of a GPU")
+    return None if kind == _HOST_MEMORY else answers[1]
 
 
 def config(grid: Dim3, block: Dim3, shared_bytes: int, is_cooperative: bool) -> bytes:

@@ -118,6 +118,8 @@ def gpu_holding(address: int) -> int:
 @functools.cache
 def _finder() -> Callable[[int], int | None]:
     require_gpu(None)
-    from .driver import ordinal_holding
+    from .direct import ordinal_holding
+    from .driver import initialise
 
+    initialise()
     return ordinal_holding

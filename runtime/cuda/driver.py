@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any
 
 from ...errors import DeviceError
-from ..arguments.refusal import Refusal
 
 cu: Any = importlib.import_module("cuda.bindings.driver")
 
@@ -48,17 +47,6 @@ def initialise() -> None:
         call(cu.cuInit, 0)
     except RuntimeError as error:
         raise DeviceError(f"the NVIDIA driver cannot be loaded ({error})") from None
-
-
-def ordinal_holding(address: int) -> int | None:
-    """None for pinned host memory, which every GPU can reach."""
-    initialise()
-    names = cu.CUpointer_attribute
-    wanted = [names.CU_POINTER_ATTRIBUTE_MEMORY_TYPE, names.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL]
-    kind, ordinal = call(cu.cuPointerGetAttributes, len(wanted), wanted, address)
-    if not int(kind):
-        raise Refusal(f"its __cuda_array_interface__ gives {address:#x}, which is no memory of a GPU")
-    return None if int(kind) == int(cu.CUmemorytype.CU_MEMORYTYPE_HOST) else int(ordinal)
 
 
 def is_capturing(stream: int) -> bool:

@@ -40,7 +40,7 @@ class CudaRepeat(Repeat):
         self._shape = shape
         self._chosen: tuple[object, Function | None, bytes] = (None, None, b"")
         """The latest launch's numbers, with its code and its configuration."""
-        self._current_context, self._is_capturing, self._launch = direct.driver()
+        self._current_context, self._is_capturing, self._launch, _ = direct.driver()
 
     def _choose(self, numbers: object, data: bytes) -> tuple[object, Function | None, bytes]:
         grid, block, shared_bytes = self._shape

@@ -30,11 +30,18 @@ class Trail:
     def __init__(self) -> None:
         self.steps: collections.deque[Step] = collections.deque()
         self.is_watched = False
+        self._left = 0
+        """How many steps the latest sweep left."""
 
-    def sweep(self) -> None:
-        """Lets go of the launches that have ended, and reports their errors."""
+    def sweep(self, *, spares_newest: bool) -> None:
+        """Lets go of the launches that have ended, and reports their errors.
+
+        While launches keep coming, sparing the newest keeps its arrays' exports alive for the next to share.
+        """
         steps = self.steps
         count = len(steps)
+        if spares_newest and count > self._left:
+            count -= 1
         have_all_ended = count and steps[count - 1][0].has_succeeded()
         while count and (have_all_ended or steps[0][0].wait(0)):
             work, has_job, _, _ = steps[0]
@@ -46,6 +53,7 @@ class Trail:
                     jobs.report(error)
             steps.popleft()
             count -= 1
+        self._left = len(steps)
 
     def newest(self) -> CudaWork | None:
         try:
@@ -90,7 +98,7 @@ class _Trails:
         while True:
             time.sleep(_SWEEP_SECONDS)
             with self._sweeping:
-                self._sweep()
+                self._sweep(spares_newest=True)
             with self._changing:
                 for trail in self._watched.copy():
                     # In this order, a step that is added meanwhile is seen either here or by `watch`.
@@ -103,9 +111,9 @@ class _Trails:
                     self._has_watcher = False
                     return
 
-    def _sweep(self) -> None:
+    def _sweep(self, *, spares_newest: bool = False) -> None:
         for trail in self._watched.copy():
-            trail.sweep()
+            trail.sweep(spares_newest=spares_newest)
 
     def _sweep_now(self, patience: float | None = None) -> None:
         if patience is None:

@@ -24,13 +24,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import LaunchError
-from ..arguments.arrays import TORCH_STREAM, as_view, from_jax, is_tensor, torch_stream_getter
+from ..arguments.arrays import TORCH_STREAM, from_jax, is_tensor, torch_stream_getter
 from ..arguments.marshaller import Marshaller
 from ..arguments.packet import Region
 from ..arguments.pointers import Descriptor
 from ..arguments.refusal import Refusal
 from ..arguments.type_table import TypeTable
 from ..arguments.values import pack
+from .glances import glance_at, glance_of
 from .leaves import ARRAY_KINDS, Kind, Leaf, word_format
 
 OTHER_FORM = object()
@@ -177,7 +178,7 @@ def _common_stream(gpu: int, *streams: int | None) -> int:
 
 
 class _Writer:
-    """Leaf `i` is `v{i}`. The array of region `n` is at address `a{n}`, and if it has an `Array`, that is `r{n}`."""
+    """Leaf `i` is `v{i}`. The array of region `n` is at address `a{n}`, and if it is glanced at, `r{n}` holds it."""
 
     def __init__(self, types: TypeTable, leaves: Sequence[Leaf], regions: Sequence[Region]) -> None:
         self._types = types
@@ -186,7 +187,8 @@ class _Writer:
             "OTHER_FORM": OTHER_FORM,
             "doubts": _DOUBTS,
             "common_stream": _common_stream,
-            "as_view": as_view,
+            "glance_at": glance_at,
+            "glance_of": glance_of,
             "from_jax": from_jax,
             "target_of": Descriptor.target_of,
         }
@@ -252,10 +254,12 @@ class _Writer:
             self._cupy(value, n)
         elif leaf.kind in (Kind.OURS, Kind.TENSOR_MAP):
             self._ours(value, n)
+        elif leaf.kind is Kind.JAX:
+            self._glanced(f"glance_of(from_jax({value}, stream))", n)
         else:
-            self._described_by(f"{'from_jax' if leaf.kind is Kind.JAX else 'as_view'}({value}, stream)", n)
+            self._glanced(f"glance_at({value}, stream)", n)
         if leaf.kind is Kind.TENSOR_MAP:
-            self._described_by(f"target_of({value}, stream)", n + 1)
+            self._glanced(f"glance_of(target_of({value}, stream))", n + 1)
             self._storages.append(f"(r{n + 1}.storage, {self._regions[n + 1].role.writable})")
             self._held.append(f"r{n + 1}.owner")
         self.key.append(f"a{n} & {max(_WIDEST_ALIGNMENT, self._regions[n].role.align) - 1}")
@@ -288,16 +292,12 @@ class _Writer:
         self._streams["cupy_stream(gpu).ptr"] = None
         self._held.append(value)
 
-    def _described_by(self, expression: str, n: int) -> None:
-        writable = self._regions[n].role.writable
-        self.reads += [f"r{n} = {expression}", f"a{n} = r{n}.address"]
-        self.key += (
-            f"r{n}.{part}" for part in ("dtype", "dtype_name", "shape", "strides", "gpu", "read_only")
-        )
-        self._streams[f"r{n}.stream"] = None
+    def _glanced(self, glance: str, n: int) -> None:
+        self.reads.append(f"a{n}, stream{n}, layout{n}, r{n} = {glance}")
+        self.key.append(f"layout{n}")
+        self._streams[f"stream{n}"] = None
         self._held.append(f"r{n}")
-        self.key.append(f"type(r{n}.owner)")
-        if writable and is_tensor(self._regions[n].owner):
+        if self._regions[n].role.writable and is_tensor(self._regions[n].owner):
             self.written.append(f"r{n}.owner")
 
     def choice_of_stream(self) -> list[str]:
@@ -305,7 +305,7 @@ class _Writer:
         if not self._streams:
             return ["stream = stream or 0"]
         own, *others = self._streams
-        if others or own.endswith(".stream"):
+        if others or own.startswith("stream"):
             return [f"stream = common_stream(gpu, stream, {', '.join(self._streams)})"]
         return [f"if stream is None: stream = {own}", f"elif stream != {own}: return None"]
 

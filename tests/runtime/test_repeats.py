@@ -169,6 +169,44 @@ def test_arrays_of_cupy_are_repeated_only_in_their_own_layout(stand_in, monkeypa
     xmir.synchronize()
 
 
+@pytest.mark.parametrize(
+    ("change", "is_repeated"),
+    [
+        ({}, True),
+        ({"shape": [2, 8]}, True),
+        ({"shape": (1, 8)}, False),
+        ({"strides": (4, 8)}, False),
+        ({"stream": 7}, False),
+        ({"gpu": 1}, False),
+        ({"typestr": "<i4"}, None),
+        ({"mask": 1}, None),
+    ],
+)
+def test_an_array_interface_is_repeated_only_if_it_says_the_same(stand_in, monkeypatch, change, is_repeated):
+    def exposing(array, **changes):
+        return types.SimpleNamespace(__cuda_array_interface__=array.__array_interface__ | changes)
+
+    def enqueue(x):
+        launch.enqueue(*(arguments := (1, x, y, flat, (1.0, [1, 2], flat), None, True, 0)))
+        return arguments
+
+    memory, gpus = np.zeros((8, 8), np.float32), {}
+    monkeypatch.setattr("xmir.runtime.cuda.discovery.gpu_holding", lambda address: gpus.get(address, 0))
+    entry, recorder, launch = stand_in
+    y, flat = exposing(memory[4:]), exposing(memory[3, :4])
+    for _ in range(4):
+        enqueue(exposing(memory[:2]))
+    recorder.repeated.clear()
+    gpus[memory[1:3].ctypes.data] = change.get("gpu", 0)
+    if is_repeated is None:
+        with pytest.raises(xmir.LaunchError, match="`_x`"):
+            enqueue(exposing(memory[1:3], **change))
+    else:
+        in_full = entry.marshaller.marshal_in_full(enqueue(exposing(memory[1:3], **change)), None)[0]
+        assert [data for data, _ in recorder.repeated] == [in_full] * is_repeated
+    xmir.synchronize()
+
+
 @pytest.fixture
 def add():
     yield compiled_for_gpu().add
