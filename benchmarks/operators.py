@@ -101,7 +101,8 @@ def main(argv=None):
     parser.add_argument("--quick", action="store_true", help="few rounds")
     rounds = 3 if parser.parse_args(argv).quick else 21
     kernels = xmir.compile(SOURCE)
-    if kernels.scale.instance(T="bf16").device != "cuda":
+    instances = [kernel.instance(T="bf16") for kernel in (kernels.scale, kernels.scale_backward)]
+    if instances[0].device != "cuda":
         sys.exit("this needs a GPU, PyTorch and Triton")
     import torch
 
