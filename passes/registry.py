@@ -84,6 +84,7 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     "count-trips": _loader("llvm.loops.count_trips", "CountTripsPass"),
     "report-checks": _loader("llvm.checks.report", "ReportChecksPass"),
     "sink-below-checks": _loader("llvm.sink_below_checks", "SinkBelowChecksPass"),
+    "widen-divisions": _loader("llvm.widen_divisions", "WidenDivisionsPass"),
     "specialize": _loader("llvm.specialize", "SpecializePass"),
     "split-huge-functions": _loader("llvm.split_huge_functions", "SplitHugeFunctionsPass"),
     "symbol-dce": _loader("mir.symbol_dce", "SymbolDcePass"),

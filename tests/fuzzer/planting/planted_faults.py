@@ -159,6 +159,10 @@ OPTIMISER_FAULTS = {
         "xmir.passes.llvm.loops.count_elements",
         ("entry.index, ahead.constant(0, i32))", "entry.index, ahead.constant(-1, i32))"),
     ),
+    "widened-remainder-is-a-quotient": (
+        "xmir.passes.llvm.widen_divisions",
+        ('URemOp: "urem"', 'URemOp: "udiv"'),
+    ),
     "promoted-store-is-one-place-on": (
         "xmir.passes.llvm.memory.numbering",
         ("build.constant(number, address.type))", "build.constant(number + bytes_moved(op), address.type))"),
