@@ -44,6 +44,8 @@ from .local_arrays import loops_over_arrays
 _AFTERWARDS = "llvm.loop.unroll.followup_unrolled"
 """Holds the options that LLVM gives to the loop that it has unrolled by a factor, in the place of all others."""
 _FOR_REMAINDER = "llvm.loop.unroll.followup_remainder"
+_NO_FURTHER = option(_AFTERWARDS, option(UNROLLED, 1), option("llvm.loop.unroll.disable"))
+"""Keeps ptxas from unrolling that loop again."""
 _LONGEST_BOUND = 64
 _FACTOR_FOR_SHARES = 8
 _LARGEST_SHARE = 30
@@ -87,8 +89,7 @@ def _choice(loop: Loop, lengths: Lengths, *, is_over_array: bool) -> tuple[Unrol
         options.append(option(ASKED, 0))
     elif hint is not None:
         # As with nvcc, ptxas must not go beyond the user's factor.
-        done = option(_AFTERWARDS, option(UNROLLED, 1), option("llvm.loop.unroll.disable"))
-        return hint, [*options, done]
+        return hint, [*options, _NO_FURTHER]
     if lengths.is_bounded_by_check(loop):
         return NEVER, [*options, option(BOUNDED_BY_CHECK, 1)]
     if hint is None and not is_over_array:
@@ -97,6 +98,9 @@ def _choice(loop: Loop, lengths: Lengths, *, is_over_array: bool) -> tuple[Unrol
             hint = Unroll(times=_FACTOR_FOR_SHARES)
             options.append(option(CHOSEN, 1))
         options += _for_any_length(loop, lengths)
+        if hint is None and loop.parent and not loop.children and lengths.most_trips(loop) is None:
+            # It is often short, and would then spend more on choosing among ptxas's copies than in them.
+            return None, [*options, _NO_FURTHER]
     unmet = [each for each in options if each == option(ASKED, 0)]
     options.append(option(_AFTERWARDS, option(UNROLLED, 1), *unmet))
     return WHOLE if is_over_array else hint, options

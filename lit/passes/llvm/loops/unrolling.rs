@@ -37,8 +37,10 @@ pub fn shared_out(x: &[f32; 1 << 20], n: u16, out: &mut f32) {
     *out = own.map(|i| x[i]).fold(0.0, f32::max);
 }
 
-// Four at a time, and up to three more with no loop. The outer loop is not unrolled.
+// Four at a time, which ptxas must leave so, and up to three more with no loop. The outer loop is not unrolled.
 // CHECK-LABEL: .entry inner_remainder(
+// CHECK-NOT: ld.global
+// CHECK: nounroll
 // CHECK-NOT: nounroll
 // CHECK-COUNT-7: ld.global
 // CHECK-NOT: {{ld.global|nounroll}}
