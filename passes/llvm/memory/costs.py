@@ -7,15 +7,21 @@ store to different places: counting into 16 bins took 3.3 times as long there as
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 
 from ....analysis.flow import Flow
-from ....analysis.induction import inductions_of
-from ....analysis.interfaces.questions import constant_of
-from ....analysis.loops import Loops
+from ....analysis.induction import inductions_of, is_fixed
+from ....analysis.interfaces.questions import (
+    Computation,
+    Operator,
+    computation_of,
+    constant_of,
+    signed_constant_of,
+)
+from ....analysis.loops import Loop, Loops
 from ....dialects.llvm.attributes import integer_of
 from ....dialects.llvm.intrinsics import MemmoveOp
 from ....dialects.llvm.memory import StoreOp
@@ -85,8 +91,39 @@ def loop_counters(flow: Flow) -> set[SSAValue]:
 
 
 def _same_in_all_lanes(flow: Flow) -> set[SSAValue]:
-    """A guess, which only a cost rests on: the function's parameters, and the counters of its loops."""
-    return {*flow.entry.args, *loop_counters(flow)}
+    """A guess, which only a cost rests on: the function's parameters, its loops' counters, and the tops of stacks."""
+    tops = (variable for loop in flow.analysis(Loops) for variable in _tops_of_stacks(loop))
+    return {*flow.entry.args, *loop_counters(flow), *tops}
+
+
+def _tops_of_stacks(loop: Loop) -> Iterator[SSAValue]:
+    """The variables that some trips raise by a constant and others lower, with their starts and their merges."""
+    for variable in loop.header.args:
+        values: list[SSAValue] = [variable]
+        directions: set[bool] = set()
+        for value in values:
+            if (earlier := _one_step_before(value, loop)) is None:
+                break
+            sources, step = earlier
+            values += (source for source in sources if source not in values)
+            directions.update([step > 0] if step else [])
+        else:
+            yield from values if len(directions) == 2 else ()
+
+
+def _one_step_before(value: SSAValue, loop: Loop) -> tuple[Sequence[SSAValue], int] | None:
+    """What it may be made from within the loop, and the constant that is added. None if it is made otherwise."""
+    if is_fixed(loop, value):
+        return (), 0
+    if isinstance(value, BlockArgument):
+        return [edge.arguments[value.index] for edge in loop.flow.edges_into[value.block]], 0
+    match computation_of(value):
+        case Computation(Operator.SELECT, (_, *choices)):
+            return choices, 0
+        case Computation(Operator.ADD, (old, amount)) if step := signed_constant_of(amount):
+            return [old], step
+        case _:
+            return None
 
 
 def _accesses(flow: Flow, group: SlotGroup) -> Iterator[_Access]:

@@ -66,6 +66,55 @@ llvm.func @too_many_places(%i: i64) -> i32 {
   llvm.return %x : i32
 }
 
+// The lanes of a warp stay close together at the top of a stack, where memory is cheap.
+// CHECK-LABEL: @stack
+// CHECK: llvm.store %x, %p
+llvm.func @stack(%x: i32, %moves: !llvm.ptr) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %bottom = llvm.mlir.constant(0 : i64) : i64
+  %up = llvm.mlir.constant(1 : i64) : i64
+  %down = llvm.mlir.constant(-1 : i64) : i64
+  %slot = llvm.alloca %one x !llvm.array<64 x i8> {alignment = 4 : i64} : (i32) -> !llvm.ptr
+  llvm.br ^loop(%bottom : i64)
+^loop(%top: i64):
+  %p = llvm.getelementptr inbounds %slot[%top] : (!llvm.ptr, i64) -> !llvm.ptr, i32
+  %old = llvm.load %p {alignment = 4 : i64} : !llvm.ptr -> i32
+  llvm.store %x, %p {alignment = 4 : i64} : i32, !llvm.ptr
+  %pushes = llvm.load volatile %moves : !llvm.ptr -> i1
+  %higher = llvm.add %top, %up : i64
+  %lower = llvm.add %top, %down : i64
+  %next = llvm.select %pushes, %higher, %lower : i1, i64
+  %is_empty = llvm.icmp "eq" %next, %bottom : i64
+  llvm.cond_br %is_empty, ^done, ^loop(%next : i64)
+^done:
+  llvm.return %old : i32
+}
+
+// This index may jump anywhere.
+// CHECK-LABEL: @scattered
+// CHECK-NOT: llvm.store %x, %p
+// CHECK: llvm.select %{{[a-zA-Z0-9_]+}}, %x,
+llvm.func @scattered(%x: i32, %moves: !llvm.ptr) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %bottom = llvm.mlir.constant(0 : i64) : i64
+  %up = llvm.mlir.constant(1 : i64) : i64
+  %down = llvm.mlir.constant(-1 : i64) : i64
+  %slot = llvm.alloca %one x !llvm.array<64 x i8> {alignment = 4 : i64} : (i32) -> !llvm.ptr
+  llvm.br ^loop(%bottom : i64)
+^loop(%top: i64):
+  %p = llvm.getelementptr inbounds %slot[%top] : (!llvm.ptr, i64) -> !llvm.ptr, i32
+  %old = llvm.load %p {alignment = 4 : i64} : !llvm.ptr -> i32
+  llvm.store %x, %p {alignment = 4 : i64} : i32, !llvm.ptr
+  %pushes = llvm.load volatile %moves : !llvm.ptr -> i1
+  %higher = llvm.add %top, %up : i64
+  %lower = llvm.load volatile %moves : !llvm.ptr -> i64
+  %next = llvm.select %pushes, %higher, %lower : i1, i64
+  %is_empty = llvm.icmp "eq" %next, %bottom : i64
+  llvm.cond_br %is_empty, ^done, ^loop(%next : i64)
+^done:
+  llvm.return %old : i32
+}
+
 // CHECK-LABEL: @seen_elsewhere
 // CHECK: llvm.load %called_at
 // CHECK: llvm.load %mixed_at
