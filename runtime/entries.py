@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import gc
+import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .. import loading
@@ -125,7 +128,7 @@ class Entries:
                 from ..backends.worker import warm_up
 
                 warm_up()
-            with headroom():
+            with _collector_paused_in_capture(), headroom():
                 entry, inputs = compile_it(dataclasses.replace(options, link=links))
             held = linked.held_since(started)
             source.admit(held)
@@ -165,6 +168,20 @@ def remarks_in(entry: Container) -> list[Diagnostic]:
 def source_in(entry: Container) -> loading.Snapshot:
     name, is_rust = entry.contents["source"]
     return loading.Snapshot(name, is_rust, entry.blobs["source"])
+
+
+@contextlib.contextmanager
+def _collector_paused_in_capture() -> Generator[None]:
+    """A compile would start it, and a dead graph of PyTorch's that is freed during a capture spoils the capture."""
+    cuda = getattr(sys.modules.get("torch"), "cuda", None)
+    pauses = gc.isenabled() and cuda and cuda.is_initialized() and cuda.is_current_stream_capturing()
+    if pauses:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if pauses:
+            gc.enable()
 
 
 def _tools_key(device: Device) -> str:

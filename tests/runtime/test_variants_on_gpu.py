@@ -1,5 +1,7 @@
 """What only a GPU can show of variants."""
 
+import gc
+
 import numpy as np
 import pytest
 
@@ -53,6 +55,7 @@ def test_a_grid_past_2_to_the_32_threads_marks_a_short_slice_once(kernels):
 
 def test_a_graph_captures_variants_that_are_not_yet_compiled(kernels, torch):
     x, y, graph = counting(torch, 40), counting(torch, 64), torch.cuda.CUDAGraph()
+    gc.collect()
     with torch.cuda.graph(graph):
         kernels.quads[2, 4].enqueue(*unsigned(torch, x[:32], y[:32]))
         kernels.quads[2, 4].enqueue(*unsigned(torch, x[1:33], y[32:]))
