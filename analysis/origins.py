@@ -217,9 +217,8 @@ class Origins:
         else:
             # Beside a pointer of a root's argument lie numbers, and nothing says where.
             is_cast = not source.in_memory and is_pointer(source.value.type)
-            self._reveal(
-                frame, op, [span for span in held if is_cast or span.mark.allocation.kind is Kind.SLOT]
-            )
+            known = (Kind.SLOT, Kind.SYMBOL)
+            self._reveal(frame, op, [span for span in held if is_cast or span.mark.allocation.kind in known])
 
     def _load(self, frame: CallFrame, place: Part, size: int) -> list[Span[Origin]]:
         return self._read(self._targets(frame, place.value), place.offset, size)

@@ -6,7 +6,7 @@ behave as one program, and its errors must still come when it is compiled.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -51,7 +51,10 @@ class Separability:
     @cached_property
     def _bound(self) -> set[Item]:
         """What reaches something of which the program must have only one."""
-        unique: list[Item] = [*self._with_function_pointers(), *self._with_visible_address()]
+        unique: list[Item] = list(self._with_function_pointers())
+        if unique and not self._may_show_a_function():
+            unique.clear()
+        unique += self._with_visible_address()
         unique += [function for function in self._functions if function.is_declaration]
         for static in self._statics:
             storage = static.storage.data
@@ -74,6 +77,22 @@ class Separability:
             if not all(isinstance(call.callee.owner, mir.AddressOfOp) for call in calls):
                 yield user
 
+    def _may_show_a_function(self) -> bool:
+        """Whether the address of any may outlive a launch, or come from outside it."""
+        taken = self._graph.address_taken
+        roots = [function for function in self._functions if is_entry_point(function)]
+        is_linked = any(each.is_declaration for each in self._functions) or not all(
+            root.is_kernel for root in roots
+        )
+        users = (use.user for function in taken for use in self._graph.uses[function])
+        if is_linked or not taken or any(isinstance(user, mir.StaticOp) for user in users):
+            return True
+        return not self._visible_from(roots).isdisjoint(taken)
+
+    def _visible_from(self, roots: Sequence[Item]) -> set[object]:
+        origins = Origins(Program(self._graph.scope), roots)
+        return {allocation.source for allocation in (*origins.escaped, *origins.published)}
+
     def _with_visible_address(self) -> list[Item]:
         """The statics whose address may outlive a launch. Rust promises no one address for a nameless constant."""
         named = [
@@ -86,8 +105,7 @@ class Separability:
         roots = [item for item in self._functions if item in reaching and is_entry_point(item)]
         if not roots:
             return []
-        origins = Origins(Program(self._graph.scope), roots)
-        visible = {allocation.source for allocation in (*origins.escaped, *origins.published)}
+        visible = self._visible_from(roots)
         return [
             static
             for static in named

@@ -1,17 +1,23 @@
 """Launches run variants, and nothing but their speed shows it."""
 
 import functools
+import gc
 import mmap
 import random
+import sys
+import types
 import warnings
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from xdsl.passes import ModulePass
 
 import xmir
 from support.runtime import INPUTS, line_of
 from xmir import loading, pipeline
+from xmir.dialects.limits import collect_recent_garbage
 from xmir.options import Options
 from xmir.plumbing.cache import Section
 from xmir.runtime.arguments.packet import aligned_bytes
@@ -233,6 +239,51 @@ def test_statics_and_addresses_are_those_of_one_program(kernels):
     assert out.tolist() == [1, 42]
 
 
+CHOOSES = """use cuda_device::*;
+fn twice(x: u64) -> u64 { 2 * x }
+fn thrice(x: u64) -> u64 { 3 * x }
+#[inline(never)] fn apply(function: fn(u64) -> u64, x: u64) -> u64 { function(x) }
+#[kernel] pub fn choose(x: u64, out: &mut [u64]) {
+    let function = if x > 5 { twice as fn(u64) -> u64 } else { thrice };
+    out[0] = apply(function, x);
+    %s
+}"""
+
+
+@pytest.mark.parametrize(
+    ("more", "has_variant"),
+    [
+        ("", True),
+        ("out[1] = function as usize as u64;", False),
+        ("out[1] = unsafe { (&raw const function).cast::<u64>().read() };", False),
+        ("unsafe { (&raw mut out[1]).cast::<fn(u64) -> u64>().write(function) };", False),
+        ("static KEPT: [fn(u64) -> u64; 2] = [twice, thrice]; out[1] = KEPT[x as usize % 2](1);", False),
+    ],
+)
+def test_a_function_pointer_allows_variants_unless_it_may_outlive_the_launch(
+    native_device, more, has_variant
+):
+    choose = xmir.compile(CHOOSES % more, native_device, specialize=True).choose
+    for x, expected in [(4, 12), (7, 14)]:
+        choose[1, 1](x, out := np.zeros(2, np.uint64))
+        assert (out[0], bool(facts_of(choose))) == (expected, has_variant)
+
+
+@pytest.mark.parametrize("type_", ["u8", "i8", "u16", "i16"])
+def test_short_divisions_are_right_at_the_ends_of_their_range(native_device, type_):
+    source = f"""use cuda_device::prelude::*;
+    #[kernel] pub fn divide(x: &[{type_}], out: &mut [[{type_}; 2]]) {{
+        let (a, b) = (x[block::x()], x[thread::x()]);
+        out[grid::x()] = [a.wrapping_div(b), a.wrapping_rem(b)];
+    }}"""
+    dtype = np.dtype(f"{type_[0]}{int(type_[1:]) // 8}")
+    half = 1 << (8 * dtype.itemsize - 1)
+    x = np.array([1, 3, 100, half - 1, half, half + 1, -7, -1]).astype(dtype)
+    xmir.compile(source, native_device, specialize=True).divide[8, 8](x, out := np.zeros((64, 2), dtype))
+    a, b = np.repeat(x, 8).astype(int), np.tile(x, 8).astype(int)
+    assert out.tolist() == np.stack([np.trunc(a / b).astype(int), np.fmod(a, b)], 1).astype(dtype).tolist()
+
+
 def test_threads_share_variants(kernels):
     def launch(number):
         kernels.mark[8, 1 + number % 2](out := np.zeros(8, np.uint8))
@@ -309,8 +360,6 @@ def test_what_a_back_end_refuses_is_refused_at_once(source, arch, message):
 
 
 def test_a_warning_comes_once_and_again_from_the_cache(trips):
-    from xdsl.passes import ModulePass
-
     from xmir.dialects.remarks import warning_at
 
     class Grumble(ModulePass):
@@ -414,3 +463,28 @@ def test_only_kernels_that_reach_nothing_linked_have_variants(tmp_path):
 def test_a_kernel_that_sorts_has_variants(kernels):
     kernels.middle[1, 1](np.uint32([9, 2, 5]), out := words(1))
     assert out == 5 and facts_of(kernels.middle).small
+
+
+@pytest.mark.parametrize("is_capturing", [True, False])
+def test_a_compile_within_a_capture_frees_no_garbage(monkeypatch, is_capturing):
+    class Graph:
+        pass
+
+    cuda = types.SimpleNamespace(
+        is_initialized=lambda: True, is_current_stream_capturing=lambda: is_capturing
+    )
+    monkeypatch.setitem(sys.modules, "torch", types.SimpleNamespace(cuda=cuda))
+    seen = []
+
+    class Look(ModulePass):
+        name = "look"
+
+        def apply(self, ctx, op):
+            graph = Graph()
+            graph.cycle, dead = graph, weakref.ref(graph)
+            del graph
+            collect_recent_garbage(1)
+            seen.append(dead() is not None)
+
+    xmir.compile(FILL % "", "check", passes=[Look()])
+    assert seen == [is_capturing] and gc.isenabled()
