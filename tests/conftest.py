@@ -16,6 +16,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # The user's own cache could hide a fault with an old entry, and the tests would fill it with theirs.
 os.environ["XMIR_CACHE_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "xmir")
 os.environ.pop("XMIR_CACHE_BYTES", None)
+# JAX would take three quarters of the GPU's memory, and keep it from the other tests.
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
 
 GPU = pytest.param("cuda", marks=pytest.mark.gpu)
 

@@ -127,8 +127,7 @@ def test_dtypes_reach_pytorch(native_device, name):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("library", ["torch", "cupy", "jax.numpy", "numpy"])
-def test_a_consumer_waits_for_pending_launches(library, monkeypatch):
-    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+def test_a_consumer_waits_for_pending_launches(library):
     launch = compiled("buffers", "cuda").copy[1, 1].configure(stream=xmir.Stream("cuda"))
     module = pytest.importorskip(library)
     keywords = {"device": "cpu"} if library == "numpy" else {}

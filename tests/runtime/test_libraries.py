@@ -32,8 +32,7 @@ def torch(kernels):
 
 
 @pytest.fixture
-def jax(kernels, monkeypatch):
-    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+def jax(kernels):
     return pytest.importorskip("jax")
 
 

@@ -7,7 +7,7 @@ import xmir
 from support.device_library import kernels_of
 
 # ptxas fences the zeroed accumulators again: release 13.0 always, and 13.5 when nothing is optimised.
-pytestmark = [pytest.mark.gpu, pytest.mark.filterwarnings("ignore:.*ptxas C7519:xmir.KernelWarning")]
+pytestmark = [pytest.mark.gpu, pytest.mark.filterwarnings("ignore:.*ptxas C75(19|20):xmir.KernelWarning")]
 
 
 @pytest.fixture(params=[("llvm", 3), ("libnvvm", 3), ("llvm", 0)], ids="{0[0]}-O{0[1]}".format)
