@@ -59,7 +59,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
     rounds = 3 if parser.parse_args().quick else 20
-    compile_ = partial(xmir.compile, SOURCE, arch="sm_90")
+    # With a pass after the lowering there are no variants, so the other side must have none either.
+    compile_ = partial(xmir.compile, SOURCE, arch="sm_90", specialize=False)
     ways = {"with": compile_(), "without": compile_(passes={"codegen": [LeaveWaitsAlone()]})}
     for name in BLOCKS_AND_TRIPS:
         if ways["with"][name].device == "cuda":
