@@ -55,6 +55,8 @@ def _change(builder: Builder, name: str, type_: str, count: int) -> Statement:
         "compare": 3,
     }
     kind = builder.weighted(kinds)
+    if kind == "sort" and count == 7:
+        return _sort_stretched(name, type_, count)
     if kind == "sort":
         return Statement.using(f"{name}.sort_unstable();")
     if kind == "map":
@@ -75,6 +77,13 @@ def _change(builder: Builder, name: str, type_: str, count: int) -> Statement:
         f"let mut {other} = {name}; {other}[{place.rust}] ^= ({builder.step().operand} & 1) as {type_};"
     )
     return Statement.sequence([Statement.using(differing), add_to_total(builder, compared)])
+
+
+def _sort_stretched(name: str, type_: str, count: int) -> Statement:
+    """Past 20 elements, `core` sorts two halves in one loop and merges them."""
+    stretch = f"let mut long: [{type_}; 24] = core::array::from_fn(|i| {name}[i % {count}] ^ i as {type_});"
+    shrink = f"{name} = core::array::from_fn(|i| long[3 * i + 2]);"
+    return Statement.using(f"{{ {stretch} long.sort_unstable(); {shrink} }}")
 
 
 def _filler(builder: Builder, type_: str) -> Number:
