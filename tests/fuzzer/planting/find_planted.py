@@ -10,7 +10,15 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from planted_faults import ALIAS_MISTAKES, COMPILER_FAULTS, FAULTS, LIBRARY_FAULTS, OPTIMISER_FAULTS, planted
+from planted_faults import (
+    ALIAS_MISTAKES,
+    COMPILER_FAULTS,
+    FAULTS,
+    GPU_FAULTS,
+    LIBRARY_FAULTS,
+    OPTIMISER_FAULTS,
+    planted,
+)
 
 LONGEST_REDUCED = 30
 LIBRARY = Path(__file__).parents[3] / "device" / "src"
@@ -35,6 +43,7 @@ GROUPS = {
     "compiler": Group(COMPILER_FAULTS, "--static-count=8", "rustc,cpu", WRONG_CODE, may_miss=1),
     "aliases": Group(ALIAS_MISTAKES, "--static-count=8", "check", "the generator's bug on check"),
     "optimiser": Group(OPTIMISER_FAULTS, "--profile=loops", "rustc,cpu", WRONG_CODE),
+    "gpu": Group(GPU_FAULTS, "--profile=loops", "rustc,cuda", "(mismatch|crash) on cuda"),
     "library": Group(LIBRARY_FAULTS, "--profile=threads", "check", "mismatch on check"),
 }
 
@@ -117,9 +126,8 @@ def passes(group, faults, settings, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "faults", nargs="*", default=[*GROUPS], help=f"or groups (default: {' '.join(GROUPS)})"
-    )
+    usual = [name for name in GROUPS if name != "gpu"]
+    parser.add_argument("faults", nargs="*", default=usual, help=f"or groups (default: {' '.join(usual)})")
     parser.add_argument("--seeds", default="0-199")
     parser.add_argument("--reduce", action="store_true", help="also reduce each compiler fault's finding")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work here, and keep the findings")

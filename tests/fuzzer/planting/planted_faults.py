@@ -175,10 +175,6 @@ OPTIMISER_FAULTS = {
         "xmir.passes.llvm.memory.index_merged_pointers",
         ("merged, build.constant(offset, i64)", "merged, build.constant(offset + 1, i64)"),
     ),
-    "access-is-twice-as-aligned": (
-        "xmir.passes.llvm.align_accesses",
-        ("min(low_bits.divisor, WIDEST)", "min(2 * low_bits.divisor, WIDEST)"),
-    ),
     "loop-goes-back-once-more": (
         "xmir.passes.llvm.loops.branch_back",
         ('icmp("ne", *test.operands)', 'icmp("ule", *test.operands)'),
@@ -199,6 +195,14 @@ OPTIMISER_FAULTS = {
     "launcher-takes-2^31-for-small": ("xmir.runtime.variants", ("byte >= 128", "byte > 128")),
 }
 
+# A processor takes a misaligned access in its stride, so only a GPU shows these.
+GPU_FAULTS = {
+    "access-is-twice-as-aligned": (
+        "xmir.passes.llvm.align_accesses",
+        ("min(low_bits.divisor, WIDEST)", "min(2 * low_bits.divisor, WIDEST)"),
+    ),
+}
+
 # Each is in a file of `cuda_device`, and not in a module. The profile `threads` must find them.
 LIBRARY_FAULTS = {
     "index-may-equal-its-extent": (
@@ -216,7 +220,7 @@ LIBRARY_FAULTS = {
     "totals-are-read-too-early": ("block.rs", ("    sync();\n    let warps", "    let warps")),
 }
 
-FAULTS = {**COMPILER_FAULTS, **ALIAS_MISTAKES, **OPTIMISER_FAULTS, **LIBRARY_FAULTS}
+FAULTS = {**COMPILER_FAULTS, **ALIAS_MISTAKES, **OPTIMISER_FAULTS, **GPU_FAULTS, **LIBRARY_FAULTS}
 
 
 def planted(name, source):
