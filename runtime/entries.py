@@ -173,8 +173,7 @@ def source_in(entry: Container) -> loading.Snapshot:
 @contextlib.contextmanager
 def _collector_paused_in_capture() -> Generator[None]:
     """A compile would start it, and a dead graph of PyTorch's that is freed during a capture spoils the capture."""
-    cuda = getattr(sys.modules.get("torch"), "cuda", None)
-    pauses = gc.isenabled() and cuda and cuda.is_initialized() and cuda.is_current_stream_capturing()
+    pauses = gc.isenabled() and _is_torch_capturing()
     if pauses:
         gc.disable()
     try:
@@ -182,6 +181,15 @@ def _collector_paused_in_capture() -> Generator[None]:
     finally:
         if pauses:
             gc.enable()
+
+
+def _is_torch_capturing() -> bool:
+    cuda = getattr(sys.modules.get("torch"), "cuda", None)
+    try:
+        return bool(cuda and cuda.is_initialized() and cuda.is_current_stream_capturing())
+    except RuntimeError:
+        # A fault has cost the GPU its context, which is just when one compiles for `check`.
+        return False
 
 
 def _tools_key(device: Device) -> str:

@@ -488,3 +488,13 @@ def test_a_compile_within_a_capture_frees_no_garbage(monkeypatch, is_capturing):
 
     xmir.compile(FILL % "", "check", passes=[Look()])
     assert seen == [is_capturing] and gc.isenabled()
+
+
+def test_a_compile_goes_on_after_pytorch_has_lost_its_gpu(monkeypatch):
+    def lost():
+        raise RuntimeError("CUDA error: an illegal memory access was encountered")
+
+    cuda = types.SimpleNamespace(is_initialized=lambda: True, is_current_stream_capturing=lost)
+    monkeypatch.setitem(sys.modules, "torch", types.SimpleNamespace(cuda=cuda))
+    monkeypatch.setenv("XMIR_CACHE_BYTES", "0")
+    assert "4321" in xmir.compile(FILL % "", "cuda", arch="sm_90").fill.ptx
