@@ -58,7 +58,8 @@ class ChooseUnrollingPass(ModulePass):
 
     The user's hint comes first. A loop of constant length is unrolled whole if that puts a local array in registers.
     A loop whose only constant bound is a check's stays rolled, as does the checked copy of a loop, a loop around
-    another that stays, and one whose trips only a costly division could count.
+    another that stays, and one whose trips only a costly division could count. An inner loop of run-time length
+    is unrolled by LLVM alone, and not again by ptxas.
     """
 
     name = "choose-unrolling"
